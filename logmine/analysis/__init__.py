@@ -1,0 +1,1 @@
+"""Pure functions from the uses of a tool to findings."""

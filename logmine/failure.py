@@ -1,0 +1,53 @@
+"""Expected failures: each has a kind with its own exit status, a cause and a next step."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+
+
+class ErrorKind(IntEnum):
+    """What went wrong. The value is the exit status of the command line."""
+
+    INTERNAL = 1
+    USAGE = 2
+    INPUT = 3
+    NO_DATA = 4
+    RULES = 5
+    STORE = 6
+    GATE = 7
+    OUTPUT = 8
+    INTERRUPTED = 130
+
+
+MEANINGS = {
+    ErrorKind.INTERNAL: "A bug in logmine.",
+    ErrorKind.USAGE: "A wrong call: an unknown command or flag, a bad value, or bad SQL.",
+    ErrorKind.INPUT: "A file, repository, revision or baseline is missing or unusable.",
+    ErrorKind.NO_DATA: "No stored call matches: an empty store, an unknown tool, an empty side.",
+    ErrorKind.RULES: "A rules file has a mistake.",
+    ErrorKind.STORE: "The store is damaged, newer, not a store, or cannot be written.",
+    ErrorKind.GATE: "The limit set by --fail-on or --max-error-rate was passed.",
+    ErrorKind.OUTPUT: "The result could not be written.",
+    ErrorKind.INTERRUPTED: "Stopped by Ctrl-C.",
+}
+
+
+class LogmineError(Exception):
+    """An expected failure.
+
+    Attributes:
+        kind: The family of the failure; its value is the exit status.
+        reason: A stable snake_case name for the cause, such as `unknown_tool`.
+        message: The cause, for people.
+        hint: A command to run next.
+    """
+
+    def __init__(self, kind: ErrorKind, reason: str, message: str, hint: str) -> None:
+        super().__init__(kind, reason, message, hint)
+        self.kind = kind
+        self.reason = reason
+        self.message = message
+        self.hint = hint
+
+    def __str__(self) -> str:
+        return f"{self.message}\nTry: {self.hint}"

@@ -1,0 +1,83 @@
+"""What a log says about one tool call, in terms that belong to no agent."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from hashlib import blake2b
+
+from msgspec import Struct
+
+
+class Status(StrEnum):
+    """How the log says a call ended. Where copies differ, the one later in this list wins."""
+
+    PENDING = "pending"  # no result is logged
+    RUNNING = "running"  # it went to the background, and no ending has followed
+    UNREPORTED = "unreported"  # it ran, but the log does not say how it ended
+    NOT_RUN = "not_run"  # it was stopped from outside
+    TIMED_OUT = "timed_out"  # the harness killed it
+    SUCCEEDED = "succeeded"
+    FAILED = "failed"  # a non-zero exit, a tool's error, or a malformed call turned away
+
+
+class Reason(StrEnum):
+    """Why a call has its status, where the log says."""
+
+    PARALLEL = "parallel"  # not run: cancelled with its batch
+    REJECTED = "rejected"  # not run: the user said no
+    INTERRUPTED = "interrupted"  # not run: the user or the session's end cut it off
+    DENIED = "denied"  # not run: a permission rule, policy or guard
+    HOOK = "hook"  # not run: a hook blocked it
+    UNAPPROVED = "unapproved"  # not run: nobody was there to approve it
+    BACKGROUND = "background"  # running: as the agent asked
+    TIMEOUT = "timeout"  # running: moved to the background when its time ran out
+    PARDONED = "pardoned"  # succeeded: the client took the last command's exit 1 for an answer
+    MALFORMED = "malformed"  # failed: the harness turned the arguments or the tool's name away
+    NOT_STARTED = "not_started"  # failed: the harness could not start its shell
+
+
+class Call(Struct, frozen=True, kw_only=True, gc=False):
+    """A call, or a part of one: parts with the same `id` merge in any order.
+
+    A part without `tool` is a result whose request has not been seen. Times are milliseconds
+    since 1970, UTC.
+    """
+
+    id: str
+    agent: str
+    call_id: str = ""
+    session_id: str = ""
+
+    # The request.
+    tool: str | None = None  # as the agent names it; an MCP tool is `mcp__server__tool`
+    shell: str | None = None  # `bash` (any POSIX shell) or `powershell`, if it ran a command
+    command: str | None = None
+    parameters: tuple[str, ...] = ()  # the sorted argument names of a tool that is not a shell
+    target: str | None = None  # the file or address that such a tool was pointed at
+    started_at: int | None = None
+    subagent_id: str = ""
+    message_id: str | None = None  # calls that share it were issued together
+    project: str | None = None  # the session's folder, as far as this record shows it
+    model: str | None = None
+    version: str | None = None
+    input_chars: int = 0  # the size of all its arguments
+
+    # The usage of the whole message, repeated on each of its calls.
+    input_tokens: int = 0  # not read from a cache
+    cached_tokens: int = 0
+    output_tokens: int = 0
+
+    # The result.
+    executed_command: str | None = None  # if a hook rewrote `command`
+    task_id: str | None = None  # the `id` of a part that will bring a background call's ending
+    status: Status = Status.PENDING
+    reason: Reason | None = None
+    exit_code: int | None = None
+    finished_at: int | None = None
+    output: str = ""  # a shell's output or a tool's error, without the harness's framing
+    output_chars: int = 0  # the size of the whole result, kept or not
+
+
+def stable_id(*key: str) -> str:
+    """The id for a key, the same in every store. Keys start with the agent's name."""
+    return blake2b("\0".join(key).encode(errors="replace"), digest_size=10).hexdigest()

@@ -1,0 +1,85 @@
+"""Combine two copies or parts of a call.
+
+Each group of fields is taken from the better part under a total order. That makes the merge
+commutative, associative and idempotent, so the order in which logs are read cannot matter.
+"""
+
+from __future__ import annotations
+
+from operator import attrgetter
+
+from logmine.records.call import Call, Status
+
+_STATUS_RANK = {status: rank for rank, status in enumerate(Status)}
+_NEVER = 2**63
+_request_fields = attrgetter(
+    "call_id", "tool", "shell", "command", "parameters", "target", "subagent_id", "message_id",
+    "project", "model", "version", "input_chars",
+)  # fmt: skip
+
+
+def merge(first: Call, second: Call) -> Call:
+    request = _better_request(first, second)
+    ending = max(first, second, key=_ending_rank)
+    output = max(first, second, key=_output_rank)
+    return Call(
+        id=request.id,
+        agent=request.agent,
+        call_id=request.call_id,
+        session_id=request.session_id,
+        tool=request.tool,
+        shell=request.shell,
+        command=request.command,
+        parameters=request.parameters,
+        target=request.target,
+        started_at=request.started_at,
+        subagent_id=request.subagent_id,
+        message_id=request.message_id,
+        project=request.project,
+        model=request.model,
+        version=request.version,
+        input_chars=request.input_chars,
+        input_tokens=max(first.input_tokens, second.input_tokens),
+        cached_tokens=max(first.cached_tokens, second.cached_tokens),
+        output_tokens=max(first.output_tokens, second.output_tokens),
+        executed_command=max(first.executed_command or "", second.executed_command or "") or None,
+        task_id=max(first.task_id or "", second.task_id or "") or None,
+        status=ending.status,
+        reason=ending.reason,
+        exit_code=ending.exit_code,
+        finished_at=ending.finished_at,
+        output=output.output,
+        output_chars=output.output_chars,
+    )
+
+
+def _better_request(first: Call, second: Call) -> Call:
+    ranks = _request_rank(first), _request_rank(second)
+    if ranks[0] == ranks[1]:
+        return min(first, second, key=lambda call: repr(_request_fields(call)))
+    return first if ranks[0] < ranks[1] else second
+
+
+def _request_rank(call: Call) -> tuple[bool, bool, int, bool, str]:
+    """Lowest is best: a complete request, then the earliest copy, then the smallest session."""
+    return (
+        call.tool is None,
+        not (call.command or call.parameters),
+        _NEVER if call.started_at is None else call.started_at,
+        not call.session_id,
+        call.session_id,
+    )
+
+
+def _ending_rank(call: Call) -> tuple[int, bool, int, str, int]:
+    return (
+        _STATUS_RANK[call.status],
+        call.exit_code is not None,
+        call.exit_code or 0,
+        call.reason or "",
+        -(_NEVER if call.finished_at is None else call.finished_at),
+    )
+
+
+def _output_rank(call: Call) -> tuple[bool, int, str]:
+    return bool(call.output), call.output_chars, call.output
