@@ -30,7 +30,7 @@ class Reading:
     def not_understood(self, agent: str, version: str | None) -> None:
         """Say that the log holds a call in a form that this reader does not know."""
         self.warn(
-            f"holds calls that logmine cannot understand ({agent} {version or 'of unknown version'})"
+            f"holds calls that logmine cannot read ({agent} {version or 'of unknown version'})"
         )
 
 
