@@ -1,0 +1,84 @@
+"""Read a command's words without knowing the program's grammar."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+ID, NUMBER, PATH, URL = "<id>", "<number>", "<path>", "<url>"
+SHAPES = frozenset({ID, NUMBER, PATH, URL})
+HELP_FLAGS = frozenset({"--help", "-h", "-help"})
+
+_LONGEST_NAME = 200  # bounds the input of every pattern below
+_FLAG = re.compile(r"--?[A-Za-z][\w.:-]*(?:=|\Z)|--\d[\w-]*(?:=|\Z)")
+_NUMBER = re.compile(r"[#+-]?\d+(?:[.,]\d+)*")
+_ID = re.compile(
+    r"""
+      [A-Za-z][\w./-]*[-_#!:]\d+(?:\.\d+)*       # ENG-12, job_7, org/repo#3, bd-12.1
+    | [A-Z]{1,5}\d{2,} | [A-Za-z]{1,5}\d{4,}     # T12, inc0042; not utf8, sha256 or base64
+    | v\d+(?:\.\d+)+
+    | (?=[a-fA-F-]*\d)[0-9a-fA-F]{7,}(?:-[0-9a-fA-F]{4,})*    # a hash or a UUID
+    | [A-Za-z]+[-_](?=[A-Za-z]*\d+[A-Za-z]|[A-Za-z]*\d\d)[A-Za-z0-9]{4,}(?:\.\d+)*  # cus_9s6XK
+    | (?=(?:[A-Za-z]*\d){3})[A-Za-z0-9]{12,}     # a ULID or another random key
+    """,
+    re.VERBOSE,
+)
+_NAMES_WITH_DIGITS = re.compile(r"(?:utf|sha|iso|rfc|latin|x86|http|base)[-_]\d+", re.IGNORECASE)
+_PATH = re.compile(r"\S*[/\\]\S*|[.~/].*[/\\].*|\.\.?|[\w.*-]+\.[a-z][a-z0-9]{0,4}")
+
+
+def is_flag(word: str) -> bool:
+    """Whether a word is an option, as against `-`, `-5` or a text that starts with a dash."""
+    return word.startswith("-") and _FLAG.match(word[:_LONGEST_NAME]) is not None
+
+
+def shape_of(word: str) -> str:
+    """A placeholder for an identifier, number, path or address; any other word as it is."""
+    if word.isalpha() or len(word) > _LONGEST_NAME or is_flag(word):
+        return word
+    if _NUMBER.fullmatch(word):
+        return NUMBER
+    if word.startswith(("http://", "https://")):
+        return URL
+    if _ID.fullmatch(word) and not _NAMES_WITH_DIGITS.fullmatch(word):
+        return ID
+    return PATH if _PATH.fullmatch(word) else word
+
+
+def words_of(argv: Sequence[str]) -> list[str]:
+    """The words after the program, with `--flag=value` as two."""
+    words: list[str] = []
+    for word in argv[1:]:
+        if "=" in word and is_flag(word):
+            words += word.split("=", 1)
+        else:
+            words.append(word)
+    return words
+
+
+def split_at_subcommand(words: Sequence[str], subcommand: str) -> tuple[list[str], list[str]]:
+    """The words before the subcommand's last word, and those after it, without the subcommand."""
+    leading: list[str] = []
+    start = 0
+    for name in subcommand.split():
+        try:
+            found = words.index(name, start)
+        except ValueError:
+            break
+        leading += words[start:found]
+        start = found + 1
+    return leading, list(words[start:])
+
+
+def positionals_of(words: Sequence[str]) -> list[str]:
+    """The words that are surely no flag's value: those that follow no flag."""
+    return [
+        word
+        for before, word in zip(["", *words], words, strict=False)
+        if not is_flag(word) and not is_flag(before)
+    ]
+
+
+def asks_for_help(argv: Sequence[str]) -> bool:
+    """Whether a command only reads the manual. `-h` counts last, since it often names a host."""
+    return len(argv) > 1 and (argv[1] == "help" or "--help" in argv or argv[-1] in HELP_FLAGS)
