@@ -1,0 +1,169 @@
+"""What a result says, apart from how it looks.
+
+Every string here is plain text. No back end reads one as markup, so logged text can go anywhere.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Style(StrEnum):
+    PLAIN = "plain"
+    STRONG = "strong"
+    MUTED = "muted"
+    CODE = "code"
+    GOOD = "good"
+    BAD = "bad"
+    WARNING = "warning"
+
+
+class Span(Struct, frozen=True):
+    text: str
+    style: Style = Style.PLAIN
+
+
+Text = str | Span | tuple[str | Span, ...]
+
+
+def spans(text: Text) -> list[Span]:
+    parts = text if isinstance(text, tuple) else (text,)
+    return [Span(part) if isinstance(part, str) else part for part in parts]
+
+
+def strong(text: str) -> Span:
+    return Span(text, Style.STRONG)
+
+
+def muted(text: str) -> Span:
+    return Span(text, Style.MUTED)
+
+
+def code(text: str) -> Span:
+    """A command, path or piece of logged text."""
+    return Span(text, Style.CODE)
+
+
+class Heading(Struct, frozen=True):
+    text: str
+
+
+class Headline(Struct, frozen=True):
+    """The answer: a figure or a word, which a page sets large, and the sentence behind it."""
+
+    figure: Span
+    text: Text
+
+
+class Paragraph(Struct, frozen=True):
+    text: Text
+
+
+class Note(Struct, frozen=True):
+    """A remark on the block before it or, as a warning, something that the reader must not miss."""
+
+    text: Text
+    warning: bool = False
+
+
+class Facts(Struct, frozen=True):
+    """Labels with their values."""
+
+    items: Sequence[tuple[str, Text]]
+
+
+class Verbatim(Struct, frozen=True):
+    """Lines that keep their breaks and spaces, such as a command's output."""
+
+    text: str
+
+
+class Top(Struct, frozen=True):
+    """How much of a list the terminal shows, and the command that shows the rest."""
+
+    count: int
+    command: str
+
+
+class Column(Struct, frozen=True):
+    name: str
+    numeric: bool = False
+
+
+class Table(Struct, frozen=True):
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Text]]
+    top: Top | None = None
+
+
+class Finding(Struct, frozen=True):
+    """One line of a list, which a page unfolds to its evidence."""
+
+    label: Text  # a count or a word, in a column of its own
+    summary: Text
+    detail: Text = ""
+    evidence: Sequence[Block] = ()
+
+
+class Findings(Struct, frozen=True):
+    items: Sequence[Finding]
+    top: Top | None = None
+    unfolded: bool = False  # the evidence is in sight from the start, in the terminal too
+
+
+class RatePoint(Struct, frozen=True):
+    label: str
+    position: float  # on the time axis, in any unit
+    rate: float
+    interval: tuple[float, float]
+    description: str
+
+
+class Marker(Struct, frozen=True):
+    label: str
+    position: float
+
+
+class RateChart(Struct, frozen=True):
+    """A rate over time with its interval. A chart repeats figures, so only HTML draws it."""
+
+    title: str
+    points: Sequence[RatePoint]
+    marker: Marker | None = None
+
+
+class Bar(Struct, frozen=True):
+    value: float
+    text: str
+
+
+class BarGroup(Struct, frozen=True):
+    label: Text
+    bars: Sequence[Bar]  # one for each series
+
+
+class BarChart(Struct, frozen=True):
+    title: str
+    groups: Sequence[BarGroup]
+    series: Sequence[str] = ()  # named when there are two: the earlier, then the later
+
+
+class PageOnly(Struct, frozen=True):
+    """What Markdown and HTML have room for, and one screen of a terminal has not."""
+
+    blocks: Sequence[Block]
+
+
+Block = (
+    Heading | Headline | Paragraph | Note | Facts | Verbatim | Table | Findings
+    | RateChart | BarChart | PageOnly
+)  # fmt: skip
+
+
+class Document(Struct, frozen=True):
+    blocks: Sequence[Block]
+    title: str = ""
+    subtitle: str = ""
