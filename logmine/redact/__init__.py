@@ -1,0 +1,1 @@
+"""Remove secrets from logged text before it is stored."""
