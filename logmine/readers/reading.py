@@ -2,13 +2,31 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from logmine.records.call import Call
+from msgspec.structs import replace
+
+from logmine.records.call import Call, Status
 from logmine.records.merge import merge
 
+MAX_COMMAND_CHARS = 64_000
+_FAILURE_EXCERPT = (5_000, 5_000)
+_SUCCESS_EXCERPT = (2_000, 1_500)
+_CUT_MARK_ROOM = 50
+_CALLS_HELD = 20_000
 _LAST_MILLISECOND = 253_370_764_800_000  # the year 9999, where Python's datetime ends
+_BOUNDARY = re.compile(r"[^\w+/=.~-]")
+
+
+class NotALog(Exception):
+    """The file looked like this reader's, but is something else."""
+
+
+class Unreadable(Exception):
+    """The file is this reader's, but cannot be read. The message says why."""
 
 
 @dataclass
@@ -18,10 +36,22 @@ class Reading:
     calls: dict[str, Call] = field(default_factory=dict)
     skipped_lines: list[int] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    overflow: Callable[[Iterable[Call]], None] | None = None
 
     def add(self, part: Call) -> None:
+        if len(part.output) > sum(_SUCCESS_EXCERPT):
+            sizes = _SUCCESS_EXCERPT if part.status is Status.SUCCEEDED else _FAILURE_EXCERPT
+            part = replace(part, output=excerpt(part.output, *sizes))
+        if part.command or part.executed_command:
+            part = self._within_command_limit(part)
         known = self.calls.get(part.id)
         self.calls[part.id] = part if known is None else merge(known, part)
+
+    def make_room(self) -> None:
+        """Pass the calls on if there are many. For readers that never look back at them."""
+        if self.overflow and len(self.calls) >= _CALLS_HELD:
+            self.overflow(self.calls.values())
+            self.calls = {}
 
     def warn(self, message: str) -> None:
         if message not in self.warnings:
@@ -29,9 +59,35 @@ class Reading:
 
     def not_understood(self, agent: str, version: str | None) -> None:
         """Say that the log holds a call in a form that this reader does not know."""
-        self.warn(
-            f"holds calls that logmine cannot read ({agent} {version or 'of unknown version'})"
+        self.warn(f"holds calls that logmine cannot read ({agent} {version or 'version unknown'})")
+
+    def _within_command_limit(self, part: Call) -> Call:
+        if max(len(part.command or ""), len(part.executed_command or "")) <= MAX_COMMAND_CHARS:
+            return part
+        self.warn(f"has a command of over {MAX_COMMAND_CHARS:,} characters; its ends are kept")
+        half = (MAX_COMMAND_CHARS - _CUT_MARK_ROOM) // 2
+        return replace(
+            part,
+            command=part.command and excerpt(part.command, half, half),
+            executed_command=part.executed_command and excerpt(part.executed_command, half, half),
         )
+
+
+def excerpt(text: str, head: int, tail: int) -> str:
+    """The start and end of a long text. No word is split: half a secret would evade redaction."""
+    if len(text) <= head + tail + _CUT_MARK_ROOM:
+        return text
+    start = _up_to_boundary(text[:head])
+    end = _up_to_boundary(text[-tail:][::-1])[::-1]
+    return f"{start}\n[… {len(text) - len(start) - len(end)} characters cut …]\n{end}"
+
+
+def _up_to_boundary(text: str) -> str:
+    line_end = text.rfind("\n")
+    if line_end > len(text) // 2:
+        return text[:line_end]
+    boundary = _BOUNDARY.search(text[::-1])
+    return text[: len(text) - boundary.start()] if boundary else ""
 
 
 def milliseconds(timestamp: object) -> int | None:

@@ -34,6 +34,7 @@ class Reason(StrEnum):
     PARDONED = "pardoned"  # succeeded: the client took the last command's exit 1 for an answer
     MALFORMED = "malformed"  # failed: the harness turned the arguments or the tool's name away
     NOT_STARTED = "not_started"  # failed: the harness could not start its shell
+    UNMARKED = "unmarked"  # failed: no exit code, from a client that logs one for every command
 
 
 class Call(Struct, frozen=True, kw_only=True, gc=False):

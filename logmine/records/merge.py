@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from operator import attrgetter
 
-from logmine.records.call import Call, Status
+from logmine.records.call import Call, Reason, Status
 
 _STATUS_RANK = {status: rank for rank, status in enumerate(Status)}
 _NEVER = 2**63
@@ -22,6 +22,8 @@ def merge(first: Call, second: Call) -> Call:
     request = _better_request(first, second)
     ending = max(first, second, key=_ending_rank)
     output = max(first, second, key=_output_rank)
+    # Only the request shows that this was a command, and one with no exit code never started.
+    blocked = request.shell is not None and ending.reason is Reason.UNMARKED
     return Call(
         id=request.id,
         agent=request.agent,
@@ -44,8 +46,8 @@ def merge(first: Call, second: Call) -> Call:
         output_tokens=max(first.output_tokens, second.output_tokens),
         executed_command=max(first.executed_command or "", second.executed_command or "") or None,
         task_id=max(first.task_id or "", second.task_id or "") or None,
-        status=ending.status,
-        reason=ending.reason,
+        status=Status.NOT_RUN if blocked else ending.status,
+        reason=Reason.HOOK if blocked else ending.reason,
         exit_code=ending.exit_code,
         finished_at=ending.finished_at,
         output=output.output,

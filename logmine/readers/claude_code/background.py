@@ -1,0 +1,63 @@
+"""The three ways in which the ending or output of a background command reaches the log."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from logmine.readers.claude_code.endings import Ending
+from logmine.records.call import Reason, Status
+
+_NOTIFICATION = "<task-notification>"
+_EXIT_IN_SUMMARY = re.compile(r"(?:failed with|completed \()\s?exit code (-?\d{1,10})[^\"]{0,80}$")
+_EXIT_CODE = re.compile(r"-?\d{1,10}")
+_OUTPUT_FILE = re.compile(r"[/\\]tasks[/\\](b\w+)\.output$")  # an agent's task starts with `a`
+_LINE_NUMBER = re.compile(r"(?m)^ {0,8}\d+[\t→]")
+
+
+def notified_endings(text: str) -> Iterator[Ending]:
+    if not text.lstrip().startswith((_NOTIFICATION, "<system-reminder>", "[SYSTEM NOTIFICATION")):
+        return
+    for notification in text.split(_NOTIFICATION)[1:]:
+        task, summary = _tag(notification, "task-id"), _tag(notification, "summary")
+        if task and summary.startswith("Background "):
+            exit_code = _EXIT_IN_SUMMARY.search(summary[-200:])
+            yield _ending(task, _tag(notification, "status"), exit_code[1] if exit_code else "")
+
+
+def polled_ending(text: str, task: str | None) -> Ending | None:
+    """What a TaskOutput or BashOutput result says. Only the request of the latter names its task."""
+    header = text[:1000].partition("<output>")[0].partition("<stdout>")[0]
+    task = _tag(header, "task_id") or task
+    if not task or _tag(header, "task_type") not in ("", "local_bash"):
+        return None
+    streams = [_tag(text, "output")] if "<task_id>" in header else []
+    streams = streams or [_tag(text, "stdout"), _tag(text, "stderr")]
+    ending = _ending(task, _tag(header, "status"), _tag(header, "exit_code"))
+    return ending._replace(output="\n".join(filter(None, streams)))
+
+
+def task_of_output_file(path: str | None) -> str | None:
+    match = _OUTPUT_FILE.search(path) if path and path.endswith(".output") else None
+    return match[1] if match else None
+
+
+def read_output(text: str, task: str) -> Ending:
+    """A task's output file, as the Read tool shows it. It says nothing of the ending."""
+    output = _LINE_NUMBER.sub("", text.partition("<system-reminder>")[0]).rstrip()
+    return Ending(Status.PENDING, output=output, task=task)
+
+
+def _ending(task: str, status: str, exit_text: str) -> Ending:
+    exit_code = int(exit_text) if _EXIT_CODE.fullmatch(exit_text) else None
+    if status == "failed":
+        return Ending(Status.FAILED, None, exit_code, task=task)
+    if status == "completed":
+        return Ending(
+            Status.SUCCEEDED, Reason.PARDONED if exit_code else None, exit_code, task=task
+        )
+    return Ending(Status.PENDING, task=task)  # still running, or stopped by the agent
+
+
+def _tag(text: str, name: str) -> str:
+    return text.partition(f"<{name}>")[2].partition(f"</{name}>")[0].strip()

@@ -1,0 +1,159 @@
+"""Turn the client's wording about how a call ended into a status and bare output."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from logmine.readers.claude_code.shapes import Record, ResultDetails, string
+from logmine.records.call import Reason, Status
+
+
+class Ending(NamedTuple):
+    status: Status
+    reason: Reason | None = None
+    exit_code: int | None = None
+    output: str = ""
+    task: str | None = None  # the client's id for a command that went to the background
+
+
+_MARKER_CHARS = 600  # markers open a result; further on they are a program's own words
+_EXIT_CODES_SINCE = (2, 0, 50)
+_NO_DETAILS = ResultDetails()
+
+_STOPS = {
+    Reason.PARALLEL: r"Sibling tool call errored|Cancelled: parallel tool call",
+    Reason.REJECTED: r"The user doesn't want to |User rejected |User chose to stay in plan mode"
+    r"|The agent proposed a plan that was rejected",
+    Reason.INTERRUPTED: r"\[Request interrupted by user|\[Tool call |Interrupted by user"
+    r"|Streaming fallback - tool execution discarded|Tool execution was (?:aborted|cancelled)",
+    Reason.HOOK: r"PreToolUse:\S+ (?:hook|\[)|Hook PreToolUse:|.*(?i:blocked by (?:a )?hook)"
+    r"|Execution stopped by PreToolUse hook",
+    Reason.UNAPPROVED: r"Claude requested permissions? to|This (?:\w+ )?command (?:requires approval"
+    r"|contains multiple operations)|.*(?:requires?|needs) (?:manual |explicit )?approval[.:]"
+    r"|Tool permission request failed",
+    Reason.DENIED: r"Permission (?:to use|to read|to edit|to write|for this) "
+    r"|.*denied by your permission settings|.* was blocked\. For security"
+    r"|.*auto mode cannot determine the safety|Auto mode could not evaluate|Blocked: "
+    r"|This session is now isolated in|This background session hasn't isolated",
+}
+_STOP = re.compile("|".join(f"(?P<{reason}>{pattern})" for reason, pattern in _STOPS.items()))
+_DENIAL_KINDS = {
+    "user-rejected": Reason.UNAPPROVED,  # also written when no user was there
+    "interrupted": Reason.INTERRUPTED,
+    "cancelled": Reason.INTERRUPTED,
+}
+_EXIT_LINE = re.compile(r"Exit code (-?\d{1,10})[ \t\r]*(?:\n|$)")
+_TIMEOUT_LINE = re.compile(r"Command timed out after[ \dhms.]*\n?")
+_ABORTED = ("[Request interrupted by user", "<error>Command was aborted before completion")
+_MALFORMED = re.compile(r"InputValidationError|(?:Error: )?No such tool available")
+_NOT_STARTED = re.compile(
+    r".*(?:\bspawn\b|posix_spawn|\bE(?:NOENT|ACCES|AGAIN|NOMEM|NOSPC|2BIG)\b|No suitable shell"
+    r"|[Ww]orking directory .* (?:no longer exists|was deleted)|^Path .* does not exist)"
+)
+_SILENT_FAILURE = "Command failed with no output"
+_BACKGROUND = re.compile(
+    r"(?m)^Command (?:running in background with|was manually backgrounded by user with"
+    r"|(?P<timeout>did not complete within|exceeded the).{0,200}background.{0,10}) ?ID: "
+    r"(?P<task>[\w-]+)"
+)
+_NO_OUTPUT = re.compile(r"\(\w+ completed with no output\)")
+_PREVIEW = re.compile(r"<persisted-output>\n.*\n\nPreview \(.*\):\n")
+# What follows these is the harness speaking, or the body of an edit.
+_SHELL_TRAILERS = ("<system-reminder>", "Shell cwd was reset to ")
+_TOOL_TRAILERS = ("<system-reminder>", "\nString: ", "This tool's input schema was not in your")
+
+
+def failed_ending(text: str, record: Record, is_shell: bool | None) -> Ending:
+    """The ending of a result that is flagged as an error. `is_shell` is None if not known."""
+    tagged = text.startswith("<tool_use_error>")
+    if tagged:
+        text = text.removeprefix("<tool_use_error>").replace("</tool_use_error>", "")
+    if is_shell is not False and (exit_line := _EXIT_LINE.match(text)):
+        return _exited(int(exit_line[1]), text[exit_line.end() :], record)
+    if reason := _stop_reason(text, record):
+        return Ending(Status.NOT_RUN, reason)
+    output = _before(text, _TOOL_TRAILERS)
+    if _MALFORMED.match(text):
+        return Ending(Status.FAILED, Reason.MALFORMED, output=output)
+    if _TIMEOUT_LINE.match(text):
+        return _exited(None, text, record)
+    if text.startswith(_SILENT_FAILURE):
+        return Ending(Status.FAILED)
+    if tagged or _is_old(record):
+        return Ending(Status.FAILED, output=output)
+    if is_shell and _NOT_STARTED.match(text[:_MARKER_CHARS]):
+        return Ending(Status.FAILED, Reason.NOT_STARTED, output=output)
+    return Ending(Status.FAILED, Reason.UNMARKED, output=output)
+
+
+def shell_ending(text: str, record: Record) -> Ending:
+    """The ending of a command whose result is not flagged as an error."""
+    details = _details(record)
+    if details.interrupted is True:
+        return Ending(Status.NOT_RUN, Reason.INTERRUPTED)
+    if "ID: " in text and (notice := _BACKGROUND.search(text)):
+        # A subagent's results have no details, and a program may print the same words.
+        is_notice = details is _NO_DETAILS or notice.start() == 0 or details.background_task_id
+        if is_notice and text.count("\n", notice.start()) < 4:
+            timed_out = notice["timeout"] or details.timed_out_after_ms
+            reason = Reason.TIMEOUT if timed_out else Reason.BACKGROUND
+            output = text[: notice.start()].rstrip()
+            return Ending(Status.RUNNING, reason, output=output, task=notice["task"])
+    if task := string(details.background_task_id):
+        return Ending(Status.RUNNING, Reason.BACKGROUND, task=task)
+    output = _shell_output(text)
+    if details.return_code_interpretation:
+        return Ending(Status.SUCCEEDED, Reason.PARDONED, 1, output)
+    return Ending(Status.SUCCEEDED, None, 0, output)
+
+
+def _exited(exit_code: int | None, text: str, record: Record) -> Ending:
+    if timeout := _TIMEOUT_LINE.match(text):
+        return Ending(Status.TIMED_OUT, None, exit_code, _shell_output(text[timeout.end() :]))
+    if text.startswith(_ABORTED) or record.tool_denial_kind:
+        return Ending(Status.NOT_RUN, Reason.INTERRUPTED)
+    return Ending(Status.FAILED, None, exit_code, _shell_output(text))
+
+
+def _stop_reason(text: str, record: Record) -> Reason | None:
+    if record.tool_call_ended == "stopped_during_run":
+        return Reason.INTERRUPTED
+    if marker := _STOP.match(text[:_MARKER_CHARS]):
+        return Reason(marker.lastgroup or "")
+    if kind := string(record.tool_denial_kind):
+        return _DENIAL_KINDS.get(kind, Reason.DENIED)
+    return None
+
+
+def _shell_output(text: str) -> str:
+    if text.startswith(("(", "<")):
+        if _NO_OUTPUT.fullmatch(text):
+            return ""
+        if preview := _PREVIEW.match(text):
+            return text[preview.end() :].rpartition("</persisted-output>")[0].removesuffix("...\n")
+    return _before(text, _SHELL_TRAILERS)
+
+
+def _before(text: str, trailers: tuple[str, ...]) -> str:
+    for trailer in trailers:
+        position = text.find(trailer)
+        if position == 0 or (position > 0 and "\n" in (trailer[0], text[position - 1])):
+            text = text[:position].rstrip()
+    return text
+
+
+def _details(record: Record) -> ResultDetails:
+    details = record.tool_use_result
+    return details if isinstance(details, ResultDetails) else _NO_DETAILS
+
+
+def _is_old(record: Record) -> bool:
+    """Whether the client may have logged a failed command without its exit code."""
+    return _version(string(record.version) or "") < _EXIT_CODES_SINCE
+
+
+@lru_cache(maxsize=256)
+def _version(text: str) -> tuple[int, ...]:
+    return tuple(int(number) for number in re.findall(r"\d{1,9}", text)[:3])

@@ -1,0 +1,46 @@
+"""Tell a file's format from its content, and hand it to its reader."""
+
+from __future__ import annotations
+
+from codecs import BOM_UTF8
+from contextlib import suppress
+from pathlib import Path
+from typing import Protocol
+
+from logmine.readers import claude_code, export
+from logmine.readers.jsonl import open_log
+from logmine.readers.reading import NotALog, Reading
+
+_HEAD_BYTES = 64 * 1024
+
+
+class Reader(Protocol):
+    AGENT: str
+
+    def roots(self) -> list[Path]: ...
+    def recognises(self, head: bytes) -> bool: ...
+    def read(self, path: Path, reading: Reading) -> None: ...
+
+
+# Claude Code comes last: its logs have no header, so its test is the loosest.
+READERS: tuple[Reader, ...] = (export, claude_code)
+
+
+def default_roots() -> list[Path]:
+    return [root for reader in READERS for root in reader.roots()]
+
+
+def reader_candidates(path: Path) -> list[Reader]:
+    with open_log(path) as file:
+        head = file.read(_HEAD_BYTES).removeprefix(BOM_UTF8)
+    return [reader for reader in READERS if reader.recognises(head)]
+
+
+def read_log(path: Path, reading: Reading) -> str | None:
+    """Read a file into `reading` and name its agent, or return None if it is no log."""
+    for reader in reader_candidates(path):
+        with suppress(NotALog):
+            reader.read(path, reading)
+            return reader.AGENT
+        reading.skipped_lines.clear()
+    return None

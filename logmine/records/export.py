@@ -1,0 +1,4 @@
+"""The marks by which a Parquet file is known as an export."""
+
+EXPORT_FORMAT = 1
+FORMAT_KEY = "logmine_export_format"
