@@ -1,0 +1,37 @@
+"""Limits that turn a result into an exit status, for CI or cron."""
+
+from __future__ import annotations
+
+from shlex import quote
+
+from logmine.analysis.compare import Comparison
+from logmine.analysis.difference import Conclusion
+from logmine.analysis.report import Report
+from logmine.failure import ErrorKind, LogmineError
+
+
+def check_error_rate(report: Report, limit: float) -> None:
+    """Raise if the rate is above the limit, or if there is no rate: no calls is not a pass."""
+    tool = quote(report.tool)
+    if report.error_rate is None:
+        message = f"No call of {report.tool} ran, so there is no rate to hold to the limit."
+        raise LogmineError(ErrorKind.NO_DATA, "no_rate", message, f"logmine report --tool {tool}")
+    if round(report.error_rate - limit, 12) > 0:  # 7 of 1,000 is not above a typed 0.7%
+        message = (
+            f"{report.errors:,} of {report.calls:,} calls of {report.tool} failed "
+            f"({report.error_rate:.2%}), which is above the limit of {limit * 100:g}%."
+        )
+        hint = f"logmine errors --tool {tool}"
+        raise LogmineError(ErrorKind.GATE, "error_rate_above_limit", message, hint)
+
+
+def check_verdict(comparison: Comparison, fail_on: Conclusion) -> None:
+    """Raise if the verdict is `fail_on`. To fail on `inconclusive` is to fail on `worse` too."""
+    if comparison.verdict in (fail_on, Conclusion.WORSE):
+        message = (
+            f"The verdict is {comparison.verdict}: the error rate of {comparison.tool} went from "
+            f"{comparison.before.error_rate:.1%} to {comparison.after.error_rate:.1%}."
+        )
+        since = comparison.split.at.isoformat()
+        hint = f"logmine errors --tool {quote(comparison.tool)} --since {since}"
+        raise LogmineError(ErrorKind.GATE, f"verdict_{comparison.verdict}", message, hint)

@@ -1,0 +1,87 @@
+"""Group errors that say the same thing about different arguments."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from logmine.records.use import Use
+from logmine.records.verdict import Category
+
+_LONGEST_MESSAGE = 240  # which also bounds the work of the patterns below
+_BLANK = "…"
+_QUOTED = r"""(?<!\w)(?:'[^']*'|"[^"]*"|`[^`']*[`']|\u2018[^\u2019]*\u2019)(?!\w)"""
+_WORD = r"""[^\s'"`()\[\]{}<>,;=]*[^\s'"`()\[\]{}<>,;=:.!?]"""
+_PART = re.compile(f"{_QUOTED}|{_WORD}")
+_QUOTES = "'\"`\u2018\u2019"
+_VARYING = re.compile(r"[\d/\\@]|\w\.\w")  # numbers, ids, paths, addresses and file names
+_HTTP_STATUS = re.compile(r"[45]\d\d")
+
+
+class ErrorGroup(Struct, frozen=True, kw_only=True):
+    message: str  # with … for what differs between its calls; "" if they printed nothing
+    category: Category
+    kind: str | None
+    subcommands: list[str]  # commonest first
+    errors: int
+    sessions: int
+    example_id: str  # of its latest call
+
+
+def group_errors(errors: Iterable[Use]) -> list[ErrorGroup]:
+    """The groups of these errors, which are in order of time, commonest first."""
+    members = defaultdict(list)
+    for use in errors:
+        category = use.category or Category.OTHER
+        # The same flag refused by two subcommands takes two changes; one outage does not.
+        place = use.subcommand if category is Category.INTERFACE else ""
+        members[category, use.kind, place, _template(use)].append(use)
+    groups = [
+        ErrorGroup(
+            message=_shared_message(uses) or template,
+            category=category,
+            kind=kind,
+            subcommands=[name for name, _ in Counter(u.subcommand for u in uses).most_common()],
+            errors=len(uses),
+            sessions=len({use.session for use in uses}),
+            example_id=uses[-1].id,
+        )
+        for (category, kind, _, template), uses in members.items()
+    ]
+    return sorted(groups, key=lambda group: (-group.errors, -group.sessions, group.message))
+
+
+def _message(use: Use) -> str:
+    return " ".join((use.evidence or "")[:_LONGEST_MESSAGE].split())
+
+
+def _shared_message(uses: list[Use]) -> str | None:
+    messages = {_message(use) for use in uses}
+    return messages.pop() if len(messages) == 1 else None
+
+
+def _template(use: Use) -> str:
+    """The message without its quotations, numbers, paths and echoes of the call's arguments."""
+    own_words = {use.program, *use.subcommand.split()}
+    if use.token and (use.token.startswith("-") or not _VARYING.search(use.token)):
+        own_words.add(use.token)
+    arguments = set(use.argv[1:])
+    is_remote = use.category in (Category.API, Category.AUTH)
+
+    def blank(match: re.Match[str]) -> str:
+        part = match[0]
+        bare = part.strip(_QUOTES)
+        if bare in own_words or bare.startswith("--"):
+            return part
+        if bare != part:
+            return part[0] + _BLANK + part[-1]
+        if part in arguments:
+            return _BLANK
+        if is_remote and _HTTP_STATUS.fullmatch(part):
+            return part
+        return _BLANK if _VARYING.search(part) else part
+
+    return _PART.sub(blank, _message(use))

@@ -1,0 +1,30 @@
+"""All that a comparison needs to know about the calls on one side of its split."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from logmine.analysis.changes import Failures, failures_of
+from logmine.analysis.confounders import Mix, mix_of
+from logmine.analysis.rates import Sample, sample_of
+from logmine.analysis.report import Report, build_report
+from logmine.records.scope import Scope
+from logmine.records.use import Use
+
+
+class Side(Struct, frozen=True, kw_only=True):
+    report: Report
+    sample: Sample
+    mix: Mix
+    operations: list[Failures]
+
+
+def measure_side(tool: str, uses: Sequence[Use], scope: Scope, min_attempts: int) -> Side:
+    return Side(
+        report=build_report(tool, uses, scope=scope, min_attempts=min_attempts),
+        sample=sample_of(uses),
+        mix=mix_of(uses),
+        operations=failures_of(uses),
+    )

@@ -1,0 +1,177 @@
+"""Save, find and delete baseline files."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from datetime import datetime
+from difflib import get_close_matches
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from logmine.analysis.baseline import FORMAT, Baseline
+from logmine.failure import ErrorKind, LogmineError
+from logmine.store.locations import data_folder
+
+_NAME = re.compile(r"\w[\w .+@-]{0,79}")
+_BREAK_IN_NUMBERS = re.compile(r"\n +(?=[\d\[\]])")
+_SAVE = "logmine baseline save NAME --tool TOOL"
+_LIST = "logmine baseline list"
+
+
+class SavedBaseline(Struct, frozen=True, kw_only=True):
+    """A row of the list. A file that cannot be read has only a name, a path and a problem."""
+
+    name: str
+    path: str
+    tool: str | None = None
+    saved_at: datetime | None = None
+    until: datetime | None = None
+    calls: int | None = None
+    errors: int | None = None
+    error_rate: float | None = None
+    problem: str | None = None
+
+
+class _Header(Struct):
+    format: int
+
+
+def save_baseline(baseline: Baseline, *, output: Path | None, overwrite: bool) -> Path:
+    """Write to the file or into the folder `output`, or else among the named baselines."""
+    path = _folder() if output is None else output.expanduser()
+    if output is None or path.is_dir():
+        path /= _file_name(baseline.name)
+    try:
+        if path.exists() and not overwrite:
+            raise LogmineError(
+                ErrorKind.OUTPUT,
+                "baseline_exists",
+                f"{path} already exists. Choose another name, or replace it with --force.",
+                f"{_SAVE} --force",
+            )
+        _write_whole(path, _encode(baseline))
+    except OSError as error:
+        message = f"Cannot write the baseline to {path}: {error.strerror}."
+        hint = f"{_SAVE} --output FILE"
+        raise LogmineError(ErrorKind.OUTPUT, "unwritable_baseline", message, hint) from error
+    return path
+
+
+def load_baseline(name_or_file: str | Path) -> Baseline:
+    """Read a named baseline or a file. A name wins over a file of that name in this folder."""
+    text = str(name_or_file)
+    if isinstance(name_or_file, str) and text in _names():
+        return _read(_folder() / f"{text}.json")
+    path = Path(text).expanduser()
+    if not os.path.isfile(path):
+        raise _unknown(text, f"There is no baseline or file named {text!r}.")
+    return _read(path)
+
+
+def list_baselines() -> list[SavedBaseline]:
+    return [summarise_file(_folder() / f"{name}.json") for name in _names()]
+
+
+def summarise_file(path: Path) -> SavedBaseline:
+    try:
+        baseline = _read(path)
+    except LogmineError as error:
+        return SavedBaseline(name=path.stem, path=str(path), problem=error.message)
+    report = baseline.side.report
+    return SavedBaseline(
+        name=path.stem,
+        path=str(path),
+        tool=baseline.tool,
+        saved_at=baseline.saved_at,
+        until=baseline.until,
+        calls=report.calls,
+        errors=report.errors,
+        error_rate=report.error_rate,
+    )
+
+
+def delete_baseline(name: str) -> Path:
+    """Delete a named baseline, and never any other file."""
+    if name not in _names():
+        raise _unknown(name, f"There is no baseline named {name!r}.")
+    path = _folder() / f"{name}.json"
+    try:
+        path.unlink()
+    except OSError as error:
+        message = f"Cannot delete {path}: {error.strerror}."
+        raise LogmineError(ErrorKind.OUTPUT, "undeletable_baseline", message, _LIST) from error
+    return path
+
+
+def _folder() -> Path:
+    return data_folder() / "baselines"
+
+
+def _names() -> list[str]:
+    return sorted(path.stem for path in _folder().glob("*.json"))
+
+
+def _file_name(name: str) -> str:
+    if not _NAME.fullmatch(name):
+        raise LogmineError(
+            ErrorKind.USAGE,
+            "bad_baseline_name",
+            f"{name!r} cannot name a baseline: use up to 80 letters, digits, spaces and . _ - + @, "
+            "starting with a letter or digit. To choose the file, use --output.",
+            f"{_SAVE} --output FILE",
+        )
+    return f"{name}.json"
+
+
+def _unknown(name: str, message: str) -> LogmineError:
+    names = _names()
+    if nearest := get_close_matches(name, names, cutoff=0.5):
+        message += f" Did you mean {' or '.join(nearest)}?"
+    return LogmineError(ErrorKind.INPUT, "unknown_baseline", message, _LIST if names else _SAVE)
+
+
+def _encode(baseline: Baseline) -> bytes:
+    """Indented for diffs, but with each list of counts on one line."""
+    text = json.dumps(msgspec.to_builtins(baseline), indent=1)
+    return f"{_BREAK_IN_NUMBERS.sub('', text)}\n".encode()
+
+
+def _write_whole(path: Path, content: bytes) -> None:
+    if path.exists() and not path.is_file():  # a device or a pipe must not be renamed over
+        path.write_bytes(content)
+        return
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _read(path: Path) -> Baseline:
+    try:
+        document = json.loads(path.read_bytes())
+        version = msgspec.convert(document, _Header).format
+        if version > FORMAT:
+            raise LogmineError(
+                ErrorKind.INPUT,
+                "newer_baseline",
+                f"{path} has format {version}, from a newer logmine. This one reads {FORMAT}.",
+                "pipx upgrade agent-logmine",
+            )
+        return msgspec.convert(document, Baseline)
+    except OSError as error:
+        message = f"Cannot read {path}: {error.strerror}."
+        raise LogmineError(ErrorKind.INPUT, "unreadable_baseline", message, _LIST) from error
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        message = f"{path} is damaged, or is not a baseline: {error}. Restore it or save it again."
+        raise LogmineError(ErrorKind.INPUT, "damaged_baseline", message, _SAVE) from error
