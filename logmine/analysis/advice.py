@@ -6,9 +6,17 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from logmine.analysis.cost import Cost
-from logmine.analysis.operations import Candidate
-from logmine.analysis.suggestions import Suggestion
+from logmine.analysis.cost import Cost, estimate_cost
+from logmine.analysis.episodes import (
+    Episode,
+    count_sessions,
+    find_episodes,
+    group_episodes,
+    shortest,
+)
+from logmine.analysis.findings import Finding, find_changes
+from logmine.analysis.operations import Candidate, Operation, form_of, is_candidate, last_successes
+from logmine.analysis.suggestions import Suggestion, suggestion_of
 from logmine.records.use import Use
 from logmine.records.verdict import Category
 
@@ -33,12 +41,53 @@ class Advice(Struct, frozen=True, kw_only=True):
 
 def advise(uses: Sequence[Use], *, min_attempts: int = MIN_ATTEMPTS) -> Advice:
     """Advise on one tool from all its uses, in time order, including those that did not run."""
+    episodes = find_episodes(uses)
+    groups = group_episodes(episodes)
+    findings = find_changes(groups, min_attempts)
+    mended = _mended(findings, uses)
+    suggestions = (suggestion_of(each, worked_since=each.operation in mended) for each in findings)
     return Advice(
-        candidates=(),
-        suggestions=(),
-        cost=Cost(errors=sum(use.failed for use in uses)),
+        candidates=tuple(
+            _candidate(operation, group, worked_since=operation in mended)
+            for operation, group in groups.items()
+            if is_candidate(operation, len(group), min_attempts)
+        ),
+        suggestions=tuple(sorted(suggestions, key=lambda each: each.worked_since)),
+        cost=estimate_cost(episodes),
         tolerance=_tolerance(uses),
-        failed_after_help=0,
+        failed_after_help=sum(episode.after_help for episode in episodes),
+    )
+
+
+def _mended(findings: Sequence[Finding], uses: Sequence[Use]) -> set[Operation]:
+    """The operations that succeeded, in a form that used to fail, after their last failure."""
+    forms = {
+        finding.operation: {form_of(episode.failure) for episode in finding.episodes}
+        for finding in findings
+    }
+    successes = last_successes(forms, uses)
+    positions = {use.id: index for index, use in enumerate(uses) if use.failed}
+    return {
+        finding.operation
+        for finding in findings
+        if successes.get(finding.operation, -1) > positions[finding.episodes[-1].failure.id]
+    }
+
+
+def _candidate(
+    operation: Operation, episodes: Sequence[Episode], *, worked_since: bool
+) -> Candidate:
+    times = [each.failure.started_at for each in episodes if each.failure.started_at]
+    return Candidate(
+        subcommand=operation.subcommand,
+        kind=operation.kind,
+        token=operation.token,
+        attempts=len(episodes),
+        sessions=count_sessions(episodes),
+        first_seen=min(times, default=None),
+        last_seen=max(times, default=None),
+        example=shortest(episodes).goal.attempt.text,
+        worked_since=worked_since,
     )
 
 

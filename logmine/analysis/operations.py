@@ -57,6 +57,10 @@ def operation_of(use: Use) -> Operation | None:
     return Operation(use.subcommand, use.kind or "", shape_of(use.token or ""))
 
 
+def is_candidate(operation: Operation, attempts: int, min_attempts: int) -> bool:
+    return operation.kind in REJECTIONS and bool(operation.token) and attempts >= min_attempts
+
+
 def form_of(failure: Use) -> str:
     """How a failure arranged its words, such as `<id> <id> _`, for `has_worked`.
 

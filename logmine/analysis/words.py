@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
-ID, NUMBER, PATH, URL = "<id>", "<number>", "<path>", "<url>"
-SHAPES = frozenset({ID, NUMBER, PATH, URL})
+ID, NUMBER, PATH, URL, TEXT = "<id>", "<number>", "<path>", "<url>", "<text>"
+SHAPES = frozenset({ID, NUMBER, PATH, URL, TEXT})
 HELP_FLAGS = frozenset({"--help", "-h", "-help"})
 
 _LONGEST_NAME = 200  # bounds the input of every pattern below
@@ -33,8 +34,10 @@ def is_flag(word: str) -> bool:
 
 
 def shape_of(word: str) -> str:
-    """A placeholder for an identifier, number, path or address; any other word as it is."""
-    if word.isalpha() or len(word) > _LONGEST_NAME or is_flag(word):
+    """A placeholder for an identifier, number, path or long text; any other word as it is."""
+    if len(word) > _LONGEST_NAME:
+        return TEXT
+    if word.isalpha() or is_flag(word):
         return word
     if _NUMBER.fullmatch(word):
         return NUMBER
@@ -42,7 +45,9 @@ def shape_of(word: str) -> str:
         return URL
     if _ID.fullmatch(word) and not _NAMES_WITH_DIGITS.fullmatch(word):
         return ID
-    return PATH if _PATH.fullmatch(word) else word
+    if _PATH.fullmatch(word):
+        return PATH
+    return TEXT if len(word.split()) > 2 else word  # `In Progress` may be a name in a vocabulary
 
 
 def words_of(argv: Sequence[str]) -> list[str]:
@@ -77,6 +82,17 @@ def positionals_of(words: Sequence[str]) -> list[str]:
         for before, word in zip(["", *words], words, strict=False)
         if not is_flag(word) and not is_flag(before)
     ]
+
+
+def items_of(word: str) -> list[str]:
+    """The members of a list such as `title,state`; any other word alone."""
+    return [word] if " " in word else word.split(",")
+
+
+def value_after(flag: str, words: Sequence[str]) -> str | None:
+    """The word that follows a flag, unless it is a flag itself."""
+    following = next((after for word, after in pairwise(words) if word == flag), None)
+    return None if following is None or is_flag(following) else following
 
 
 def asks_for_help(argv: Sequence[str]) -> bool:

@@ -1,0 +1,116 @@
+"""Weigh what agents did after each failure, to choose at most one change for each operation."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+
+from logmine.analysis.corrections import Action, Correction, Strength, correction_of, renaming
+from logmine.analysis.episodes import Episode, count_fixes, count_sessions
+from logmine.analysis.operations import Operation, is_candidate
+from logmine.analysis.vocabulary import are_akin
+
+_Choice = tuple[Correction, Sequence[Episode]]
+
+
+class Finding(Struct, frozen=True, kw_only=True):
+    """The change chosen for an operation, and the episodes that speak for it."""
+
+    operation: Operation
+    episodes: Sequence[Episode]
+    correction: Correction
+    witnesses: Sequence[Episode]  # never empty
+
+
+def find_changes(groups: Mapping[Operation, Sequence[Episode]], min_attempts: int) -> list[Finding]:
+    findings = []
+    for operation, episodes in groups.items():
+        if operation.kind == "needs_terminal":
+            choice: _Choice | None = _without_prompt(episodes)
+        else:
+            choice = _agreed_correction(episodes) or _proposed_by_tool(episodes)
+        if choice is None and is_candidate(operation, len(episodes), min_attempts):
+            made_do = [each for each in episodes if each.fix and not each.worked_unchanged]
+            choice = Correction(Action.IMPLEMENT, None, Strength.FAIR), made_do or episodes
+        if choice is not None:
+            correction, witnesses = choice
+            findings.append(
+                Finding(
+                    operation=operation,
+                    episodes=episodes,
+                    correction=correction,
+                    witnesses=witnesses,
+                )
+            )
+    return findings
+
+
+def _agreed_correction(episodes: Sequence[Episode]) -> _Choice | None:
+    """The commonest correction that has enough support for its strength."""
+    # One attempt with nothing after the flag shows that it takes no value in the others either.
+    is_switch = any(each.goal.value is None for each in episodes)
+    votes: dict[tuple[object, ...], list[tuple[Correction, Episode]]] = defaultdict(list)
+    for episode in episodes:
+        found = _correction_in(episode)
+        if found and not (is_switch and found.action is Action.NAMED_FLAG):
+            target = None if found.action is Action.DEFAULT else found.target
+            votes[found.action, target, found.token].append((found, episode))
+    for ballots in sorted(votes.values(), key=len, reverse=True):
+        witnesses = [episode for _, episode in ballots]
+        correction, count = Counter(found for found, _ in ballots).most_common(1)[0]
+        if correction.action is Action.DEFAULT and 2 * count <= len(ballots):
+            correction = Correction(Action.DEFAULT, None, correction.strength, correction.token)
+        if _is_supported(correction, witnesses, episodes):
+            return correction, witnesses
+    return None
+
+
+def _correction_in(episode: Episode) -> Correction | None:
+    """Where two things were wrong, the first retry shows what mended the first of them."""
+    if episode.fix is None or episode.retry is None:
+        return None
+    found = correction_of(episode.goal, episode.fix)
+    if found or episode.retry.worked or episode.retry.use.token == episode.goal.token:
+        return found
+    step = correction_of(episode.goal, episode.retry)
+    is_kept = step and (step.target is None or step.target in episode.fix.words)
+    return step if is_kept and episode.goal.subjects <= set(episode.fix.words) else None
+
+
+def _is_supported(
+    correction: Correction, witnesses: Sequence[Episode], episodes: Sequence[Episode]
+) -> bool:
+    support = count_fixes(witnesses)
+    otherwise = count_fixes(episodes) - support
+    stories = support + otherwise + sum(each.retry is None for each in episodes)
+    if correction.action is Action.DEFAULT and support < 2:
+        return False
+    if correction.strength is Strength.STRONG:
+        return 3 * support >= otherwise
+    if correction.strength is Strength.FAIR:
+        return support > otherwise and 4 * support >= stories
+    return count_sessions(witnesses) >= 2 and 3 * support >= 2 * stories
+
+
+def _proposed_by_tool(episodes: Sequence[Episode]) -> _Choice | None:
+    """A "did you mean" that is akin to the token, unless agents saw it and did something else."""
+    if count_fixes(episodes):
+        return None
+    for episode in reversed(episodes):
+        proposal = episode.failure.did_you_mean
+        if proposal and proposal != episode.goal.token and are_akin(episode.goal.token, proposal):
+            was_tried = any(each.retry and each.retry.use.token == proposal for each in episodes)
+            return None if was_tried else (renaming(episode.goal, proposal), [episode])
+    return None
+
+
+def _without_prompt(episodes: Sequence[Episode]) -> _Choice:
+    escapes: dict[str | None, list[Episode]] = defaultdict(list)
+    for episode in episodes:
+        if episode.fix:
+            flags = sorted(episode.fix.flags - episode.goal.attempt.flags)
+            escapes[" ".join(flags) or None].append(episode)
+    target = max(escapes, key=lambda flags: len(escapes[flags]), default=None)
+    return Correction(Action.NON_INTERACTIVE, target, Strength.STRONG), escapes[target] or episodes
