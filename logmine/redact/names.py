@@ -1,38 +1,45 @@
-"""Secrets known by their name: flags, variables, headers, and keys in JSON, YAML or a URL."""
+"""Secrets known by their name: flags, variables, headers, and keys in JSON, YAML or a URL.
+
+RE2 finds the names. The standard library's patterns only look at a short piece of the line
+before one, or match once at the value.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from logmine.redact.finder import Finder, Span, compiled
-from logmine.redact.values import Value, is_literal, line_before, looks_random, read_value
+from logmine.redact.values import Value, is_literal, line_before, looks_random, values_after
 
 # Only the end of a name counts, which leaves `--max-tokens` and `TOKEN_FILE` alone.
-_ENDING = r"(?i:pass(?:word|wd|phrase|code)?|pwd|[_-]pw|secret|token|key(?:_base)?|auth|credentials?|_pat)"
-_ASSIGNMENT = r"""(?:\\*["'])?\]?[ \t]*(?::=|=>|:-|[:=])[ \t]*"""
-_ASSIGNED = (
-    rf"({_ENDING}(?:_?\d|_(?:PROD|DEV|TEST|STAGING|LIVE|OLD|NEW|B64|BASE64))?)({_ASSIGNMENT})"
+_ENDING = (
+    r"(?i:pass(?:word|wd|phrase|code)?|pwd|_pw|_pat|secret|token|key(?:_base)?|auth|credentials?)"
+    r"(?:_?\d|_(?:PROD|DEV|TEST|STAGING|LIVE|OLD|NEW|B64|BASE64))?"
 )
+_ASSIGNMENT = rf"""({_ENDING})(?:\\*["'])?\]?[ \t]*(?::=|=>|:-|[:=])[ \t]*"""
 _FLAG = rf"""(?:^|[\s"'\[])(--?[\w-]*{_ENDING})(?:[ \t]+(?:\\\n[ \t]*)?|["'], ?)"""
-_SETTING = rf"""(?:\bset|\bsetx|\bsetenv)(?: -\w+)* ["']?([\w./:@-]*{_ENDING})["']? +"""
+_SETTING = rf"""\b(?:set|setx|setenv|config)(?: --?\w+)* ["']?([\w./:@-]*{_ENDING})["']? +"""
 
-_NAME_CHARACTERS = bytes(c for c in range(128) if chr(c).isalnum()) + b"_-."
-_WORD = re.compile(rb"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_NAME_CHARACTERS = bytes(code for code in range(128) if chr(code).isalnum()) + b"_-."
+_NAME_WORD = re.compile(rb"B(?:ASE)?64|([A-Z]+(?![a-z])|[A-Z]?[a-z]+)")
 _SECRET_NAME = re.compile(
     rb"(?:pass(?:word|wd|phrase|code)|secret|token|_(?:pwd|pw|pass|pat)|sshpass"
     rb"|(?:api|access|secret|private|signing|encryption|master|license|account|auth|role|app"
-    rb"|subscription)_?key(?:_base)?)(?:_(?:prod|dev|test|staging|live|old|new|b|base))?$"
+    rb"|subscription)_?key(?:_base)?)(?:_(?:prod|dev|test|staging|live|old|new))?$"
 )
 _HARMLESS_NAME = re.compile(
-    rb"(?:^|_)(?:no|with|has|is|use|ask|show|max|next|page|continuation|eos|bos|pad"
-    rb"|public|publishable|primary|foreign|cache|sort|idempotency)(?:_|$)"
+    rb"^(?:no|with|has|is|ask|show|max|eos|bos|pad|tests?(?=_pass$))_|(?:next|page)_token$"
+    rb"|(?:public|publishable|cache|idempotency)_key$"
 )
-_STARTS_ENTRY = re.compile(
-    rb"""(?:^[\s\d+>#*-]*+|[{,"']\s?|\\n\s{0,40}|\S[:-]\d{0,9}[:-]?\s{0,40}(?<!:\s))$"""
-)
+_STARTS_ENTRY = re.compile(rb"""(?:^[\s\d+<>#*-]*+|[{,"']\s?|\\n\s*+|\S:|\S[:-]\d++[:-]\s*+)$""")
 _ENDS_ENTRY = re.compile(rb"""[ \t]*+(?:[\r\n#,}"']|\\n|$)""")
-_CODE = re.compile(rb"[A-Za-z_]++(?:\??\.[A-Za-z_]\w*+)++!?|[A-Za-z_][\w.:]*+\[.*+")
+# In a settings file, unlike in a shell, `&` and brackets are a part of the value.
+_REST_OF_LINE = re.compile(rb"""(?:[&(][^\s"'`;|&(<>)]++)++(?=\r?\n|$)""")
+_CODE = re.compile(
+    rb"[A-Za-z_]++(?:\??\.#?[A-Za-z_]\w*+)++!?|[A-Za-z_][\w.:]*+\[.*+|U?[Ii]nt\d++Array"
+)
 _METAVARIABLE = re.compile(rb"[A-Z_-]++\W?")
 # What follows a secret's name in messages, help text and type declarations.
 _PROSE = frozenset(
@@ -41,26 +48,24 @@ _PROSE = frozenset(
     found from given has if in instead int invalid is may missing must needs new not number of ok
     only option options optional or parameter present provided read required requires revoked set
     should specified str string strings text that the to unauthorized unknown unset use used valid
-    value via was when which will with without write""".split()  # noqa: SIM905
+    value via was when which will with without write""".split()
 )
-_LONGEST_REREAD = 200
 
 
 def _assigned(data: bytes) -> Iterator[Span]:
     """`NAME=value`, `name: value` and `"name": "value"`."""
-    read_to = 0
-    for match in compiled(_ASSIGNED).finditer(data):
-        (_, name_end), (_, start) = match.span(1), match.span(2)
-        if start < read_to or data[start : start + 1] in b"=:":
+    for match, value in values_after(compiled(_ASSIGNMENT).finditer(data), data):
+        if value.text.startswith((b"=", b":")) or not is_literal(value.text):
             continue
-        line = line_before(data, name_end)
+        line = line_before(data, match.end(1))
         before = line.rstrip(_NAME_CHARACTERS)
-        name, separator = line[len(before) :], data[name_end:start]
-        value = read_value(data, start)
-        if len(value.text) > _LONGEST_REREAD:
-            read_to = value.end
-        if not is_literal(value.text):
+        name, separator = line[len(before) :], data[match.end(1) : match.end()]
+        if before.endswith(b"${") and separator == b":":  # a slice, as in `${TOKEN:0:8}`
             continue
+        if name == b"PASS" and b":" in separator:  # a test's result
+            continue
+        if not before.strip() and (rest := _REST_OF_LINE.match(data, value.end)):
+            value = Value(value.text + rest[0], value.start)
         if _is_secret_name(name):
             secret = _is_assigned_secret(data, before, name, separator, value)
         else:
@@ -72,75 +77,84 @@ def _assigned(data: bytes) -> Iterator[Span]:
 def _is_assigned_secret(
     data: bytes, before: bytes, name: bytes, separator: bytes, value: Value
 ) -> bool:
-    if separator == b"=" and (name.isupper() or name.startswith(b"-")):
-        return not _METAVARIABLE.fullmatch(value.text) or not _is_secret_name(value.text)
-    if not value.quoted and (
-        data[value.end : value.end + 1] in (b"(", b"<")
-        or _CODE.fullmatch(value.text)
-        or value.text == name
+    if _METAVARIABLE.fullmatch(value.text) and (
+        name.startswith(b"-") or _is_secret_name(value.text)
     ):
+        return False
+    if separator == b"=" and (name.isupper() or name.startswith(b"-")):
+        return True
+    if _is_code(data, name, value):
         return False
     if looks_random(value.text):
         return True
     if separator == b":-" or _is_prose(value.text):
         return False
-    if separator == b"=" or (value.quoted and b"=" in separator):
+    if separator == b"=" or (value.quoted and (b"=" in separator or not name.isalpha())):
         return True
     # `token: x` is a setting where it makes up an entry, and otherwise part of a sentence.
-    starts_entry = _STARTS_ENTRY.search(before) or (value.quoted and not name.isalpha())
-    return bool(starts_entry and (value.quoted or _ENDS_ENTRY.match(data, value.end)))
+    ends_entry = value.quoted or _ENDS_ENTRY.match(data, value.end)
+    return bool(ends_entry and _STARTS_ENTRY.search(before))
+
+
+def _is_code(data: bytes, name: bytes, value: Value) -> bool:
+    """Whether the value is an expression, as in `token = args.token` or `token=read()`."""
+    is_called = data[value.end : value.end + 1] in (b"(", b"<")
+    return not value.quoted and bool(is_called or value.text == name or _CODE.fullmatch(value.text))
 
 
 def _is_doubtful_secret(before: bytes, name: bytes, value: Value) -> bool:
     """Names such as `STRIPE_KEY` and `auth` often hold other things, so the value decides."""
     words = _words(name)
-    if words in (b"pwd", b"pass"):
-        return before.endswith((b";", b"?", b"&")) and not value.text.isdigit()
-    if _HARMLESS_NAME.search(words) or not looks_random(value.text):
+    in_address = before.endswith((b";", b"?", b"&"))
+    if words in (b"pwd", b"pass") and in_address:
+        return not value.text.isdigit()
+    if _HARMLESS_NAME.search(words) or not looks_random(value.text) or b"/" in value.text[:1]:
         return False
     if words.endswith(b"key"):
-        in_variable = name.isupper() and b"_" in name
-        return len(value.text) >= 16 and (in_variable or before.endswith((b"?", b"&")))
-    return words.rpartition(b"_")[2] in (b"auth", b"credential", b"credentials")
+        return len(value.text) >= 16 and (name.isupper() or in_address)
+    return words.rpartition(b"_")[2] in (b"auth", b"credential", b"credentials", b"pass", b"pwd")
 
 
 def _following(pattern: str, data: bytes) -> Iterator[Span]:
     """`--name value` and `config set name value`."""
-    for match in compiled(pattern).finditer(data):
-        name, value = match[1], read_value(data, match.end())
+    for match, value in values_after(compiled(pattern).finditer(data), data):
+        name, gap = match[1], data[match.end(1) : match.end()]
         if value.text.startswith(b"-") or not is_literal(value.text):
             continue
-        if not (_is_secret_name(name) or name == b"--pass"):
-            secret = _is_doubtful_secret(b"", name, value)
-        elif looks_random(value.text):
+        if _is_secret_name(name) or name == b"--pass":
+            secret = looks_random(value.text) or not _describes_flag(
+                data, match.start(1), gap, value
+            )
+        elif name == b"--auth" and b":" in value.text:
             secret = True
         else:
-            gap = data[match.end(1) : match.end()]
-            secret = not _describes_flag(line_before(data, match.start(1)), gap, value, data)
+            secret = _is_doubtful_secret(b"", name, value)
         if secret:
             yield value.start, value.end
 
 
-def _describes_flag(before: bytes, gap: bytes, value: Value, data: bytes) -> bool:
-    """Whether the word after a flag belongs to help text or a message."""
+def _describes_flag(data: bytes, flag_start: int, gap: bytes, value: Value) -> bool:
+    """Whether what follows a flag belongs to help text or a message."""
+    before = line_before(data, flag_start)
     if value.quoted:
-        return False
+        return b"," in gap and not before.endswith((b'"', b"'"))
+    after = data[value.end : value.end + 2]
+    is_continued = data.endswith(b"\\\n", 0, flag_start - len(before))
+    opens_line = before.endswith(b", ") or not (before.strip() or is_continued)
     in_columns = gap.isspace() and gap != b" "
-    opens_line = not before.strip() or before.endswith(b", ")
-    words_follow = data[value.end : value.end + 2].replace(b" ", b"a").isalpha()
+    in_sentence = after[:1] == b" " and (after[1:].isalpha() or after[1:] in (b" ", b"["))
     return bool(
-        in_columns
+        (opens_line and (in_columns or in_sentence))
         or b"," in gap
-        or (opens_line and words_follow and data[value.end : value.end + 1] == b" ")
         or _is_prose(value.text)
         or _METAVARIABLE.fullmatch(value.text)
-        or (value.text.isdigit() and data[value.end : value.end + 1] == b">")
+        or (value.text.isdigit() and after[:1] == b">")  # a redirection
     )
 
 
 def _words(name: bytes) -> bytes:
     """`clientSecret`, `CLIENT_SECRET` and `--client-secret` all give `client_secret`."""
-    return b"_".join(_WORD.findall(name)).lower()
+    return b"_".join(filter(None, _NAME_WORD.findall(name))).lower()
 
 
 def _is_secret_name(name: bytes) -> bool:
@@ -153,7 +167,7 @@ def _is_prose(text: bytes) -> bool:
 
 
 FINDERS = (
-    Finder(_ASSIGNED, _assigned),
-    Finder(_FLAG, lambda data: _following(_FLAG, data)),
-    Finder(_SETTING, lambda data: _following(_SETTING, data)),
+    Finder(_ASSIGNMENT, _assigned),
+    Finder(_FLAG, partial(_following, _FLAG)),
+    Finder(_SETTING, partial(_following, _SETTING)),
 )

@@ -7,11 +7,11 @@ from functools import cache
 
 import re2
 
-from logmine.redact import names, shapes
+from logmine.redact import names, private_keys, shapes
 from logmine.redact.finder import Span, byte_options
 
 REDACTED = "[REDACTED]"
-_FINDERS = (*shapes.FINDERS, *names.FINDERS)
+_FINDERS = (*shapes.FINDERS, *names.FINDERS, *private_keys.FINDERS)
 
 
 def redact(text: str) -> str:

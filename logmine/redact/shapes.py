@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from logmine.redact.finder import Finder, Span, compiled
-from logmine.redact.values import is_literal, looks_random, read_value
+from logmine.redact.values import is_literal, looks_random, values_after
 
 # A key's prefix, and the pattern of the rest.
 _KEYS = {
@@ -26,47 +26,36 @@ _KEYS = {
 }
 _ESCAPE_OR_BOUNDARY = r"(?:\b|\\[nrt]|%[0-9A-F]{2}|\[[\d;]*m)"
 
-_LABEL = r"[A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----"
-_BREAK = r"(?:[ \t]*(?:\r?\n|(?:\\+r)?\\+n)[ \t]*(?:[+-]|\d+[\t:-])?)+"
-_BASE64 = r"[A-Za-z0-9+/=]"
-_KEY_HEADER = rf"(?:Proc-Type|DEK-Info|Version|Comment): [\w ,.-]*{_BREAK}"
-_KEY_LINES = rf"{_BASE64}{{16,}}(?:(?:{_BREAK}| ){_BASE64}{{16,}})*"
-_LAST_LINES = rf"(?:(?:{_BREAK}| ){_BASE64}+){{0,2}}"
-_KEY_END = rf"(?:{_BREAK}| )?-----END{_LABEL}"
-_KEY_START = rf"-----BEGIN{_LABEL}(?:{_BREAK}| )?(?:{_KEY_HEADER})*"
 
-_HEADER_VALUE = r"""(?:\\*["'])?\]?[ \t]*[:=][ \t]*(?:\\*["'])?"""
+_HEADER_IS = r"""(?:\\*["'])?\]?[ \t]*[:=][ \t]*(?:\\*["'])?"""
 _SCHEME = r"(?i:bearer|basic|token|bot|apikey|api-key|key|negotiate)"
 _CREDENTIAL = r"[\w+/=.~:-]"
-_ANY_ARGUMENTS = r"""(?:[ \t](?:[^\n;&|"']|\\\n|"[^"]*"|'[^']*')*?)??[ \t]"""
+_COOKIE = r"""[\w.-]+=[^\s"'`\\;&|<>()]+"""
+_URL_PART = r"""\s/"'`\\"""  # what ends one
+_ARGUMENTS = r"""(?:\\\n|[^\n;&|"']|"[^"]*"|'[^']*')*"""
 
 
-def _captured(hint: str, pattern: str, *, random: bool = False) -> Finder:
+def _captured(hint: str, pattern: str, *, if_random: bool = False) -> Finder:
     """The secret is what the pattern's group captures."""
 
     def find(data: bytes) -> Iterator[Span]:
         for match in compiled(pattern).finditer(data):
-            secret = match[match.lastindex]
-            if looks_random(secret) if random else is_literal(secret):
-                yield match.span(match.lastindex)
+            if is_literal(match[1]) and (not if_random or looks_random(match[1])):
+                yield match.span(1)
 
     return Finder(hint, find)
 
 
-def _key_body(pattern: str) -> Finder:
-    def find(data: bytes) -> Iterator[Span]:
-        return (match.span(1) for match in compiled(pattern).finditer(data))
-
-    return Finder("PRIVATE KEY", find)
-
-
-def _argument(program: str, option: str, *, after_colon: bool = False) -> Finder:
+def _option(program: str, option: str, *, after_colon: bool = False) -> Finder:
     """The secret is the value of an option that means a password to this program alone."""
-    pattern = rf"\b(?:{program}){_ANY_ARGUMENTS}(?:{option})"
 
     def find(data: bytes) -> Iterator[Span]:
-        for match in compiled(pattern).finditer(data):
-            value = read_value(data, match.end())
+        options = (
+            match
+            for command in compiled(rf"\b(?:{program})[ \t]{_ARGUMENTS}").finditer(data)
+            for match in compiled(rf"[ \t](?:{option})").finditer(data, *command.span())
+        )
+        for _, value in values_after(options, data):
             secret = value.text.partition(b":")[2] if after_colon else value.text
             if is_literal(secret) and not secret.startswith(b"-"):
                 yield value.end - len(secret), value.end
@@ -74,54 +63,67 @@ def _argument(program: str, option: str, *, after_colon: bool = False) -> Finder
     return Finder(rf"(?:{program})[ \t]", find)
 
 
+def _word_after(pattern: str) -> Finder:
+    def find(data: bytes) -> Iterator[Span]:
+        for _, value in values_after(compiled(pattern).finditer(data), data):
+            if is_literal(value.text) and not value.text.startswith(b"-"):
+                yield value.start, value.end
+
+    return Finder(pattern, find)
+
+
+_IN_URLS = (
+    # Digits and then `?` are a port and a query, not a password.
+    _captured(
+        r"://[^\s/:]*:[^\s/]+@",
+        rf"://[^:{_URL_PART}]*:(\d*(?:[^\d?{_URL_PART}][^{_URL_PART}]*)?)@",
+    ),
+    _captured(r"://[\w:-]+@", r"https?://(\w{20,})(?::x-oauth-basic|:)?@", if_random=True),
+    _captured(r"hooks\.slack", r"hooks\.slack\.com/services/\w+/\w+/(\w{16,})"),
+    _captured(r"/api/webhooks/", r"/api/webhooks/\d+/([\w-]{16,})"),  # Discord
+    _captured(r"/bot\d", r"/bot(\d+:[\w-]{30,})"),  # Telegram
+    _captured(r"(?i:sig|signature)=", r"[?&](?i:sig|(?:x-\w+-)?signature)=([\w%+/=-]{16,})"),
+)
+_IN_HEADERS = (
+    _captured("(?i:authorization)", rf"(?i:authorization){_HEADER_IS}{_SCHEME} +({_CREDENTIAL}+)"),
+    _captured(
+        "(?i:authorization)", rf"(?i:authorization){_HEADER_IS}({_CREDENTIAL}+)", if_random=True
+    ),
+    _captured("Bearer ", rf"\bBearer +({_CREDENTIAL}{{16,}})", if_random=True),
+    _captured(
+        r"(?i:cookie)\W",
+        rf"""(?i:\bcookie{_HEADER_IS}|--cookie[ =]["']?)({_COOKIE}(?:; ?{_COOKIE})*)""",
+    ),
+)
+_IN_COMMANDS = (
+    _option("curl", r"-[a-zA-Z]*u ?|--(?:proxy-)?user[ =]", after_colon=True),
+    _option("mysql|mysqldump|mysqladmin|mariadb|mariadb-dump", "-p"),
+    _option("(?:docker|podman|registry|oras|az|oc|cf) login|mongosh|mongodump", "-p[ =]?"),
+    _option("redis-cli", "-a "),
+    _option("sqlcmd", "-P ?"),
+    _option("secret set", "(?:-b|--body)[ =]"),
+    _word_after("sshpass -p ?"),
+    _word_after("-pass(?:in|out|word)? pass:"),  # openssl
+    _word_after("ConvertTo-SecureString (?:-AsPlainText |-Force |-String )*"),
+    _captured(
+        "--password-stdin|--with-token",
+        r"""\b(?:echo|printf)(?: -n| ['"]?%s['"]?)? ["']?([^\s"'|]+)["']? *"""
+        r"\|[^\n|;&]*--(?:password-stdin|with-token)",
+    ),
+    _captured(  # SQL
+        "(?i:password|identified by) '",
+        r"(?: PASSWORD|(?i:with password|identified by)) '([^'\s]+)'",
+    ),
+    _captured(  # .netrc
+        r"\slogin \S+\s+password ", r"""\bmachine \S+\s+login \S+\s+password ([^\s"'\\]+)"""
+    ),
+)
 FINDERS = (
     *(
         _captured(rf"(?:{prefix})[\w-]{{4}}", rf"{_ESCAPE_OR_BOUNDARY}((?:{prefix}){rest})")
         for prefix, rest in _KEYS.items()
     ),
-    # A private key may have lost its end or its start when the output was shortened.
-    _key_body(rf"{_KEY_START}({_KEY_LINES}(?:{_BREAK}{_BASE64}+$)?)"),
-    _key_body(rf"(?:\\+n)?({_KEY_LINES}{_LAST_LINES}){_KEY_END}"),
-    _captured(
-        r"""://[^\s/:]*:[^\s/]+@""",
-        r"""://[^\s/:"'`]*:([^\s/"'`\\]+)@""",
-    ),
-    _captured(r"://\w+@", r"https?://(\w{20,})(?::x-oauth-basic|:)?@", random=True),
-    _captured(
-        r"hooks\.slack|/api/webhooks/",
-        r"(?:slack\.com/services/\w+/\w+|/api/webhooks/\d+)/([\w-]{16,})",
-    ),
-    _captured(r"/bot\d", r"/bot(\d+:[\w-]{30,})"),  # Telegram
-    _captured(r"(?i:sig|signature)=", r"[?&](?i:sig|(?:x-\w+-)?signature)=([\w%+/=-]{16,})"),
-    _captured(
-        "(?i:authorization)", rf"(?i:authorization){_HEADER_VALUE}{_SCHEME} +({_CREDENTIAL}+)"
-    ),
-    _captured(
-        "(?i:authorization)", rf"(?i:authorization){_HEADER_VALUE}({_CREDENTIAL}+)", random=True
-    ),
-    _captured("Bearer ", rf"\bBearer +({_CREDENTIAL}{{16,}})", random=True),
-    _captured(
-        r"(?i:cookie)\W",
-        rf"""(?i:\bcookie{_HEADER_VALUE}|--cookie[ =]["']?)([\w.-]+=[^\s"'`\\;]+(?:; ?[\w.-]+=[^\s"'`\\;]+)*)""",
-    ),
-    _captured(
-        r"(?i:(?:password|identified by) ')",
-        r"(?:PASSWORD|(?i:with password|identified by)) '([^'\s]+)'",
-    ),
-    _captured(
-        r"\slogin \S+\s+password ", r"\bmachine \S+\s+login \S+\s+password ([^\s\"'\\]+)"
-    ),  # .netrc
-    _captured(
-        "--password-stdin|--with-token",
-        r"""\b(?:echo|printf)(?: -n| ['"]?%s['"]?)? ["']?([^\s"'|]+)["']? *\|[^\n|;&]*--(?:password-stdin|with-token)""",
-    ),
-    _argument("curl", r"-[a-zA-Z]*u ?|--(?:proxy-)?user[ =]", after_colon=True),
-    _argument("mysql|mysqldump|mysqladmin|mariadb|mariadb-dump", "-p"),
-    _argument("(?:docker|podman|registry|oras|az|oc|cf) login|mongosh|mongodump", "-p[ =]?"),
-    _argument("sshpass", "-p ?"),
-    _argument("redis-cli", "-a "),
-    _argument("sqlcmd", "-P ?"),
-    _argument("openssl", "-pass(?:in|out|word)? pass:"),
-    _argument("secret set", "(?:-b|--body)[ =]"),
-    _argument("ConvertTo-SecureString", "(?:-String )?"),
+    *_IN_URLS,
+    *_IN_HEADERS,
+    *_IN_COMMANDS,
 )

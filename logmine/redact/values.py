@@ -1,35 +1,34 @@
 """Read the value that follows a secret's name, and tell a literal from a stand-in for one.
 
-These patterns are the standard library's. Each is matched at one position and reads on once.
+These patterns are the standard library's. Each is matched at one position, in linear time.
 """
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from msgspec import Struct
 
-_OPENING_QUOTE = re.compile(rb"""\\{0,7}["']""")
-_BARE = re.compile(rb"""(?:[^\s"'`\\;&|<>()]|\\[ !#$&()*;<>?|])*+""")
-_CLOSED = {
-    b'"': re.compile(rb'(?:[^"\\\n]|\\.)*+(?=")'),
-    b"'": re.compile(rb"[^'\n]*+(?=')"),
-}
-_UNTIL_ESCAPED_QUOTE = re.compile(rb"""(?:[^"'\\\n]|\\++[^"'\\\n])*+(?=\\)""")
+_OPENING_QUOTE = re.compile(rb"""[$bfr]?(\\{0,7}["'])""")
+_WORD = re.compile(rb"""(?:[^\s"'`\\;&|<>()$]|\$(?![({])|\\[ !#&()*;<>?|])*+""")
+_UNTIL_QUOTE = {b'"': rb'(?:[^"\\\n]|\\.)*+(?=")', b"'": rb"[^'\n]*+(?=')"}
 _STAND_IN = re.compile(
     rb"""
-      \$[A-Za-z_][\w:.]*+(?:[^\w$].*+|\$[A-Z_].*+)? | \\?\$[\d@*]? | \\\$.++ | %\w++%?  # a variable
-    | \{\{.*+ | [$#]?\{[\w.]*+\}? | <[^>]*+> | \[[A-Za-z_ ]*+\]?  # a template's slot
-    | (?:~|\.\.?|[A-Z]:)[/\\].*+ | op://.*+  # where the secret is kept
-    | /(?:[a-z_.-]++|Users|Library|Volumes)/.*+
-    | [*xX.\W]*+  # masked already, or punctuation
-    | (?i:true|false|null|nil|none|undefined|yes|no|on|off|[01])
+      # a variable, or a slot in a template
+      \$[A-Za-z_]\w*+(?:[:./\\$-].*+)? | \$[\d@*] | \\\$.++ | %\w++%? | .*?\$[({].*+
+    | \{\{.*+ | \#?\{[\w.]*+\}? | <[^>]*+> | \[(?:[A-Za-z_ ]*+(?:\].*+)?|-.*+) | __\w++
+      # where the secret is kept
+    | (?:~|\.\.?|[A-Z]:)[/\\].*+ | /(?:[a-z_.-]++|Users|Library|Volumes)/.*+ | op://.*+
+    | [\w./-]{1,200}\.(?:json|ya?ml|toml|txt|env|pem|key|[jt]sx?|py|go|rs|md)
+      # masked already, or a switch
+    | [xX\W]*+ | [\w-]{0,12}\*{4,}+ | (?i:true|false|null|nil|none|undefined|yes|no|on|off|[01])
     """,
     re.VERBOSE,
 )
-_SUBSTITUTION = re.compile(rb"\$[({]")
-_RANDOM = re.compile(rb"(?=.*\d)(?=.*[A-Za-z])[\w+/=.~!@#$%^&*-]{8,}+|[A-Za-z]{32,}+")
-_FILE_NAME = re.compile(rb"[\w./-]{1,200}\.(?:json|ya?ml|toml|txt|env|pem|key|[jt]sx?|py|go|rs|md)")
+_RANDOM = re.compile(rb"(?=.*\d)(?=.*[A-Za-z])[\w+/=.~!@#$%^&*-]{8,}+|[A-Za-z_-]{32,}+")
+_LONGEST_REREAD = 200
 
 
 class Value(Struct, frozen=True):
@@ -42,28 +41,21 @@ class Value(Struct, frozen=True):
         return self.start + len(self.text)
 
 
-def read_value(data: bytes, start: int) -> Value:
-    """The quoted string or the shell word at `start`, without its quotes."""
-    opening = _OPENING_QUOTE.match(data, start)
-    if opening:
-        start = opening.end()
-        if _closes_a_string(data, start):
-            return Value(b"", start)
-        if closed := _CLOSED.get(opening[0], _UNTIL_ESCAPED_QUOTE).match(data, start):
-            return Value(closed[0], start, quoted=True)
-    word = _BARE.match(data, start)
-    assert word
-    text = word[0].rstrip(b",")
-    if b"{" not in text:
-        text = text.rstrip(b"},")
-    return Value(text if b"[" in text else text.rstrip(b"]"), start)
+def values_after(matches: Iterable[Any], data: bytes) -> Iterator[tuple[Any, Value]]:
+    """Each match with the quoted string or shell word that follows it."""
+    read_to = 0
+    for match in matches:
+        if match.end() >= read_to:
+            value = _read_value(data, match.end())
+            # A short value may hold another name; rereading long ones would take quadratic time.
+            if len(value.text) > _LONGEST_REREAD:
+                read_to = value.end
+            yield match, value
 
 
 def is_literal(text: bytes) -> bool:
     """Whether this could be a secret itself, not a variable, path, placeholder or switch."""
-    return not (
-        _STAND_IN.fullmatch(text) or _SUBSTITUTION.search(text) or _FILE_NAME.fullmatch(text)
-    )
+    return not _STAND_IN.fullmatch(text)
 
 
 def looks_random(text: bytes) -> bool:
@@ -73,10 +65,33 @@ def looks_random(text: bytes) -> bool:
 
 def line_before(data: bytes, position: int) -> bytes:
     """The line up to `position`, cut short so that many looks at one long line stay cheap."""
-    return data[max(0, position - 200) : position].rpartition(b"\n")[2]
+    return data[max(0, position - _LONGEST_REREAD) : position].rpartition(b"\n")[2]
+
+
+def _read_value(data: bytes, start: int) -> Value:
+    if opening := _OPENING_QUOTE.match(data, start):
+        start = opening.end()
+        if _closes_a_string(data, start):
+            return Value(b"", start)
+        if closed := _until(opening[1]).match(data, start):
+            return Value(closed[0], start, quoted=True)
+    word = _WORD.match(data, start)
+    assert word
+    # Punctuation that closes something around the word is not part of it.
+    closers = b"," + b"}" * (b"{" not in word[0]) + b"]" * (b"[" not in word[0])
+    return Value(word[0].rstrip(closers), start)
+
+
+def _until(quote: bytes) -> re.Pattern[bytes]:
+    """The inside of a string. In JSON within a string, the quote comes with backslashes."""
+    escaped = re.escape(quote)
+    nested = rb"(?:(?!%b)(?:\\++.|[^\\\n%b]))*+(?=%b)" % (escaped, quote[-1:], escaped)
+    return re.compile(_UNTIL_QUOTE.get(quote, nested))
 
 
 def _closes_a_string(data: bytes, after_quote: int) -> bool:
     """Whether the quote ends a string, as the second one in `grep "TOKEN=" .env` does."""
-    quote, following = data[after_quote - 1 : after_quote], data[after_quote : after_quote + 1]
-    return following in b" \t\n;|&),]" and line_before(data, after_quote).count(quote) % 2 == 0
+    quote, following = data[after_quote - 1 : after_quote], data[after_quote : after_quote + 2]
+    if following[:1].isspace() or following in (b", ", b"; ", b") "):
+        return True
+    return following[:1] in b";|&<>),]+" and line_before(data, after_quote).count(quote) % 2 == 0
