@@ -119,7 +119,7 @@ class RatePoint(Struct, frozen=True):
     position: float  # on the time axis, in any unit
     rate: float
     interval: tuple[float, float]
-    description: str
+    basis: str  # the counts behind the rate
 
 
 class Marker(Struct, frozen=True):
@@ -128,7 +128,7 @@ class Marker(Struct, frozen=True):
 
 
 class RateChart(Struct, frozen=True):
-    """A rate over time with its interval. A chart repeats figures, so only HTML draws it."""
+    """A rate over time with its interval: a table in Markdown, and one line in a terminal."""
 
     title: str
     points: Sequence[RatePoint]
@@ -146,9 +146,12 @@ class BarGroup(Struct, frozen=True):
 
 
 class BarChart(Struct, frozen=True):
+    """Only HTML draws it. The other formats show its table, if it has one."""
+
     title: str
     groups: Sequence[BarGroup]
     series: Sequence[str] = ()  # named when there are two: the earlier, then the later
+    table: Table | None = None
 
 
 class PageOnly(Struct, frozen=True):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from math import ceil
 from typing import TextIO, assert_never
 
 from msgspec import Struct
@@ -33,7 +34,7 @@ from logmine.render.document import (
     strong,
 )
 from logmine.render.lines import GAP, Line, grid, indented, labelled, padded, width_of, wrap
-from logmine.render.text import clean
+from logmine.render.text import clean, percent
 
 _COLOURS = {
     Style.PLAIN: "",
@@ -44,9 +45,10 @@ _COLOURS = {
     Style.BAD: "bold red",
     Style.WARNING: "bold yellow",
 }
+_LEVELS = "▁▂▃▄▅▆▇█"
 _ASCII = str.maketrans(
     {"→": "->", "…": "...", "·": "|", "\N{EN DASH}": "-", "\N{MULTIPLICATION SIGN}": "x"}
-    | dict(zip("▁▂▃▄▅▆▇█", "_.:-=+*#", strict=True))
+    | dict(zip(_LEVELS, "_.:-=+*#", strict=True))
 )
 _NARROWEST = 30
 _WIDEST_PROSE = 100
@@ -93,7 +95,7 @@ def _document(document: Document, screen: _Screen) -> Iterator[Line]:
         yield from _prose(muted(document.subtitle), screen)
     previous: Block | None = None
     for block in document.blocks:
-        if isinstance(block, PageOnly | RateChart | BarChart):
+        if isinstance(block, PageOnly) or (isinstance(block, BarChart) and not block.table):
             continue
         if _is_apart(previous, block) if previous else document.title:
             yield []
@@ -131,7 +133,11 @@ def _block(block: Block, screen: _Screen) -> Iterable[Line]:
             return _table(block, screen)
         case Findings():
             return _findings(block, screen)
-        case PageOnly() | RateChart() | BarChart():
+        case RateChart():
+            return _prose(_sparkline(block), screen)
+        case BarChart():
+            return _table(block.table, screen) if block.table else ()
+        case PageOnly():
             return ()
         case _:
             assert_never(block)
@@ -166,6 +172,20 @@ def _findings(findings: Findings, screen: _Screen) -> Iterator[Line]:
         is_count = label[0].text[:1].isdigit()
         yield from indented(lines, margin, padded(label, label_width, right=is_count))
     yield from _more(len(findings.items) - len(shown), findings.top, screen)
+
+
+def _sparkline(chart: RateChart) -> Text:
+    first, last = chart.points[0], chart.points[-1]
+    scale = (len(_LEVELS) - 1) / (max(point.rate for point in chart.points) or 1)
+    return (
+        strong(chart.title),
+        "  ",
+        code("".join(_LEVELS[ceil(point.rate * scale - 1e-9)] for point in chart.points)),
+        f"  {percent(first.rate)} ",
+        muted(f"({first.label})"),
+        f" → {percent(last.rate)} ",
+        muted(f"({last.label})"),
+    )
 
 
 def _count_shown(items: Sequence[object], top: Top | None) -> int:

@@ -1,0 +1,95 @@
+"""Where the marks of a chart go.
+
+Places are percentages of the plot, so the drawing stretches to any width while its text does not.
+"""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from logmine.render.document import BarChart, Marker, RateChart, RatePoint
+from logmine.render.text import percent, percent_range
+
+_STEPS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25)
+_MOST_GRID_LINES = 5
+_INSET = 4  # keeps the first and last point clear of the edges
+_LABEL_SPACING = 28  # dates this far apart do not touch on a phone
+_SHORTEST_BAR = 0.6  # so that one call among thousands is still seen
+
+
+class Dot(Struct, frozen=True):
+    x: float
+    y: float
+    top: float
+    bottom: float
+    description: str
+
+
+class Tick(Struct, frozen=True):
+    place: float
+    label: str
+
+
+class RatePlot(Struct, frozen=True):
+    runs: list[list[Dot]]  # a line joins the dots of a run, and none crosses the marker
+    grid: list[Tick]
+    dates: list[Tick]
+    marker: Tick | None
+
+
+def plot_rates(chart: RateChart) -> RatePlot:
+    marked: list[RatePoint | Marker] = [*chart.points, *([chart.marker] if chart.marker else [])]
+    first, last = min(m.position for m in marked), max(m.position for m in marked)
+    step, steps = _scale(chart)
+
+    def x(position: float) -> float:
+        share = (position - first) / (last - first) if last > first else 0.5
+        return round(_INSET + share * (100 - 2 * _INSET), 2)
+
+    def y(rate: float) -> float:
+        return round(100 * max(0, 1 - rate / (step * steps)), 2)
+
+    runs: dict[bool, list[Dot]] = {}
+    dates: list[Tick] = []
+    for point in chart.points:
+        low, high = point.interval
+        words = f"{percent(point.rate)}, {point.basis}, interval {percent_range(point.interval)}"
+        dot = Dot(x(point.position), y(point.rate), y(high), y(low), f"{point.label}: {words}")
+        is_after = chart.marker is not None and point.position >= chart.marker.position
+        runs.setdefault(is_after, []).append(dot)
+        if not dates or dot.x - dates[-1].place >= _LABEL_SPACING:
+            dates.append(Tick(dot.x, point.label))
+    return RatePlot(
+        runs=list(runs.values()),
+        grid=[Tick(y(n * step), f"{n * step * 100:g}%") for n in range(steps + 1)],
+        dates=dates,
+        marker=Tick(x(chart.marker.position), chart.marker.label) if chart.marker else None,
+    )
+
+
+def _scale(chart: RateChart) -> tuple[float, int]:
+    """The distance between grid lines, and how many of them lie above zero.
+
+    A period with a call or two has an interval up to 100%, which would flatten all the others.
+    The scale therefore holds every rate but only the lower three quarters of the intervals.
+    """
+    highs = sorted(point.interval[1] for point in chart.points)
+    needed = max(highs[len(highs) * 3 // 4], *(point.rate for point in chart.points))
+    return next(
+        (step, steps)
+        for step in _STEPS
+        for steps in range(2, _MOST_GRID_LINES + 1)
+        if step * steps >= needed and step * steps <= 1
+    )
+
+
+def bar_lengths(chart: BarChart) -> list[list[float]]:
+    """For each group, the length of each bar."""
+    longest = max((bar.value for group in chart.groups for bar in group.bars), default=0)
+    return [
+        [
+            max(round(100 * bar.value / longest, 2), _SHORTEST_BAR) if bar.value else 0
+            for bar in group.bars
+        ]
+        for group in chart.groups
+    ]

@@ -1,0 +1,54 @@
+"""A document as one self-contained web page, or as a piece of a notebook."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from logmine.render.charts import bar_lengths, plot_rates
+from logmine.render.document import Document, spans
+from logmine.render.text import shareable
+
+
+def to_html(document: Document) -> str:
+    """A page whose content security policy allows its own style sheet and nothing else."""
+    style = _style("page.css") + _style("document.css")
+    digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    page = _environment().get_template("page.html")
+    return page.render(document=document, style=style, style_hash=Markup(digest))
+
+
+def to_html_fragment(document: Document) -> str:
+    """For `_repr_html_`: it takes its colours from the notebook and styles only itself."""
+    fragment = _environment().get_template("fragment.html")
+    return fragment.render(document=document, style=_style("document.css"))
+
+
+def _style(name: str) -> Markup:
+    return Markup((files("logmine.render") / "templates" / name).read_text(encoding="utf-8"))
+
+
+def _finalize(value: object) -> object:
+    """Every string that a template prints passes here, before it is escaped."""
+    return shareable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("logmine.render"),
+        autoescape=True,
+        finalize=_finalize,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.globals.update(spans=spans, plot_rates=plot_rates, bar_lengths=bar_lengths)
+    environment.filters["type_name"] = lambda block: type(block).__name__
+    return environment

@@ -1,0 +1,164 @@
+"""A document as GitHub-flavoured Markdown."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import assert_never
+
+from logmine.render.document import (
+    BarChart,
+    Block,
+    Column,
+    Document,
+    Facts,
+    Finding,
+    Findings,
+    Heading,
+    Headline,
+    Note,
+    PageOnly,
+    Paragraph,
+    RateChart,
+    Span,
+    Style,
+    Table,
+    Text,
+    Top,
+    Verbatim,
+    code,
+    spans,
+    strong,
+)
+from logmine.render.text import percent, percent_range, shareable
+
+# An issue holds 65,536 characters, so a list that a command can continue stops here.
+LONGEST_LIST = 20
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>~&#]")
+_BLOCK_START = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[-+=]))")
+# GitHub turns these into mentions, links, emoji and formulas even after a backslash.
+_LIVE = re.compile(r"[@$]|://|www\.|(?:#|gh-)\d|:[a-z_+-][\w+-]{0,40}:", re.IGNORECASE)
+_BOLD = (Style.STRONG, Style.GOOD, Style.BAD, Style.WARNING)
+
+
+def to_markdown(document: Document) -> str:
+    """Text for a GitHub issue, in which nothing logged is markup, a link or a mention."""
+    opening = []
+    if document.title:
+        opening.append(f"## {_inline(document.title)}")
+    if document.subtitle:
+        opening.append(_prose(document.subtitle))
+    return "\n\n".join([*opening, *_blocks(document.blocks)]) + "\n"
+
+
+def _blocks(blocks: Sequence[Block]) -> Iterator[str]:
+    for block in blocks:
+        match block:
+            case Heading():
+                yield f"### {_inline(block.text)}"
+            case Headline():
+                yield _prose((strong(block.figure.text), " ", *spans(block.text)))
+            case Note(warning=True):
+                yield f"> **Warning:** {_inline(block.text)}"
+            case Paragraph() | Note():
+                yield _prose(block.text)
+            case Facts():
+                yield "\n".join(f"- **{_inline(k)}:** {_inline(v)}" for k, v in block.items)
+            case Verbatim():
+                text = shareable(block.text).rstrip()
+                fence = _backticks(text, 3)
+                yield f"{fence}text\n{text}\n{fence}"
+            case Table():
+                yield _table(block)
+                yield from _more(block.rows, block.top)
+            case Findings():
+                yield "\n".join(map(_finding, block.items[: _limit(block.top)]))
+                yield from _more(block.items, block.top)
+            case PageOnly():
+                yield from _blocks(block.blocks)
+            case RateChart():
+                yield _table(_rates(block))
+            case BarChart():
+                yield from _blocks([block.table] if block.table else [])
+            case _:
+                assert_never(block)
+
+
+def _table(table: Table) -> str:
+    rows = [
+        [_inline(column.name) for column in table.columns],
+        ["---:" if column.numeric else "---" for column in table.columns],
+        *([_inline(cell) for cell in row] for row in table.rows[: _limit(table.top)]),
+    ]
+    return "\n".join(
+        "| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in rows
+    )
+
+
+def _rates(chart: RateChart) -> Table:
+    figures = [Column(name, numeric=True) for name in ("errors", "rate", "95% interval")]
+    rows: list[list[Text]] = [
+        [p.label, p.basis, percent(p.rate), percent_range(p.interval)] for p in chart.points
+    ]
+    if marker := chart.marker:
+        earlier = sum(point.position < marker.position for point in chart.points)
+        rows.insert(earlier, [strong(marker.label), "", "", ""])
+    return Table([Column(chart.title), *figures], rows)
+
+
+def _finding(finding: Finding) -> str:
+    label = strong("".join(span.text for span in spans(finding.label)))
+    text = _prose((label, " ", *spans(finding.summary)))
+    if finding.detail:
+        text += f" · {_inline(finding.detail)}"
+    if finding.evidence:
+        parts = ["<details><summary>Evidence</summary>", *_blocks(finding.evidence), "</details>"]
+        text += "\n" + "\n\n".join(parts)
+    return "- " + re.sub(r"\n(?=.)", "\n  ", text)
+
+
+def _limit(top: Top | None) -> int | None:
+    return max(top.count, LONGEST_LIST) if top else None
+
+
+def _more(items: Sequence[object], top: Top | None) -> Iterator[str]:
+    if top and (count := len(items) - len(items[: _limit(top)])):
+        yield _inline((f"… {count:,} more: ", code(top.command)))
+
+
+def _prose(text: Text) -> str:
+    """Text that starts a line, where `1.` or `-` would start a list."""
+    return _BLOCK_START.sub(r"\1\\", _inline(text))
+
+
+def _inline(text: Text) -> str:
+    # Neighbours of one style are joined first: two code spans that touch would undo each other.
+    runs = groupby(_pieces(text), key=lambda span: span.style)
+    return "".join(_styled("".join(s.text for s in run), style) for style, run in runs).strip()
+
+
+def _pieces(text: Text) -> Iterator[Span]:
+    for span in spans(text):
+        line = re.sub(r"\s+", " ", shareable(span.text))
+        if span.style is Style.CODE:
+            yield from [code(line)] if line.strip() else []
+            continue
+        style = Style.STRONG if span.style in _BOLD else Style.PLAIN
+        for word in re.findall(r" |[^ ]+", line):
+            yield Span(word, Style.CODE if _LIVE.search(word) else style)
+
+
+def _styled(text: str, style: Style) -> str:
+    if style is Style.CODE:
+        ticks = _backticks(text, 1)
+        return f"{ticks} {text} {ticks}" if "`" in text else f"{ticks}{text}{ticks}"
+    escaped = _MARKUP.sub(r"\\\g<0>", text)
+    words = escaped.strip()
+    return escaped.replace(words, f"**{words}**") if words and style is Style.STRONG else escaped
+
+
+def _backticks(text: str, least: int) -> str:
+    """More backticks than any run of them in the text."""
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

@@ -1,0 +1,1 @@
+"""One function for each result, which turns it into a document."""

@@ -1,0 +1,198 @@
+"""What to change: candidates, suggestions, and what the errors cost."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from logmine.analysis.advice import Advice, Tolerance
+from logmine.analysis.cost import Cost, Loss
+from logmine.analysis.operations import Candidate
+from logmine.analysis.suggestions import Suggestion
+from logmine.records.scope import Scope
+from logmine.render.document import (
+    Block,
+    Column,
+    Document,
+    Finding,
+    Findings,
+    Heading,
+    Note,
+    Paragraph,
+    Span,
+    Style,
+    Table,
+    Text,
+    Top,
+    code,
+    strong,
+)
+from logmine.render.text import duration, one_line, percent, plural, rough
+from logmine.render.views.phrases import (
+    command,
+    dates,
+    excerpt,
+    joined,
+    kind_in_words,
+    operation,
+    subtitle,
+)
+
+_LONGEST_COMMAND = 70
+_DEAREST = 10
+_WORKS_NOW = Span("works now", Style.GOOD)
+
+
+def advice_document(tool: str, advice: Advice, scope: Scope) -> Document:
+    blocks: list[Block] = [Heading("Suggestions")]
+    if advice.suggestions:
+        blocks.append(Findings([_argued(tool, each) for each in advice.suggestions], unfolded=True))
+    else:
+        blocks.append(Paragraph("None: no error shows a change that would have prevented it."))
+    blocks.append(Heading("Missing-feature candidates"))
+    if advice.candidates:
+        findings = [_attested(tool, each, scope) for each in advice.candidates]
+        blocks.append(Findings(findings, unfolded=True))
+    else:
+        blocks.append(Paragraph("None: nothing was rejected often enough to count as one."))
+    if advice.cost.errors:
+        blocks += [
+            Heading("Estimated cost"),
+            Paragraph(cost_sentence(advice.cost)),
+            *tolerance_note(advice.tolerance, advice.failed_after_help),
+            *cost_tables(tool, advice.cost),
+        ]
+    return Document(blocks, f"What to change in {tool}", subtitle(scope))
+
+
+def candidate_findings(
+    tool: str, candidates: Sequence[Candidate], scope: Scope, top: int
+) -> Findings:
+    findings = [
+        Finding(
+            times(each.attempts),
+            operation(tool, each.subcommand, each.kind, each.token),
+            _candidate_detail(each),
+            [*([excerpt(each.example)] if each.example else []), Note(_seen(each, scope))],
+        )
+        for each in candidates
+    ]
+    return Findings(findings, Top(top, command("suggest", tool)))
+
+
+def suggestion_findings(tool: str, suggestions: Sequence[Suggestion], top: int) -> Findings:
+    findings = [
+        Finding(
+            times(each.attempts),
+            _change(each),
+            _WORKS_NOW if each.worked_since else "",
+            [*correction(each), Note(_support(tool, each))],
+        )
+        for each in suggestions
+    ]
+    return Findings(findings, Top(top, command("suggest", tool)))
+
+
+def correction(suggestion: Suggestion) -> list[Block]:
+    typed: list[Block] = [Note("The agent typed"), excerpt(suggestion.typed)]
+    if not suggestion.worked:
+        return typed
+    return [*typed, Note("and then this worked"), excerpt(suggestion.worked)]
+
+
+def times(count: int) -> str:
+    return f"{count:,}\N{MULTIPLICATION SIGN}"
+
+
+def cost_sentence(cost: Cost) -> Text:
+    parts = [plural(cost.retries, "retry", "retries")]
+    if cost.help_lookups:
+        parts.append(plural(cost.help_lookups, "look at the help", "looks at the help"))
+    if cost.seconds:
+        parts.append(f"about {duration(cost.seconds)}")
+    if cost.tokens:
+        cached = f" ({rough(cost.cached_tokens)} more from the cache)" if cost.cached_tokens else ""
+        parts.append(f"about {rough(cost.tokens)} new tokens{cached}")
+    return f"{plural(cost.errors, 'error')} cost {', '.join(parts)}."
+
+
+def tolerance_note(tolerance: Tolerance, failed_after_help: int) -> list[Block]:
+    if not tolerance.errors:
+        return []
+    text = (
+        f"A more tolerant interface could remove up to {tolerance.share:.0%} of the errors"
+        f" ({tolerance.errors:,}), for a rate of {percent(tolerance.remaining_rate)}."
+    )
+    if failed_after_help:
+        text += f" {failed_after_help:,} of those came after the agent had read the help."
+    return [Paragraph(text)]
+
+
+def cost_tables(tool: str, cost: Cost) -> list[Block]:
+    figures = [Column(n, numeric=True) for n in ("errors", "retries", "time", "tokens", "cached")]
+    operations = [
+        [operation(tool, each.subcommand, each.kind, each.token), *_loss_cells(each)]
+        for each in cost.operations
+    ]
+    months = [[each.month, *_loss_cells(each)] for each in cost.months]
+    tables = [
+        Table([Column("month (UTC)"), *figures], months),
+        Table(
+            [Column("operation"), *figures],
+            operations,
+            Top(_DEAREST, command("suggest", tool, "--json")),
+        ),
+    ]
+    return [table for table in tables if table.rows]
+
+
+def _loss_cells(loss: Loss) -> list[Text]:
+    estimates = [duration(loss.seconds), rough(loss.tokens), rough(loss.cached_tokens)]
+    return [f"{loss.errors:,}", f"{loss.retries:,}", *estimates]
+
+
+def _argued(tool: str, suggestion: Suggestion) -> Finding:
+    typed = code(one_line(suggestion.typed, _LONGEST_COMMAND))
+    worked = suggestion.worked and ("→ ", code(one_line(suggestion.worked, _LONGEST_COMMAND)))
+    return Finding(
+        times(suggestion.attempts),
+        strong(_change(suggestion)),
+        joined(" · ", [_support(tool, suggestion), (suggestion.worked_since and _WORKS_NOW) or ""]),
+        [Paragraph(joined(" ", [typed, worked or ""]))],
+    )
+
+
+def _attested(tool: str, candidate: Candidate, scope: Scope) -> Finding:
+    example = one_line(candidate.example or "", _LONGEST_COMMAND)
+    return Finding(
+        times(candidate.attempts),
+        strong(operation(tool, candidate.subcommand, candidate.kind, candidate.token).text),
+        joined(
+            ", ",
+            [_candidate_detail(candidate), dates(candidate.first_seen, candidate.last_seen, scope)],
+        ),
+        [Paragraph(code(example))] if example else [],
+    )
+
+
+def _change(suggestion: Suggestion) -> str:
+    return one_line(suggestion.change, 160)
+
+
+def _support(tool: str, suggestion: Suggestion) -> Text:
+    confirmed = suggestion.confirmed and f"this correction worked {times(suggestion.confirmed)}"
+    return joined(
+        " · ", [suggestion.action, plural(suggestion.sessions, "session"), confirmed or ""]
+    )
+
+
+def _candidate_detail(candidate: Candidate) -> Text:
+    since = _WORKS_NOW if candidate.worked_since else ""
+    return joined(
+        ", ", [kind_in_words(candidate.kind), plural(candidate.sessions, "session"), since]
+    )
+
+
+def _seen(candidate: Candidate, scope: Scope) -> str:
+    seen = dates(candidate.first_seen, candidate.last_seen, scope)
+    since = "has worked since" if candidate.worked_since else "has not worked since"
+    return f"Tried {seen or 'at an unknown time'}. The same form {since}."

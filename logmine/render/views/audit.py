@@ -1,0 +1,101 @@
+"""The audit of a CLI against the contract that agents rely on."""
+
+from __future__ import annotations
+
+from logmine.analysis.audit import (
+    LONG_ANSWER_CHARS,
+    LONG_ANSWER_LINES,
+    MIN_EVIDENCE,
+    Audit,
+    Check,
+    Example,
+    Grade,
+    Promise,
+)
+from logmine.render.document import (
+    Block,
+    Document,
+    Finding,
+    Findings,
+    Note,
+    Paragraph,
+    Span,
+    Style,
+    code,
+    strong,
+)
+from logmine.render.text import one_line, plural
+from logmine.render.views.phrases import short_id, subtitle
+
+_LONGEST_LINE = 68
+
+_STYLES = {
+    Grade.PASS: Style.GOOD,
+    Grade.MOSTLY: Style.WARNING,
+    Grade.FAIL: Style.BAD,
+    Grade.UNSCORED: Style.MUTED,
+}
+# The promise, what its check examines, and what breaking it looks like.
+_WORDING = {
+    Promise.DISTINCT_EXIT_CODES: (
+        "Exit codes tell the categories apart",
+        "failure",
+        "had an exit code that more often means another category",
+    ),
+    Promise.NONZERO_ON_FAILURE: ("A failure never exits 0", "error", "exited 0"),
+    Promise.TYPED_ERRORS: ("Errors are typed JSON", "error", "had no JSON kind, type or code"),
+    Promise.NO_COLOUR: ("Output has no colour codes", "output", "had colour that nobody asked for"),
+    Promise.NO_PROMPTS: ("It never waits on a prompt", "call", "prompted or needed a terminal"),
+    Promise.BRIEF_USAGE_ERRORS: (
+        "A mistake gets a short answer",
+        "interface error",
+        f"got help of over {LONG_ANSWER_LINES} lines or {LONG_ANSWER_CHARS:,} characters",
+    ),
+}
+
+
+def audit_document(audit: Audit) -> Document:
+    title = f"Audit of {audit.tool}"
+    if not audit.calls:
+        nothing = f"The audit is for programs run from a shell, and no shell call ran {audit.tool}."
+        return Document([Paragraph(nothing)], title, subtitle(audit.scope))
+    basis = (
+        f"A line's exit status and output count as the tool's own only where it ran alone,"
+        f" with no pipe or other command: {audit.alone:,} of {plural(audit.calls, 'call')}."
+    )
+    findings = Findings([_finding(check, audit) for check in audit.checks], unfolded=True)
+    return Document([findings, Paragraph(basis)], title, subtitle(audit.scope))
+
+
+def _finding(check: Check, audit: Audit) -> Finding:
+    evidence: list[Block] = []
+    if check.promise is Promise.DISTINCT_EXIT_CODES:
+        for row in audit.exit_codes:
+            meanings = ", ".join(f"{name} {count:,}" for name, count in row.categories.items())
+            evidence.append(Note(f"exit {row.code}: {meanings}"))
+    if check.example:
+        evidence += _example(check.example)
+    promise, _, _ = _WORDING[check.promise]
+    label = Span(check.grade, _STYLES[check.grade])
+    return Finding(label, strong(promise), _count(check, audit), evidence)
+
+
+def _count(check: Check, audit: Audit) -> str:
+    _, unit, breach = _WORDING[check.promise]
+    examined = plural(check.examined, unit)
+    if check.promise is Promise.TYPED_ERRORS and audit.json_requested:
+        examined += " in calls that asked for JSON"
+    if check.grade is not Grade.UNSCORED:
+        return f"{check.broken:,} of {examined} {breach}."
+    if check.examined >= MIN_EVIDENCE:
+        return f"Too little evidence: {examined}, but no two categories that both recur."
+    seen = f" {check.broken:,} {breach}." if check.broken else ""
+    return f"Too little evidence: {examined}, where {MIN_EVIDENCE} are needed.{seen}"
+
+
+def _example(example: Example) -> list[Block]:
+    status = "" if example.exit_code is None else f", exit {example.exit_code}"
+    lines: list[Block] = [Paragraph(code(one_line(f"$ {example.command}", _LONGEST_LINE)))]
+    if example.output:
+        lines.append(Paragraph(code(one_line(example.output, _LONGEST_LINE))))
+    return [*lines, Note(f"call {short_id(example.id)}{status}")]

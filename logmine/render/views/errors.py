@@ -1,0 +1,104 @@
+"""The calls behind a figure."""
+
+from __future__ import annotations
+
+from logmine.analysis.errors import ErrorList, FailedCall
+from logmine.analysis.messages import ErrorGroup
+from logmine.records.scope import Scope
+from logmine.records.verdict import Category, Outcome
+from logmine.render.document import (
+    Block,
+    Document,
+    Finding,
+    Findings,
+    Heading,
+    Note,
+    Paragraph,
+    Top,
+    code,
+    muted,
+)
+from logmine.render.text import one_line, plural
+from logmine.render.views.advice import times
+from logmine.render.views.phrases import (
+    command,
+    excerpt,
+    kind_in_words,
+    short_id,
+    show_call,
+    subtitle,
+    time_of,
+)
+
+_LATEST = 10
+_TOP_MESSAGES = 10
+_LONGEST_LINE = 132
+_LONGEST_MESSAGE = 74
+
+
+def errors_document(errors: ErrorList) -> Document:
+    chosen = {
+        "category": errors.category,
+        "kind": errors.kind,
+        "subcommand": errors.subcommand,
+        "token": errors.token,
+    }
+    flags = [f"--{name}={value}" for name, value in chosen.items() if value is not None]
+    everything = command("errors", errors.tool, *flags, "--format", "csv")
+    blocks: list[Block] = []
+    if errors.calls:
+        findings = [_call(call, errors.scope) for call in errors.calls]
+        blocks += [
+            Findings(findings, Top(_LATEST, everything), unfolded=True),
+            Paragraph(
+                ("One call in full: ", code(command("show", None, short_id(errors.calls[0].id))))
+            ),
+        ]
+    else:
+        blocks.append(Paragraph("No call matches."))
+    if errors.unclassified:
+        findings = [message_finding(group) for group in errors.unclassified]
+        top = Top(_TOP_MESSAGES, command("errors", errors.tool, *flags, "--json"))
+        blocks += [Heading("Messages that no rule explains"), Findings(findings, top)]
+    conditions = [
+        f"{name} {value or '(none)'}" for name, value in chosen.items() if value is not None
+    ]
+    return Document(blocks, _title(errors), " · ".join([*conditions, subtitle(errors.scope)]))
+
+
+def message_finding(group: ErrorGroup) -> Finding:
+    message = (
+        code(one_line(group.message, _LONGEST_MESSAGE)) if group.message else muted("(no message)")
+    )
+    facts = [group.category, kind_in_words(group.kind), plural(group.sessions, "session")]
+    if places := [name for name in group.subcommands if name]:
+        facts.append(f"in {one_line(', '.join(places), _LONGEST_LINE)}")
+    example = "\n".join([f"$ {group.example}" if group.example else "", group.message])
+    evidence = [excerpt(example)] if example.strip() else []
+    about = Note(" · ".join(fact for fact in facts if fact))
+    return Finding(
+        times(group.errors), message, "", [*evidence, about, show_call(group.example_id)]
+    )
+
+
+def _title(errors: ErrorList) -> str:
+    are_errors = all(
+        call.outcome is Outcome.ERROR and call.category is not Category.WORKLOAD
+        for call in errors.calls
+    )
+    count = plural(errors.errors, "error" if are_errors else "call")
+    return f"{count} of {errors.tool or 'any tool'}{', latest first' if errors.errors > 1 else ''}"
+
+
+def _call(call: FailedCall, scope: Scope) -> Finding:
+    facts = [
+        time_of(call.started_at, scope) if call.started_at else "",
+        call.category or kind_in_words(call.outcome),
+        kind_in_words(call.kind),
+        "masked" if call.masked else "",
+    ]
+    typed = call.command or f"{call.tool} {call.target or ''}"
+    evidence: list[Block] = [Paragraph(code(one_line(typed, _LONGEST_LINE)))]
+    if call.evidence:
+        evidence.append(Paragraph(one_line(call.evidence, _LONGEST_LINE)))
+    return Finding(muted(short_id(call.id)), muted(" · ".join(filter(None, facts))), "", evidence)

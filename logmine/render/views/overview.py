@@ -1,0 +1,71 @@
+"""The ranking of all programs and tools."""
+
+from __future__ import annotations
+
+from logmine.analysis.overview import Overview
+from logmine.render.document import (
+    Bar,
+    BarChart,
+    BarGroup,
+    Block,
+    Column,
+    Document,
+    Headline,
+    Note,
+    Paragraph,
+    Table,
+    Top,
+    strong,
+)
+from logmine.render.text import percent, plural
+from logmine.render.views.phrases import command, name_or_none, next_step, subtitle
+from logmine.render.views.rates import RATE_COLUMNS, rate_cells
+
+_TOP = 15
+_BARS = 10
+
+
+def overview_document(overview: Overview) -> Document:
+    blocks = [*_totals(overview), *_ranking(overview)]
+    return Document(blocks, "Errors by program and tool", subtitle(overview.scope))
+
+
+def _totals(overview: Overview) -> list[Block]:
+    if overview.error_rate is None:
+        return [Paragraph("No call ran, so there is no error rate.")]
+    counts = f"{overview.errors:,} of {overview.calls:,} in {plural(overview.sessions, 'session')}"
+    ok = overview.calls - overview.errors - overview.workload
+    return [
+        Headline(strong(percent(overview.error_rate)), f"of all calls failed: {counts}"),
+        Note(
+            f"{plural(overview.calls, 'call')} = {ok:,} ok + {plural(overview.errors, 'error')}"
+            f" + {overview.workload:,} workload (failing tests and the like)"
+        ),
+        Note(f"Set aside: {overview.not_run:,} not run, {overview.unknown:,} of unknown outcome"),
+    ]
+
+
+def _ranking(overview: Overview) -> list[Block]:
+    if not overview.tools:
+        return []
+    worst = [row for row in overview.tools[:_BARS] if row.errors]
+    bars = [BarGroup(name_or_none(row.tool), [Bar(row.errors, f"{row.errors:,}")]) for row in worst]
+    table = Table(
+        [Column("program or tool"), *RATE_COLUMNS, Column("interface", numeric=True)],
+        [
+            [name_or_none(row.tool), *rate_cells(row), f"{row.interface:,}"]
+            for row in overview.tools
+        ],
+        Top(_TOP, command("report", None, "--json")),
+    )
+    legend = "Interface errors are those that the tool's author can remove."
+    legend += " A call that ran several programs is in the row of each."
+    if overview.unblamed:
+        legend += f" No program could be blamed for {plural(overview.unblamed, 'error')}."
+    first = max(overview.tools, key=lambda row: (row.is_program, row.interface))
+    return [
+        *([BarChart("Most errors", bars)] if bars else []),
+        table,
+        Paragraph(legend),
+        next_step(overview.scope, "One tool's report", command("report", first.tool)),
+    ]

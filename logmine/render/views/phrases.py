@@ -1,0 +1,93 @@
+"""Wording that several views share."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterable
+from datetime import datetime
+
+from logmine.analysis.trend import local_time
+from logmine.records.scope import Scope
+from logmine.render.document import Note, Span, Text, Verbatim, code, muted, spans
+from logmine.render.text import one_line, shareable
+
+_LONGEST_EXAMPLE = 600
+_LONGEST_NAME = 60
+
+
+def command(verb: str, tool: str | None, *arguments: str) -> str:
+    """A logmine command that is safe to paste, whatever the tool is called."""
+    return shlex.join(["logmine", verb, *(["--tool", tool] if tool else []), *arguments])
+
+
+def joined(separator: str, parts: Iterable[Text]) -> tuple[Span, ...]:
+    pieces = [span for part in parts if part for span in (Span(separator), *spans(part))]
+    return tuple(pieces[1:])
+
+
+def date_of(instant: datetime, scope: Scope) -> str:
+    return f"{local_time(instant, scope):%Y-%m-%d}"
+
+
+def time_of(instant: datetime, scope: Scope) -> str:
+    return f"{local_time(instant, scope):%Y-%m-%d %H:%M}"
+
+
+def dates(first: datetime | None, last: datetime | None, scope: Scope) -> str:
+    if first is None or last is None:
+        return ""
+    return " to ".join(dict.fromkeys([date_of(first, scope), date_of(last, scope)]))
+
+
+def filters(scope: Scope) -> list[str]:
+    """Each filter in force, in words."""
+    times = {"since": scope.since, "until": scope.until}
+    names = {
+        "project": scope.projects,
+        "without project": scope.excluded_projects,
+        "model": scope.models,
+        "agent": scope.agents,
+    }
+    return [
+        *(f"{word} {time_of(instant, scope)}" for word, instant in times.items() if instant),
+        *(f"{word} {' or '.join(values)}" for word, values in names.items() if values),
+    ]
+
+
+def subtitle(scope: Scope, *first: str) -> str:
+    parts = [*first, *(filters(scope) or ["no filters"]), f"times in {scope.timezone}"]
+    return " · ".join(part for part in parts if part)
+
+
+def next_step(scope: Scope, purpose: str, line: str) -> Note:
+    return Note((f"{purpose}{', with the same filters' if filters(scope) else ''}: ", code(line)))
+
+
+def kind_in_words(kind: str | None) -> str:
+    return (kind or "").replace("_", " ")
+
+
+def name_or_none(name: str) -> Text:
+    return one_line(name, _LONGEST_NAME) if name else muted("(none)")
+
+
+def operation(tool: str, subcommand: str, kind: str, token: str) -> Span:
+    """`gh pr diff --stat`. What was left out, rather than typed, is in brackets."""
+    typed = f"[{token}]" if token and kind == "missing_argument" else token
+    program = "" if tool.startswith("mcp__") and subcommand else tool
+    return code(one_line(f"{program} {subcommand} {typed}", _LONGEST_NAME))
+
+
+def excerpt(text: str) -> Verbatim:
+    """A logged command or output, cut short if it is long."""
+    whole = shareable(text).strip()
+    return Verbatim(whole if len(whole) <= _LONGEST_EXAMPLE else whole[:_LONGEST_EXAMPLE] + " …")
+
+
+def show_call(call_id: str) -> Note:
+    return Note(("The whole call: ", code(command("show", None, short_id(call_id)))))
+
+
+def short_id(call_id: str) -> str:
+    """48 bits tell a million calls apart, and `logmine show` takes a prefix."""
+    return call_id[:12]

@@ -1,0 +1,62 @@
+"""Tables and charts of error rates."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import date, datetime
+
+from logmine.analysis.groups import Group
+from logmine.analysis.rates import Rate
+from logmine.analysis.report import Report
+from logmine.analysis.trend import Period, local_time
+from logmine.records.scope import Scope
+from logmine.render.document import Column, RatePoint, Table, Text, Top, muted
+from logmine.render.text import percent, percent_range
+from logmine.render.views.phrases import name_or_none
+
+RATE_COLUMNS = [Column(name, numeric=True) for name in ("errors", "calls", "rate", "95% interval")]
+_DAYS_IN = {Period.DAY: 1, Period.WEEK: 7, Period.MONTH: 31, Period.YEAR: 366}
+
+
+def rate_cells(rate: Rate) -> list[Text]:
+    return [
+        f"{rate.errors:,}",
+        f"{rate.calls:,}",
+        "" if rate.error_rate is None else percent(rate.error_rate),
+        muted(percent_range(rate.interval) if rate.interval else ""),
+    ]
+
+
+def group_table(name: str, groups: Sequence[Group], top: Top | None = None) -> Table:
+    rows = [[name_or_none(group.name), *rate_cells(group)] for group in groups]
+    return Table([Column(name), *RATE_COLUMNS], rows, top)
+
+
+def trend_points(report: Report) -> list[RatePoint]:
+    """A point for each period with calls, in the middle of the part that the report covers."""
+    if report.first_call is None or report.last_call is None:
+        return []
+    period = report.trend.period
+    first, last = (position_of(t, report.scope) for t in (report.first_call, report.last_call))
+    points = []
+    for bucket in report.trend.buckets:
+        if bucket.error_rate is not None and bucket.interval:
+            start = max(bucket.start.toordinal(), first)
+            end = min(bucket.start.toordinal() + _DAYS_IN[period], last)
+            label = _label(date.fromordinal(int(start)), period)
+            basis = f"{bucket.errors:,} of {bucket.calls:,}"
+            middle = (start + end) / 2
+            points.append(RatePoint(label, middle, bucket.error_rate, bucket.interval, basis))
+    return points
+
+
+def position_of(instant: datetime, scope: Scope) -> float:
+    """The place of an instant on a chart's time axis, which counts local days."""
+    time = local_time(instant, scope)
+    return time.toordinal() + (time.hour * 3600 + time.minute * 60 + time.second) / 86400
+
+
+def _label(start: date, period: Period) -> str:
+    if period is Period.YEAR:
+        return f"{start:%Y}"
+    return f"{start:%b %Y}" if period is Period.MONTH else f"{start.day} {start:%b}"

@@ -1,0 +1,181 @@
+"""One tool's report."""
+
+from __future__ import annotations
+
+from logmine.analysis.report import WHO_ACTS, Report
+from logmine.records.verdict import Outcome
+from logmine.render.document import (
+    Bar,
+    BarChart,
+    BarGroup,
+    Block,
+    Column,
+    Document,
+    Findings,
+    Heading,
+    Headline,
+    Note,
+    PageOnly,
+    Paragraph,
+    RateChart,
+    Table,
+    Top,
+    muted,
+    strong,
+)
+from logmine.render.text import percent, percent_range, plural
+from logmine.render.views.advice import (
+    candidate_findings,
+    cost_sentence,
+    cost_tables,
+    suggestion_findings,
+    tolerance_note,
+)
+from logmine.render.views.errors import message_finding
+from logmine.render.views.phrases import command, dates, kind_in_words, subtitle
+from logmine.render.views.rates import group_table, trend_points
+
+_TOP = 3
+_TOP_GROUPS = 12
+
+_SET_ASIDE = {
+    "parallel": "cancelled with their batch",
+    "rejected": "rejected by the user",
+    "denied": "denied by a rule",
+    "hook": "blocked by a hook",
+    "skipped": "after a command that failed",
+    "no_result": "with no result",
+    "background": "left in the background",
+    "timeout": "timed out into the background",
+    "unreported": "with no status logged",
+    "suspect": "in a failed line that blames no command",
+    "uncertain": "perhaps not reached",
+}
+
+
+def report_document(report: Report) -> Document:
+    blocks = [
+        *_answer(report),
+        *_trend(report),
+        *_groups(report),
+        *_categories(report),
+        *_subcommands(report),
+        *_common_errors(report),
+        *_advice(report),
+    ]
+    span = dates(report.first_call, report.last_call, report.scope)
+    return Document(blocks, f"Agents' calls to {report.tool}", subtitle(report.scope, span))
+
+
+def _answer(report: Report) -> list[Block]:
+    if report.error_rate is None or report.interval is None:
+        return [Paragraph("No call ran, so there is no error rate."), *_set_aside(report)]
+    counts = f"{report.errors:,} of {report.calls:,}"
+    headline = Headline(
+        strong(percent(report.error_rate)),
+        (
+            "failed: ",
+            strong(counts),
+            f" calls in {plural(report.sessions, 'session')} ",
+            muted(f"(95% interval {percent_range(report.interval)})"),
+        ),
+    )
+    ok = report.calls - report.errors - report.workload
+    total = f"{plural(report.calls, 'call')} = {ok:,} ok + {plural(report.errors, 'error')}"
+    if report.masked:
+        total += f" ({report.masked:,} masked as successes)"
+    if report.workload:
+        total += (
+            f" + {report.workload:,} workload (failing tests and the like, not the tool's fault)"
+        )
+    return [headline, Note(total), *_set_aside(report)]
+
+
+def _set_aside(report: Report) -> list[Block]:
+    totals = {
+        Outcome.NOT_RUN: f"{report.not_run:,} not run",
+        Outcome.UNKNOWN: f"{report.unknown:,} unknown",
+    }
+    parts = []
+    for outcome, total in totals.items():
+        reasons = [
+            f"{row.calls:,} {_SET_ASIDE.get(row.kind, kind_in_words(row.kind))}"
+            for row in report.set_aside
+            if row.outcome is outcome
+        ]
+        if reasons:
+            parts.append(f"{total} ({', '.join(reasons)})")
+    return [Note(f"Set aside: {' and '.join(parts)}")] if parts else []
+
+
+def _trend(report: Report) -> list[Block]:
+    points = trend_points(report)
+    return [RateChart(f"Rate by {report.trend.period}", points)] if len(points) > 1 else []
+
+
+def _groups(report: Report) -> list[Block]:
+    if report.by is None or not report.groups:
+        return []
+    rest = command("report", report.tool, "--by", report.by, "--json")
+    return [
+        Heading(f"By {report.by}"),
+        group_table(report.by, report.groups, Top(_TOP_GROUPS, rest)),
+    ]
+
+
+def _categories(report: Report) -> list[Block]:
+    if not report.errors:
+        return []
+    counts = report.categories.items()
+    table = Table(
+        [Column("category"), Column("errors", True), Column("share", True), Column("who must act")],
+        [[name, f"{n:,}", percent(n / report.errors), WHO_ACTS[name]] for name, n in counts],
+    )
+    groups = [
+        BarGroup((strong(name), " ", muted(WHO_ACTS[name])), [Bar(n, f"{n:,}")])
+        for name, n in counts
+    ]
+    chart = BarChart("Errors by category", groups, table=table)
+    return [PageOnly([Heading("Who must act")]), chart]
+
+
+def _subcommands(report: Report) -> list[Block]:
+    failing = [group for group in report.subcommands if group.errors]
+    if not failing or not any(group.name for group in report.subcommands):
+        return []
+    top = Top(_TOP, command("report", report.tool, "--json"))
+    return [PageOnly([Heading("Worst subcommands")]), group_table("subcommand", failing, top)]
+
+
+def _common_errors(report: Report) -> list[Block]:
+    if not report.common_errors:
+        return []
+    findings = [message_finding(group) for group in report.common_errors]
+    return [
+        Heading("Commonest errors"),
+        Findings(findings, Top(_TOP, command("errors", report.tool))),
+    ]
+
+
+def _advice(report: Report) -> list[Block]:
+    blocks: list[Block] = []
+    if report.candidates:
+        findings = candidate_findings(report.tool, report.candidates, report.scope, _TOP)
+        blocks += [Heading("Missing-feature candidates"), findings]
+    if report.suggestions:
+        blocks += [
+            Heading("Suggestions"),
+            suggestion_findings(report.tool, report.suggestions, _TOP),
+        ]
+    if report.errors:
+        blocks += [
+            PageOnly([Heading("Estimated cost")]),
+            Paragraph(cost_sentence(report.cost)),
+            PageOnly(
+                [
+                    *tolerance_note(report.tolerance, report.failed_after_help),
+                    *cost_tables(report.tool, report.cost),
+                ]
+            ),
+        ]
+    return blocks
