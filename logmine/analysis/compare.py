@@ -10,11 +10,18 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from logmine.analysis.advice import MIN_ATTEMPTS
-from logmine.analysis.baseline import Baseline, fingerprint_filters, thaw
+from logmine.analysis.baseline import Baseline, thaw
+from logmine.analysis.caveats import about_baseline, about_side, about_spanning, about_undated
 from logmine.analysis.changes import Change, find_changes
 from logmine.analysis.confounders import Confounder, describe, find_confounders
-from logmine.analysis.difference import Conclusion, MoreCalls, difference_of, more_calls_needed
-from logmine.analysis.rates import Interval, estimate
+from logmine.analysis.difference import (
+    Conclusion,
+    MoreCalls,
+    difference_of,
+    estimate_sides,
+    more_calls_needed,
+)
+from logmine.analysis.rates import Interval
 from logmine.analysis.report import Report
 from logmine.analysis.side import Side, measure_side
 from logmine.analysis.trend import local_time
@@ -22,7 +29,6 @@ from logmine.failure import ErrorKind, LogmineError
 from logmine.records.scope import Scope
 from logmine.records.use import Use
 
-_FEW_SESSIONS = 5
 _LONGEST_SPAN = timedelta(days=365_000)  # longer than any log, and short enough to add to a date
 
 
@@ -68,7 +74,7 @@ def compare_uses(
     later = _select(tool, uses, later_scope, split, "after")
     before = measure_side(tool, earlier, earlier_scope, min_attempts)
     after = measure_side(tool, later, later_scope, min_attempts)
-    warnings = _spanning_warnings(earlier, later)
+    warnings = about_spanning(earlier, later)
     return _judge(before, after, uses, split, scope, warnings)
 
 
@@ -87,13 +93,13 @@ def compare_with_baseline(
     later = _select(baseline.tool, uses, later_scope, split, "after")
     after = measure_side(baseline.tool, later, later_scope, min_attempts)
     before = thaw(baseline, later, after.mix, min_attempts)
-    return _judge(before, after, uses, split, scope, _baseline_warnings(baseline, scope, window))
+    return _judge(before, after, uses, split, scope, about_baseline(baseline, scope, window))
 
 
 def _judge(
     before: Side, after: Side, uses: Sequence[Use], split: Split, scope: Scope, warnings: list[str]
 ) -> Comparison:
-    estimates = estimate(before.sample), estimate(after.sample)
+    estimates = estimate_sides(before.sample, after.sample)
     difference = difference_of(*estimates)
     confounders = find_confounders(before.mix, after.mix, estimates)
     grace_scope = replace(scope, since=split.at, until=after.report.scope.since)
@@ -106,7 +112,9 @@ def _judge(
         warnings=[
             *warnings,
             *(describe(each, difference.verdict) for each in confounders),
-            *_data_warnings(before.report, after.report, uses),
+            *about_side(before, "before"),
+            *about_side(after, "after"),
+            *about_undated(uses),
         ],
         confounders=confounders,
         changes=find_changes(
@@ -171,51 +179,3 @@ def _empty_side(
         message += ": let agents use the new build, and ingest their logs."
         hint = "logmine ingest"
     return LogmineError(ErrorKind.NO_DATA, f"no_calls_{side}", message, hint)
-
-
-def _data_warnings(before: Report, after: Report, uses: Sequence[Use]) -> list[str]:
-    warnings = [
-        f"Only {_count(report.sessions, 'session')} {side} the split: too few to show how "
-        "sessions differ, so the interval is wide."
-        for side, report in (("before", before), ("after", after))
-        if report.sessions < _FEW_SESSIONS
-    ]
-    if undated := sum(use.ran and not use.started_at for use in uses):
-        warnings.append(f"Left out of both sides: {_count(undated, 'call')} with no time.")
-    return warnings
-
-
-def _spanning_warnings(earlier: Sequence[Use], later: Sequence[Use]) -> list[str]:
-    """An agent learns from its errors, so the rest of a session is no fresh trial."""
-    begun = {use.session for use in earlier if use.ran}
-    continued = [use.session in begun for use in later if use.ran]
-    share = sum(continued) / len(continued)
-    if share < 0.5:
-        return []
-    return [
-        f"{share:.0%} of the later calls are in sessions that span the split. "
-        "Their agents may have learnt the tool, whatever changed in it."
-    ]
-
-
-def _baseline_warnings(baseline: Baseline, scope: Scope, window: timedelta | None) -> list[str]:
-    report = baseline.side.report
-    warnings = []
-    if report.scope.rules != scope.rules:
-        warnings.append(
-            "The rules have changed since the baseline was saved, so the sides may be classified "
-            "differently. If the store still has the earlier calls, classify both alike with "
-            f"--at {baseline.until.isoformat()}."
-        )
-    if baseline.filters != fingerprint_filters(scope):
-        warnings.append(
-            "The baseline was saved with other --project, --exclude-project, --model or --agent "
-            "filters. The present ones apply only to the later calls."
-        )
-    if window is not None and report.first_call and baseline.until - report.first_call > window:
-        warnings.append("--window limits only the later calls: a baseline cannot be cut.")
-    return warnings
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -9,7 +9,7 @@ from math import ceil, hypot
 
 from msgspec import Struct
 
-from logmine.analysis.rates import Estimate, Interval, Sample, count_calls, estimate
+from logmine.analysis.rates import Estimate, Interval, Sample, clustering_of, count_calls, estimate
 
 _GROWTHS = [1.05**step for step in range(1, 190)]  # up to ten thousand times the calls
 
@@ -33,6 +33,16 @@ class MoreCalls(Struct, frozen=True, kw_only=True):
     after: int
 
 
+def estimate_sides(
+    before: Sample, after: Sample, growth: tuple[float, float] = (1, 1)
+) -> tuple[Estimate, Estimate]:
+    """A side with few errors cannot show how its errors cluster, so it learns from the other."""
+    return (
+        estimate(before, growth=growth[0], clustering=clustering_of(after)),
+        estimate(after, growth=growth[1], clustering=clustering_of(before)),
+    )
+
+
 def difference_of(before: Estimate, after: Estimate) -> Difference:
     """Newcombe's interval, which is built from the interval of each side."""
     before_low, before_high = before.interval
@@ -54,7 +64,7 @@ def more_calls_needed(before: Sample, after: Sample) -> MoreCalls | None:
     """None if there is a verdict already, or the rates are too close for there ever to be one."""
 
     def settles(before_growth: float, after_growth: float) -> bool:
-        sides = estimate(before, before_growth), estimate(after, after_growth)
+        sides = estimate_sides(before, after, (before_growth, after_growth))
         return difference_of(*sides).verdict is not Conclusion.INCONCLUSIVE
 
     if settles(1, 1):

@@ -28,7 +28,8 @@ class ErrorGroup(Struct, frozen=True, kw_only=True):
     subcommands: list[str]  # commonest first
     errors: int
     sessions: int
-    example_id: str  # of its latest call
+    example: str  # the command of its latest call, or the target; "" if it has neither
+    example_id: str
 
 
 def group_errors(errors: Iterable[Use]) -> list[ErrorGroup]:
@@ -47,6 +48,7 @@ def group_errors(errors: Iterable[Use]) -> list[ErrorGroup]:
             subcommands=[name for name, _ in Counter(u.subcommand for u in uses).most_common()],
             errors=len(uses),
             sessions=len({use.session for use in uses}),
+            example=uses[-1].command or uses[-1].target or "",
             example_id=uses[-1].id,
         )
         for (category, kind, _, template), uses in members.items()

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from math import sqrt
+from math import log, sqrt
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -18,7 +18,8 @@ from logmine.records.use import Use
 Interval = tuple[float, float]
 
 _Z = 1.959964
-_ASSUMED_FREEDOM = 3  # the assumed design effect weighs as much as this many sessions
+_ASSUMED = 0.5  # the clustering assumed where the sessions cannot show it
+_ASSUMED_WEIGHT = 3  # that assumption weighs as much as this many sessions
 
 
 class Alike(NamedTuple):
@@ -89,6 +90,8 @@ class Estimate(NamedTuple):
     @property
     def interval(self) -> Interval:
         """Wilson's interval, whose continuity correction keeps it honest on a handful of calls."""
+        if self.effective_calls <= 1:  # one session shows nothing of how sessions differ
+            return 0.0, 1.0
         step = 0.5 / self.effective_calls
         return self._lowest(self.rate - step), 1 - self._lowest(1 - self.rate - step)
 
@@ -99,47 +102,67 @@ class Estimate(NamedTuple):
         return (rate + pull / 2 - sqrt(pull * rate * (1 - rate) + pull**2 / 4)) / (1 + pull)
 
 
-def estimate(sample: Sample, growth: float = 1) -> Estimate:
-    """The estimate from a sample with calls, or from `growth` times as many such sessions."""
-    calls = count_calls(sample)
-    rate = count_errors(sample) / calls
-    return Estimate(rate, growth * calls / _design_effect(sample, calls, rate, growth))
+def estimate(sample: Sample, *, growth: float = 1, clustering: float = _ASSUMED) -> Estimate:
+    """The estimate from a sample with calls, or from `growth` times as many such sessions.
+
+    `clustering` is what to assume as far as the sample cannot show it: see `clustering_of`.
+    """
+    calls, size = count_calls(sample), _typical_size(sample)
+    sessions = growth * calls / size  # a few long sessions among many short ones count as few
+    design_effect = _design_effect(sample, clustering, growth)
+    widened = design_effect * (_student_t(sessions) / _Z) ** 2
+    # Widening stops where sessions fail all or nothing. A stuck loop can show more scatter still.
+    worth = growth * calls / max(min(widened, size), design_effect)
+    return Estimate(count_errors(sample) / calls, worth if sessions > 1 else 1)
 
 
-def _design_effect(sample: Sample, calls: int, rate: float, growth: float) -> float:
+def clustering_of(sample: Sample) -> float:
+    """From 0, if calls fail independently, to 1, if sessions fail all or nothing."""
+    size = _typical_size(sample)
+    if size < 2:
+        return _ASSUMED
+    return min(log(_design_effect(sample, _ASSUMED, 1), size), 1)
+
+
+def _typical_size(sample: Sample) -> float:
+    """The length of the session that the average call is in."""
+    return sum(calls * calls * sessions for calls, _, sessions in sample) / count_calls(sample)
+
+
+def _design_effect(sample: Sample, clustering: float, growth: float) -> float:
     """How many calls are worth one independent call.
 
-    It lies between 1 and the size of a typical call's session, which it reaches if sessions fail
-    all or nothing. Few sessions, or few with errors, say little about it, so what they show is
-    blended with the geometric middle of that range and then widened by Student's t.
+    Few sessions, or few with errors, mostly show less scatter than there is. So where they show
+    less than is assumed, the two are blended by the weight of evidence.
     """
-    largest = sum(size * size * sessions for size, _, sessions in sample) / calls
-    if largest == calls and growth == 1:  # one session shows nothing of how sessions differ
-        return largest
-    freedom = min(
-        growth * calls / largest - 1,  # a few long sessions among many short ones count as few
-        growth * sum(sessions for _, errors, sessions in sample if errors),
-        growth * sum(sessions for size, errors, sessions in sample if errors < size),
+    size = _typical_size(sample)
+    assumed: float = size**clustering
+    evidence = min(
+        count_calls(sample) / size - 1,
+        sum(sessions for _, errors, sessions in sample if errors),
+        sum(sessions for calls, errors, sessions in sample if errors < calls),
     )
-    assumed = sqrt(largest)
-    seen = _seen_design_effect(sample, calls, rate) if freedom and largest < calls else assumed
-    blended = (freedom * seen + _ASSUMED_FREEDOM * assumed) / (freedom + _ASSUMED_FREEDOM)
-    widening = (_student_t(freedom + _ASSUMED_FREEDOM) / _Z) ** 2
-    return min(max(blended, 1) * widening, largest)
+    if not evidence:
+        return assumed
+    seen = _seen_design_effect(sample)
+    trust = growth * evidence / (growth * evidence + _ASSUMED_WEIGHT)
+    return max(trust * seen + (1 - trust) * assumed, seen, 1)
 
 
-def _seen_design_effect(sample: Sample, calls: int, rate: float) -> float:
+def _seen_design_effect(sample: Sample) -> float:
     """The cluster-robust variance over the binomial one.
 
     A long session pulls the rate towards its own, so each residual is scaled up by its share.
     """
+    total = count_calls(sample)
+    rate = count_errors(sample) / total
     scatter = sum(
-        sessions * (errors - rate * size) ** 2 / (1 - size / calls)
-        for size, errors, sessions in sample
+        sessions * (errors - rate * calls) ** 2 / (1 - calls / total)
+        for calls, errors, sessions in sample
     )
-    return scatter / (calls * rate * (1 - rate))
+    return scatter / (total * rate * (1 - rate))
 
 
 def _student_t(freedom: float) -> float:
-    """The 97.5% point of Student's t by Fisher's expansion: within 0.2% from 3 degrees up."""
+    """The 97.5% point of Student's t by Fisher's expansion: within 1% from 2 degrees up."""
     return _Z + 2.37227 / freedom + 2.8225 / freedom**2 + 2.55585 / freedom**3 + 1.5895 / freedom**4
