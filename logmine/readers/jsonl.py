@@ -27,7 +27,7 @@ _lenient = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
 def open_log(path: Path) -> BinaryIO:
-    file = path.open("rb", buffering=_BUFFER_BYTES)
+    file = io.BufferedReader(io.FileIO(path), _BUFFER_BYTES)
     if not file.peek(4).startswith(_ZSTD_MAGIC):
         return file
     file.close()

@@ -19,7 +19,7 @@ class Ending(NamedTuple):
 
 
 _MARKER_CHARS = 600  # markers open a result; further on they are a program's own words
-_EXIT_CODES_SINCE = (2, 0, 50)
+_EXIT_CODES_SINCE = (2, 0, 37)
 _NO_DETAILS = ResultDetails()
 
 _STOPS = {
@@ -33,7 +33,8 @@ _STOPS = {
     Reason.UNAPPROVED: r"Claude requested permissions? to|This (?:\w+ )?command (?:requires approval"
     r"|contains multiple operations)|.*(?:requires?|needs) (?:manual |explicit )?approval[.:]"
     r"|Tool permission request failed",
-    Reason.DENIED: r"Permission (?:to use|to read|to edit|to write|for this) "
+    Reason.DENIED: r"Permission (?:to use \S+ (?:with|has) |for this (?:action|tool use) was)"
+    r"|Permission to (?:use|read|edit|write) .* has been (?:auto-)?denied"
     r"|.*denied by your permission settings|.* was blocked\. For security"
     r"|.*auto mode cannot determine the safety|Auto mode could not evaluate|Blocked: "
     r"|This session is now isolated in|This background session hasn't isolated",

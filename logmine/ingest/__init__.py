@@ -1,0 +1,1 @@
+"""From files to stored verdicts: find what changed, read and judge it, load it."""

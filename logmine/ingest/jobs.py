@@ -1,0 +1,33 @@
+"""The pieces of work that a worker takes, and what it answers."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from logmine.ingest.discovery import FoundFile
+from logmine.store.loading import KnownFile
+
+
+class Job(Struct, frozen=True, kw_only=True):
+    """Read `logs`, or judge the archived calls in `dump` again, and write rows beside `stem`."""
+
+    logs: tuple[FoundFile, ...] = ()
+    dump: Path | None = None
+    rules: Path | None
+    stem: Path
+    size: int
+
+
+class FileResult(Struct, frozen=True, kw_only=True):
+    path: str
+    known: KnownFile | None  # None if it could not be read, so that the next ingest tries again
+    skipped_lines: list[int] = []
+    warnings: list[str] = []
+
+
+class Done(Struct, frozen=True, kw_only=True):
+    size: int
+    row_files: list[Path]
+    files: list[FileResult]

@@ -1,0 +1,103 @@
+"""Run jobs on every core, or here if they are too small to repay starting a process.
+
+Workers are plain `python -m` processes. multiprocessing would import the caller's main module
+again, which breaks in an unguarded script, and forking is unsafe once DuckDB has threads.
+"""
+
+from __future__ import annotations
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from queue import Empty, SimpleQueue
+
+from logmine.failure import ErrorKind, LogmineError
+from logmine.ingest.jobs import Done, Job
+from logmine.store.loading import Judge
+
+_BYTES_WORTH_WORKERS = 24 * 2**20
+_MOST_WORKERS = 8
+
+
+@contextmanager
+def running(jobs: Sequence[Job], judge: Judge) -> Iterator[Iterator[Done]]:
+    """Start the jobs at once, and yield an iterator over them as they finish."""
+    count = min(_cores(), len(jobs), _MOST_WORKERS)
+    if count < 2 or sum(job.size for job in jobs) < _BYTES_WORTH_WORKERS:
+        from logmine.ingest.work import do_job
+
+        yield (do_job(job, judge) for job in jobs)
+        return
+    waiting = deque(jobs)
+    answers: SimpleQueue[Done | Exception] = SimpleQueue()
+    workers: list[subprocess.Popen[bytes]] = []
+    feeders = []
+    try:
+        for _ in range(count):
+            workers.append(_start_worker())
+            feeders.append(threading.Thread(target=_feed, args=(workers[-1], waiting, answers)))
+            feeders[-1].start()
+        yield (_next_answer(answers) for _ in jobs)
+    finally:
+        for worker in workers:
+            worker.kill()
+        for feeder in feeders:
+            feeder.join()
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _start_worker() -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "logmine.ingest.worker"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+    )
+
+
+def _feed(
+    worker: subprocess.Popen[bytes], waiting: deque[Job], answers: SimpleQueue[Done | Exception]
+) -> None:
+    assert worker.stdin is not None
+    assert worker.stdout is not None
+    with suppress(IndexError, OSError), worker:
+        while True:
+            job = waiting.popleft()
+            try:
+                pickle.dump(job, worker.stdin)
+                worker.stdin.flush()
+                answers.put(pickle.load(worker.stdout))
+            except (OSError, EOFError, pickle.UnpicklingError):
+                worker.kill()
+                answers.put(_worker_died(worker.wait()))
+                return
+
+
+def _worker_died(status: int) -> LogmineError:
+    return LogmineError(
+        ErrorKind.INTERNAL,
+        "worker_died",
+        f"A worker process ended with status {status}: it was killed, ran out of memory or could "
+        "not start. The store is unchanged.",
+        "logmine ingest",
+    )
+
+
+def _next_answer(answers: SimpleQueue[Done | Exception]) -> Done:
+    while True:
+        with suppress(Empty):  # on Windows, only a wait with a time limit lets Ctrl-C through
+            answer = answers.get(timeout=0.2)
+            if isinstance(answer, Exception):
+                raise answer
+            return answer

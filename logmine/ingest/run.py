@@ -1,0 +1,180 @@
+"""Bring a store up to date with some files, and with the rules."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from logmine.ingest.discovery import FoundFile, find_files, is_unchanged
+from logmine.ingest.fingerprints import verdicts_fingerprint
+from logmine.ingest.jobs import Done, FileResult, Job
+from logmine.ingest.summary import AgentCount, Damage, IngestSummary
+from logmine.store import loading, snapshot
+from logmine.store.loading import Judge, KnownFile
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection as Connection
+
+Progress = Callable[[str, int, int], None]  # what is being done, bytes done, bytes in all
+
+_JOB_BYTES = 8 * 2**20
+_LOAD_BYTES = 48 * 2**20  # of rows at a time: more is faster, but takes memory
+
+
+class _Change(NamedTuple):
+    files: list[FileResult]
+    calls_before: dict[str, int]
+    calls_after: dict[str, int]
+    reclassified: bool
+
+
+def no_progress(step: str, done: int, total: int) -> None:
+    pass
+
+
+def update_store(
+    store: Path, paths: Iterable[str], rules: Path | None, progress: Progress = no_progress
+) -> IngestSummary:
+    """With no paths, this only brings the verdicts up to date."""
+    fingerprint = verdicts_fingerprint(rules)
+    warnings: list[str] = []
+    found = find_files(paths, warnings)
+    known: dict[str, KnownFile] = {}
+    change = None
+    if snapshot.exists(store):
+        with snapshot.open_snapshot(store) as connection:
+            known = loading.known_files(connection)
+            if snapshot.stored_fingerprint(connection) == fingerprint:
+                calls = loading.calls_by_agent(connection)
+                change = _Change([], calls, calls, reclassified=False)
+    changed = [file for file in found if not is_unchanged(file, known.get(file.key))]
+    if changed or change is None:
+        change = _write(store, changed, rules, fingerprint, progress)
+    changed_keys = {file.key for file in changed}
+    unchanged = [known[file.key] for file in found if file.key not in changed_keys]
+    return _summary(store, unchanged, change, warnings)
+
+
+def _write(
+    store: Path, logs: list[FoundFile], rules: Path | None, fingerprint: str, progress: Progress
+) -> _Change:
+    from logmine.ingest.pool import running
+    from logmine.store.draft import draft, write_lock
+
+    judge = _lazy_judge(rules)
+    files: list[FileResult] = []
+    with write_lock(store, lambda: progress("Waiting for another logmine", 0, 0)) as scratch:
+        jobs = list(_reading_jobs(logs, rules, scratch))
+        # The workers start first, and read while DuckDB is imported and the store is copied.
+        with running(jobs, judge) as finished, draft(store, scratch) as connection:
+            before = loading.calls_by_agent(connection)
+            is_stale = snapshot.stored_fingerprint(connection) != fingerprint
+            if is_stale:
+                _judge_again(connection, rules, scratch, judge, progress)
+                loading.stamp(connection, fingerprint)
+            for batch in _batches(finished, jobs, "Reading logs", progress, files):
+                loading.add_rows(connection, batch, scratch, judge)
+            read = [file.known for file in files if file.known]
+            loading.finish(connection, read, scratch, judge)
+            after = loading.calls_by_agent(connection)
+    return _Change(files, before, after, reclassified=is_stale and bool(before))
+
+
+def _judge_again(
+    connection: Connection, rules: Path | None, scratch: Path, judge: Judge, progress: Progress
+) -> None:
+    from logmine.ingest.pool import running
+
+    loading.clear_verdicts(connection)
+    jobs = [
+        Job(dump=dump, rules=rules, stem=dump.with_suffix(""), size=dump.stat().st_size)
+        for dump in loading.dump_calls(connection, scratch)
+    ]
+    if jobs:
+        with running(jobs, judge) as finished:
+            for batch in _batches(finished, jobs, "Applying changed rules", progress, []):
+                loading.add_verdicts(connection, batch)
+
+
+def _lazy_judge(rules: Path | None) -> Judge:
+    """Where workers do all the judging, this process never has to load the built-in rules."""
+
+    @cache
+    def load() -> Judge:
+        from logmine.ingest.judging import judge_with
+
+        return judge_with(rules)
+
+    if rules:
+        load()  # a mistake in a user's rules is reported before any work
+    return lambda call: load()(call)
+
+
+def _reading_jobs(logs: list[FoundFile], rules: Path | None, scratch: Path) -> Iterator[Job]:
+    """Largest first, so that the workers finish together."""
+    group: list[FoundFile] = []
+    size = 0
+    for number, log in enumerate(sorted(logs, key=lambda log: -log.size), start=1):
+        group.append(log)
+        size += log.size
+        if size >= _JOB_BYTES or number == len(logs):
+            yield Job(logs=tuple(group), rules=rules, stem=scratch / f"rows-{number}", size=size)
+            group, size = [], 0
+
+
+def _batches(
+    finished: Iterator[Done],
+    jobs: Sequence[Job],
+    step: str,
+    progress: Progress,
+    files: list[FileResult],
+) -> Iterator[list[Path]]:
+    """The row files of finished jobs in loads of a bounded size. Their results go to `files`."""
+    total = sum(job.size for job in jobs)
+    batch: list[Path] = []
+    batch_bytes = done_bytes = 0
+    progress(step, 0, total)
+    for done in finished:
+        files += done.files
+        done_bytes += done.size
+        progress(step, done_bytes, total)
+        for row_file in done.row_files:
+            batch.append(row_file)
+            batch_bytes += row_file.stat().st_size
+            if batch_bytes >= _LOAD_BYTES:
+                yield batch
+                batch, batch_bytes = [], 0
+    if batch:
+        yield batch
+
+
+def _summary(
+    store: Path, unchanged: list[KnownFile], change: _Change, warnings: list[str]
+) -> IngestSummary:
+    results = sorted(change.files, key=lambda file: file.path)
+    read = [file.known for file in results if file.known]
+    files = Counter(file.agent for file in unchanged + read if file.agent)
+    new_calls = Counter(change.calls_after) - Counter(change.calls_before)
+    return IngestSummary(
+        store=str(store),
+        files=files.total(),
+        read_files=sum(file.agent is not None for file in read),
+        passed_over=len(unchanged + read) - files.total(),
+        new_calls=new_calls.total(),
+        stored_calls=sum(change.calls_after.values()),
+        skipped_lines=sum(len(file.skipped_lines) for file in results),
+        damaged=[
+            Damage(path=file.path, lines=file.skipped_lines)
+            for file in results
+            if file.skipped_lines
+        ],
+        agents={
+            agent: AgentCount(files=files[agent], new_calls=new_calls[agent])
+            for agent in sorted(files.keys() | new_calls.keys())
+        },
+        reclassified=change.reclassified,
+        warnings=warnings + [f"{file.path} {text}" for file in results for text in file.warnings],
+    )

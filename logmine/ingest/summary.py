@@ -1,0 +1,43 @@
+"""What an ingest did."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+
+class AgentCount(Struct, frozen=True, kw_only=True):
+    files: int
+    new_calls: int
+
+
+class Damage(Struct, frozen=True, kw_only=True):
+    path: str
+    lines: list[int]
+
+
+class IngestSummary(Struct, frozen=True, kw_only=True):
+    """What an ingest found and added.
+
+    Attributes:
+        store: The store's file.
+        files: Logs and exports found, changed or not.
+        read_files: Those of them that were new or changed, and so were read.
+        passed_over: Files that are no agent's log.
+        new_calls: Calls that the store did not hold before.
+        stored_calls: Calls that it holds now.
+        skipped_lines: Damaged lines in the files that were read; `damaged` says where.
+        agents: Files and new calls for each agent. Exports count as files of `export`.
+        reclassified: Whether changed rules made logmine judge the stored calls again.
+    """
+
+    store: str
+    files: int
+    read_files: int
+    passed_over: int
+    new_calls: int
+    stored_calls: int
+    skipped_lines: int
+    damaged: list[Damage]
+    agents: dict[str, AgentCount]
+    reclassified: bool
+    warnings: list[str]

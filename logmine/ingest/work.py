@@ -1,0 +1,59 @@
+"""Do one job, in a worker or in the main process."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import msgspec
+
+from logmine.ingest.discovery import FoundFile, checksum
+from logmine.ingest.jobs import Done, FileResult, Job
+from logmine.ingest.judging import storable
+from logmine.readers.detect import read_log
+from logmine.readers.reading import Reading, Unreadable
+from logmine.records.call import Call
+from logmine.store.loading import Judge, KnownFile
+
+_ROW_FILE_BYTES = 16 * 2**20
+
+
+def do_job(job: Job, judge: Judge) -> Done:
+    row_files: list[Path] = []
+    rows = bytearray()
+
+    def flush() -> None:
+        if rows:
+            row_files.append(job.stem.with_name(f"{job.stem.name}-{len(row_files)}.json"))
+            row_files[-1].write_bytes(rows)
+            rows.clear()
+
+    def keep(calls: Iterable[Call]) -> None:
+        for call in calls:
+            rows.extend(judge(call))
+            if len(rows) > _ROW_FILE_BYTES:
+                flush()
+
+    if job.dump:
+        keep(msgspec.json.Decoder(Call).decode_lines(job.dump.read_bytes()))
+        job.dump.unlink()
+    files = [_read(log, lambda calls: keep(map(storable, calls))) for log in job.logs]
+    flush()
+    return Done(size=job.size, row_files=row_files, files=files)
+
+
+def _read(log: FoundFile, keep: Callable[[Iterable[Call]], None]) -> FileResult:
+    reading = Reading(overflow=keep)
+    known = None
+    try:
+        # Taken first, so that a write during the reading shows as a change next time.
+        content_mark = None if log.is_settled else checksum(log.path)
+        known = KnownFile(log.key, log.signature, content_mark, read_log(Path(log.path), reading))
+    except Unreadable as error:
+        reading.warn(str(error))
+    except OSError as error:
+        reading.warn(f"cannot be read: {error.strerror or error}")
+    keep(reading.calls.values())
+    return FileResult(
+        path=log.path, known=known, skipped_lines=reading.skipped_lines, warnings=reading.warnings
+    )

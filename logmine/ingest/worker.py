@@ -1,0 +1,39 @@
+"""The program that a worker runs: jobs come pickled on stdin, and answers leave on stdout."""
+
+from __future__ import annotations
+
+import gc
+import os
+import pickle
+import signal
+import sys
+import traceback
+from functools import cache
+
+from logmine.failure import LogmineError
+from logmine.ingest.judging import judge_with
+from logmine.ingest.work import do_job
+
+
+def serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    gc.set_threshold(100_000)
+    judge_for = cache(judge_with)
+    while True:
+        try:
+            job = pickle.load(sys.stdin.buffer)
+        except EOFError:
+            os._exit(0)  # nothing is left to clean up, and the parent may be waiting
+        answer: object
+        try:
+            answer = do_job(job, judge_for(job.rules))
+        except (OSError, LogmineError) as error:
+            answer = error
+        except Exception:
+            answer = RuntimeError(f"A worker failed:\n{traceback.format_exc()}")
+        pickle.dump(answer, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    serve()

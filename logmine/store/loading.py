@@ -1,0 +1,120 @@
+"""Bring files of rows into a draft, so that it holds the merge of all that it was ever given."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from logmine.records.call import Call
+from logmine.records.merge import merge
+from logmine.store.engine import exact_glob, fetch, run
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection as Connection
+
+Judge = Callable[[Call], bytes]
+_ROWS_A_DUMP = 8192
+
+
+class KnownFile(Struct, frozen=True, gc=False):
+    """A file that has been read. Its path is hashed, so that forgetting leaves no name behind."""
+
+    key: str
+    signature: str
+    checksum: int | None  # only where the signature cannot be trusted to show a change
+    agent: str | None
+
+
+class _Copy(Struct, gc=False):
+    is_stored: bool
+    call: Call
+
+
+class _LateEnding(Struct, gc=False):
+    call: Call
+    ending: Call
+
+
+def known_files(connection: Connection) -> dict[str, KnownFile]:
+    return {file.key: file for file in fetch(connection, "known_files", KnownFile)}
+
+
+def calls_by_agent(connection: Connection) -> dict[str, int]:
+    return dict(run(connection, "calls_by_agent").fetchall())
+
+
+def add_rows(connection: Connection, files: Sequence[Path], scratch: Path, judge: Judge) -> None:
+    """Most rows are new or known, and go in bulk. Those that differ from another copy merge."""
+    _stage(connection, files)
+    run(connection, "drop_known_rows")
+    copies = defaultdict(list)
+    for copy in fetch(connection, "contested_copies", _Copy):
+        copies[copy.call.id].append(copy)
+    run(connection, "insert_calls")
+    run(connection, "insert_verdicts")
+    _replace(connection, list(_changed_merges(copies.values())), scratch, judge)
+
+
+def finish(connection: Connection, files: list[KnownFile], scratch: Path, judge: Judge) -> None:
+    """Do what needs all the rows: join background calls to endings from other files."""
+    ended = [
+        merged
+        for late in fetch(connection, "late_endings", _LateEnding)
+        if (merged := merge(late.call, replace(late.ending, id=late.call.id))) != late.call
+    ]
+    _replace(connection, ended, scratch, judge)
+    run(connection, "index_sessions")
+    run(connection, "remember_files", files=msgspec.json.encode(files).decode())
+
+
+def dump_calls(connection: Connection, scratch: Path) -> list[Path]:
+    """Write the archive's calls to files of JSON lines, to be judged again."""
+    cursor = run(connection, "archived_calls")
+    dumps: list[Path] = []
+    while rows := cursor.fetchmany(_ROWS_A_DUMP):
+        dumps.append(scratch / f"calls-{len(dumps)}.json")
+        dumps[-1].write_bytes("\n".join(text for (text,) in rows).encode())
+    return dumps
+
+
+def clear_verdicts(connection: Connection) -> None:
+    run(connection, "create_verdicts")
+
+
+def add_verdicts(connection: Connection, files: Sequence[Path]) -> None:
+    _stage(connection, files)
+    run(connection, "insert_verdicts")
+
+
+def stamp(connection: Connection, fingerprint: str) -> None:
+    run(connection, "stamp", fingerprint=fingerprint)
+
+
+def _changed_merges(groups: Iterable[list[_Copy]]) -> Iterator[Call]:
+    for copies in groups:
+        merged = reduce(merge, (copy.call for copy in copies))
+        if not any(copy.is_stored and copy.call == merged for copy in copies):
+            yield merged
+
+
+def _replace(connection: Connection, calls: list[Call], scratch: Path, judge: Judge) -> None:
+    if not calls:
+        return
+    file = scratch / "merged.json"
+    file.write_bytes(b"".join(map(judge, calls)))
+    _stage(connection, [file])
+    for statement in ("delete_staged", "insert_calls", "insert_verdicts"):
+        run(connection, statement)
+
+
+def _stage(connection: Connection, files: Sequence[Path]) -> None:
+    run(connection, "stage_rows", files=[exact_glob(file) for file in files])
+    for file in files:
+        file.unlink()

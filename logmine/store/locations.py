@@ -1,0 +1,28 @@
+"""Where logmine keeps its data and looks for its settings."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def data_folder() -> Path:
+    return platformdirs.user_data_path("logmine", appauthor=False)
+
+
+def store_path(given: str | os.PathLike[str] | None = None) -> Path:
+    """The real file, since renaming a new version over a link would replace the link."""
+    path = given or os.environ.get("LOGMINE_DB") or data_folder() / "store.duckdb"
+    return Path(os.path.realpath(os.path.expanduser(path)))
+
+
+def rules_path(given: str | os.PathLike[str] | None = None) -> Path | None:
+    if path := given or os.environ.get("LOGMINE_RULES"):
+        return Path(os.path.abspath(os.path.expanduser(path)))
+    return default_rules_path() if default_rules_path().exists() else None
+
+
+def default_rules_path() -> Path:
+    return platformdirs.user_config_path("logmine", appauthor=False) / "rules.toml"

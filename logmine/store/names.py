@@ -1,0 +1,104 @@
+"""Match the names that a user types with those in the store, or say which are nearest."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING, Literal
+
+from logmine.failure import ErrorKind, LogmineError
+from logmine.nearest import did_you_mean, nearest
+from logmine.records.scope import Scope
+from logmine.store.engine import run
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection as Connection
+
+_MCP = "mcp__"
+
+
+def find_tool(
+    connection: Connection, name: str
+) -> tuple[Literal["program", "tool", "server"], str]:
+    """A program wins over a built-in tool (`tool:NAME`) or server (`mcp__NAME`) of its name."""
+    rows = run(connection, "tool_names").fetchall()
+    programs = {known for known, is_program in rows if is_program}
+    tools = {known for known, is_program in rows if not is_program}
+    servers = {tool.split("__")[1] for tool in tools if tool.startswith(_MCP)}
+    for spelling in (name, _program_name(name)):
+        if spelling in programs:
+            return "program", spelling
+    if (tool := name.removeprefix("tool:")) in tools:
+        return "tool", tool
+    if (server := name.removeprefix(_MCP).removesuffix("__*").removesuffix("__")) in servers:
+        return "server", _MCP + server
+    near = nearest(name, programs | tools | servers)
+    raise LogmineError(
+        ErrorKind.NO_DATA,
+        "unknown_tool",
+        f"No stored call uses {name!r}.{did_you_mean(near)}",
+        f"logmine report --tool {shlex.quote(near[0])}" if near else "logmine report",
+    )
+
+
+def resolve_filters(connection: Connection, scope: Scope) -> dict[str, list[str] | None]:
+    """Each filter as the exact stored values that it stands for, or None where there is none."""
+    filters = (scope.projects, scope.excluded_projects, scope.models, scope.agents)
+    rows = run(connection, "filter_values").fetchall() if any(filters) else []
+    projects, models, agents = ({row[column] for row in rows} - {None} for column in range(3))
+    excluded = [path for name in scope.excluded_projects for path in match_projects(name, projects)]
+    return {
+        "projects": _resolve("project", scope.projects, projects, match_projects),
+        "excluded_projects": excluded or None,
+        "models": _resolve("model", scope.models, models, _match_names),
+        "agents": _resolve("agent", scope.agents, agents, _match_names),
+    }
+
+
+def stored_projects(connection: Connection) -> set[str]:
+    return {row[0] for row in run(connection, "filter_values").fetchall()} - {None}
+
+
+def match_projects(name: str, projects: Collection[str]) -> list[str]:
+    """A path stands for that folder and all below it; a bare name for the folders so named."""
+    if name.startswith((".", "~")):
+        name = os.path.abspath(os.path.expanduser(name))
+    wanted = _slashed(name)
+    if name.startswith(("/", "\\")) or name[1:2] == ":":
+        return [project for project in projects if _slashed(project).startswith(wanted)]
+    return [project for project in projects if f"/{_slashed(project)}".endswith(f"/{wanted}")]
+
+
+def _slashed(path: str) -> str:
+    return path.replace("\\", "/").rstrip("/") + "/"
+
+
+def _program_name(typed: str) -> str:
+    return _slashed(typed.strip()).split("/")[-2].removesuffix(".exe")
+
+
+def _match_names(name: str, known: Collection[str]) -> list[str]:
+    if name in known:
+        return [name]
+    return [value for value in known if name and name.casefold() in value.casefold()]
+
+
+def _resolve(
+    what: str,
+    names: tuple[str, ...],
+    known: Collection[str],
+    match: Callable[[str, Collection[str]], list[str]],
+) -> list[str] | None:
+    values = []
+    for name in names:
+        if not (matches := match(name, known)):
+            near = nearest(name, known) or sorted(known)[:3]
+            raise LogmineError(
+                ErrorKind.NO_DATA,
+                f"unknown_{what}",
+                f"No stored call has the {what} {name!r}.{did_you_mean(near)}",
+                f'logmine sql "SELECT {what}, count(*) FROM calls GROUP BY ALL"',
+            )
+        values += matches
+    return values or None

@@ -1,0 +1,45 @@
+"""A judged call as a line of JSON, the form in which calls are loaded in bulk."""
+
+from __future__ import annotations
+
+from hashlib import blake2b
+
+import msgspec
+from msgspec import Raw, Struct
+
+from logmine.records.call import Call
+from logmine.records.verdict import Category, Invocation, Outcome, Verdict
+
+_encode = msgspec.json.Encoder().encode
+
+
+class _Row(Struct, gc=False):
+    call: Raw
+    digest: int  # of the call, so that a known copy is dropped without comparing its text
+    verdict: Verdict | None
+    leads: list[int]  # for each program, the position of the invocation that speaks for it
+
+
+def row_line(call: Call, verdict: Verdict | None) -> bytes:
+    encoded = _encode(call)
+    digest = int.from_bytes(blake2b(encoded, digest_size=8).digest(), signed=True)
+    leads = _leads(verdict.invocations) if verdict else []
+    return _encode(_Row(Raw(encoded), digest, verdict, leads)) + b"\n"
+
+
+def _leads(invocations: tuple[Invocation, ...]) -> list[int]:
+    leads: dict[str | None, Invocation] = {}
+    for invocation in invocations:
+        lead = leads.get(invocation.program)
+        if lead is None or _weight(invocation) > _weight(lead):
+            leads[invocation.program] = invocation
+    return [lead.position for lead in leads.values()]
+
+
+def _weight(invocation: Invocation) -> tuple[int, bool]:
+    """A program that ran twice in a call has failed if either failed, and is in doubt likewise."""
+    if invocation.outcome is Outcome.ERROR:
+        return 4 if invocation.category is Category.WORKLOAD else 5, not invocation.masked
+    if invocation.outcome is Outcome.UNKNOWN:
+        return 3 if invocation.kind == "suspect" else 1, False
+    return 2 if invocation.outcome is Outcome.OK else 0, False

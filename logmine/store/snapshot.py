@@ -1,0 +1,107 @@
+"""Open a store for reading. The connection sees it as it was then, and blocks nobody."""
+
+from __future__ import annotations
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from logmine.failure import ErrorKind, LogmineError
+from logmine.store.engine import literal, new_connection, value
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection as Connection
+
+STORE_FORMAT = 1
+_ELSEWHERE = "logmine ingest --db new-store.duckdb"
+
+
+def exists(path: Path) -> bool:
+    """An empty file, as `mktemp` leaves one, is a store still to be made."""
+    try:
+        return not path.is_file() or path.stat().st_size > 0 if path.exists() else False
+    except OSError as error:
+        raise _unreadable(path, error) from error
+
+
+def open_snapshot(path: Path) -> Connection:
+    import duckdb
+
+    if not exists(path):
+        raise LogmineError(
+            ErrorKind.NO_DATA,
+            "no_store",
+            f"There is no store at {path} yet. Fill it from your agents' logs first.",
+            ingest_command(path),
+        )
+    _check_header(path)
+    connection = new_connection()
+    try:
+        connection.execute(f"ATTACH {literal(path)} AS store (READ_ONLY); USE store")
+        store_format = value(connection, "store_format")
+    except (duckdb.CatalogException, duckdb.BinderException) as error:
+        connection.close()
+        raise _not_a_store(path) from error
+    except duckdb.Error as error:
+        connection.close()
+        raise unusable(path, error) from error
+    if store_format > STORE_FORMAT:
+        connection.close()
+        raise LogmineError(
+            ErrorKind.STORE,
+            "newer_store",
+            f"{path} has format {store_format}, and this logmine reads up to {STORE_FORMAT}. "
+            "It was left untouched. Upgrade logmine to open it.",
+            "pipx upgrade agent-logmine",
+        )
+    return connection
+
+
+def stored_fingerprint(connection: Connection) -> str:
+    """Of the code and rules that gave the stored verdicts."""
+    return str(value(connection, "fingerprint"))
+
+
+def ingest_command(path: Path) -> str:
+    from logmine.store.locations import store_path
+
+    return "logmine ingest" + ("" if path == store_path() else f" --db {shlex.quote(str(path))}")
+
+
+def unusable(path: Path, error: Exception) -> LogmineError:
+    cause = str(error).partition("\n")[0]
+    if "lock on file" in cause or "another process" in cause:
+        message = f"Another program has {path} open for writing. Close it, then try again."
+        return LogmineError(
+            ErrorKind.STORE, "store_in_use", f"{message} ({cause})", "logmine report"
+        )
+    return LogmineError(
+        ErrorKind.STORE,
+        "damaged_store",
+        f"{path} is damaged, or from a newer DuckDB, and was left untouched. ({cause})",
+        _ELSEWHERE,
+    )
+
+
+def _check_header(path: Path) -> None:
+    """DuckDB would try to open SQLite, CSV and other files as databases too."""
+    if not path.is_file():
+        raise _not_a_store(path)
+    try:
+        with path.open("rb") as file:
+            header = file.read(12)
+    except OSError as error:
+        raise _unreadable(path, error) from error
+    if header[8:] != b"DUCK":
+        raise _not_a_store(path)
+
+
+def _not_a_store(path: Path) -> LogmineError:
+    what = "is a folder, and a store is a file" if path.is_dir() else "is not a logmine store"
+    message = f"{path} {what}. It was left untouched."
+    return LogmineError(ErrorKind.STORE, "not_a_store", message, _ELSEWHERE)
+
+
+def _unreadable(path: Path, error: OSError) -> LogmineError:
+    message = f"Cannot read the store {path}: {error.strerror}."
+    return LogmineError(ErrorKind.STORE, "unreadable_store", message, _ELSEWHERE)

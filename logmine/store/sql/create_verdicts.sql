@@ -1,0 +1,41 @@
+-- All that is derived from the archive. It is no part of the format: a new fingerprint rebuilds it.
+CREATE OR REPLACE TABLE internal.verdicts (
+    id VARCHAR, outcome VARCHAR, program VARCHAR, subcommand VARCHAR, masked BOOLEAN,
+    category VARCHAR, kind VARCHAR, token VARCHAR, rule VARCHAR, evidence VARCHAR,
+    did_you_mean VARCHAR, commands_in_call INTEGER
+);
+
+CREATE OR REPLACE TABLE internal.invocations (
+    id VARCHAR, outcome VARCHAR, program VARCHAR, subcommand VARCHAR, masked BOOLEAN,
+    category VARCHAR, kind VARCHAR, token VARCHAR, rule VARCHAR, evidence VARCHAR,
+    did_you_mean VARCHAR, position INTEGER, argv VARCHAR[], is_lead BOOLEAN
+);
+
+CREATE OR REPLACE TABLE internal.sessions (agent VARCHAR, session_id VARCHAR, folder VARCHAR);
+
+-- A logged folder follows `cd`, so one below the session's first folder is the same project.
+CREATE OR REPLACE VIEW internal.requests AS
+SELECT archive.* EXCLUDE (digest) REPLACE (
+    CASE
+        WHEN starts_with(project, folder || '/') OR starts_with(project, folder || '\') THEN folder
+        ELSE project
+    END AS project
+)
+FROM internal.archive LEFT JOIN internal.sessions USING (agent, session_id)
+WHERE tool IS NOT NULL;
+
+CREATE OR REPLACE VIEW calls AS
+SELECT
+    id, call_id, agent, session_id, nullif(subagent_id, '') AS subagent_id, message_id, project,
+    model, version,
+    make_timestamptz(started_at * 1000) AS started_at,
+    make_timestamptz(finished_at * 1000) AS finished_at,
+    tool, command, executed_command, parameters, target, exit_code, output,
+    outcome, masked, category, kind, program, subcommand, token, rule, evidence, did_you_mean
+FROM internal.requests JOIN internal.verdicts USING (id);
+
+CREATE OR REPLACE VIEW invocations AS
+SELECT
+    id, call_id, position, program, subcommand, argv,
+    outcome, masked, category, kind, token, rule, evidence, did_you_mean
+FROM internal.invocations JOIN internal.archive USING (id);

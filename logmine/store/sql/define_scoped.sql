@@ -1,0 +1,9 @@
+CREATE OR REPLACE TEMP VIEW scoped AS
+FROM store.internal.requests
+WHERE (getvariable('scope').since IS NULL OR started_at >= getvariable('scope').since)
+  AND (getvariable('scope').until IS NULL OR started_at < getvariable('scope').until)
+  AND (getvariable('scope').projects IS NULL OR project IN getvariable('scope').projects)
+  AND (getvariable('scope').excluded_projects IS NULL
+       OR NOT coalesce(project IN getvariable('scope').excluded_projects, false))
+  AND (getvariable('scope').models IS NULL OR model IN getvariable('scope').models)
+  AND (getvariable('scope').agents IS NULL OR agent IN getvariable('scope').agents);

@@ -1,0 +1,1 @@
+SELECT DISTINCT project, model, agent FROM internal.requests;

@@ -1,0 +1,1 @@
+INSERT INTO internal.archive BY NAME SELECT unnest(call), digest FROM staged;

@@ -1,0 +1,1 @@
+SELECT to_json(files) FROM internal.files;

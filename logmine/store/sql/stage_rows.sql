@@ -1,0 +1,25 @@
+-- The lines of store/rows.py.
+CREATE OR REPLACE TEMP TABLE staged AS
+SELECT call.id, call, digest, verdict, leads
+FROM read_json($files, format = 'newline_delimited', hive_partitioning = false, columns = {
+    call: 'STRUCT(
+        id VARCHAR, agent VARCHAR, call_id VARCHAR, session_id VARCHAR,
+        tool VARCHAR, shell VARCHAR, command VARCHAR, parameters VARCHAR[], target VARCHAR,
+        started_at BIGINT, subagent_id VARCHAR, message_id VARCHAR, project VARCHAR, model VARCHAR,
+        version VARCHAR, input_chars BIGINT,
+        input_tokens BIGINT, cached_tokens BIGINT, output_tokens BIGINT,
+        executed_command VARCHAR, task_id VARCHAR, status VARCHAR, reason VARCHAR, exit_code BIGINT,
+        finished_at BIGINT, output VARCHAR, output_chars BIGINT
+    )',
+    digest: 'BIGINT',
+    verdict: 'STRUCT(
+        outcome VARCHAR, program VARCHAR, subcommand VARCHAR, masked BOOLEAN, category VARCHAR,
+        kind VARCHAR, token VARCHAR, rule VARCHAR, evidence VARCHAR, did_you_mean VARCHAR,
+        invocations STRUCT(
+            outcome VARCHAR, program VARCHAR, subcommand VARCHAR, masked BOOLEAN, category VARCHAR,
+            kind VARCHAR, token VARCHAR, rule VARCHAR, evidence VARCHAR, did_you_mean VARCHAR,
+            position INTEGER, argv VARCHAR[]
+        )[]
+    )',
+    leads: 'INTEGER[]'
+});

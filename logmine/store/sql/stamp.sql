@@ -1,0 +1,1 @@
+UPDATE internal.store SET fingerprint = $fingerprint;

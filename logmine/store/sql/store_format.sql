@@ -1,0 +1,1 @@
+SELECT max(format) FROM internal.store;
