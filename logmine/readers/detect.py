@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
-from logmine.readers import claude_code, export
+from logmine.readers import claude_code, codex, export, gemini, opencode
 from logmine.readers.jsonl import open_log
 from logmine.readers.reading import NotALog, Reading
 
@@ -23,7 +23,7 @@ class Reader(Protocol):
 
 
 # Claude Code comes last: its logs have no header, so its test is the loosest.
-READERS: tuple[Reader, ...] = (export, claude_code)
+READERS: tuple[Reader, ...] = (export, codex, gemini, opencode, claude_code)
 
 
 def default_roots() -> list[Path]:

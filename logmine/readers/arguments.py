@@ -1,0 +1,36 @@
+"""What a tool's arguments and a provider's call id say, whichever agent logged them."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from logmine.readers.loose import text
+
+_TARGET_KEYS = ("file_path", "filePath", "absolute_path", "path", "dir_path", "url")
+_PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.*)", re.MULTILINE)
+_WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|\\\\")
+_LONG_WORD = re.compile(r"[A-Za-z0-9]{12,}")
+
+
+def target(arguments: dict[str, Any]) -> str | None:
+    return next(filter(None, (text(arguments.get(key)) for key in _TARGET_KEYS)), None)
+
+
+def patch_target(patch: str) -> str | None:
+    """The first file that a patch changes."""
+    header = _PATCHED_FILE.search(patch)
+    return header[1].strip() if header else None
+
+
+def default_shell(project: str | None) -> str:
+    """The shell of an agent that uses PowerShell on Windows and does not log which it used."""
+    return "powershell" if _WINDOWS_PATH.match(project or "") else "bash"
+
+
+def is_unique(call_id: str) -> bool:
+    """Whether an id is random enough to key a call alone, as `call_0` and `REDACTED` are not."""
+    return any(
+        len(set(word)) > 3 and (len(word) > 21 or not word.isalpha())
+        for word in _LONG_WORD.findall(call_id)
+    )

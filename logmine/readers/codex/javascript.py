@@ -1,0 +1,82 @@
+"""Find the tools that a code-mode script calls, and their literal arguments. Nothing is run."""
+
+from __future__ import annotations
+
+import re
+
+from msgspec import Struct
+
+_TOKEN = re.compile(
+    r"""//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"""
+    r"""|"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?|`(?:[^`\\]++|\\.)*+`?"""
+    r"""|[\w$]++|\S""",
+    re.DOTALL,
+)
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
+_ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "\n": ""}
+_INTERPOLATION = re.compile(r"(?<!\\)\$\{")
+_MOST_ARGUMENT_TOKENS = 200
+
+
+class ToolUse(Struct, frozen=True):
+    """`tools.NAME(…)`. An argument that the script computes is left out."""
+
+    tool: str
+    arguments: dict[str, str]
+
+
+def tool_uses(script: str) -> list[ToolUse]:
+    tokens = [token for token in _TOKEN.findall(script) if not token.startswith(("//", "/*"))]
+    constants: dict[str, str] = {}
+    uses = []
+    for index, token in enumerate(tokens):
+        if token == "const" and tokens[index + 2 : index + 3] == ["="]:
+            name, _, *value = tokens[index + 1 : index + 6]
+            constants.pop(name, None)
+            whole = value[1:] not in (["+"], ["."])
+            if value and whole and (literal := _literal(value[0])) is not None:
+                constants[name] = literal
+        elif token == "tools" and tokens[index + 1 : index + 4 : 2] == [".", "("]:
+            inside = tokens[index + 4 : index + 4 + _MOST_ARGUMENT_TOKENS]
+            uses.append(ToolUse(tokens[index + 2], _arguments(inside, constants)))
+    return uses
+
+
+def _arguments(tokens: list[str], constants: dict[str, str]) -> dict[str, str]:
+    """An object literal's plain properties, or a lone string under the name `input`."""
+    properties = _properties(tokens[1:]) if tokens[:1] == ["{"] else [["input", ":", *tokens[:1]]]
+    arguments = {}
+    for parts in properties:
+        if len(parts) == 1 or (len(parts) == 3 and parts[1] == ":"):
+            value = constants.get(parts[-1], _literal(parts[-1]))
+            if value is not None:
+                arguments[parts[0].strip("\"'")] = value
+    return arguments
+
+
+def _properties(tokens: list[str]) -> list[list[str]]:
+    properties: list[list[str]] = [[]]
+    depth = 0
+    for token in tokens:
+        depth += (token in ("{", "[", "(")) - (token in ("}", "]", ")"))
+        if depth < 0:
+            break
+        if token == "," and depth == 0:
+            properties.append([])
+        else:
+            properties[-1].append(token)
+    return properties
+
+
+def _literal(token: str) -> str | None:
+    if token[0].isdigit():
+        return token.replace("_", "")
+    if token[0] not in "\"'`" or (token[0] == "`" and _INTERPOLATION.search(token)):
+        return None
+    units = _ESCAPE.sub(_unescaped, token[1:-1])
+    return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # joins pairs
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    digits = escape[1] or escape[2]
+    return chr(int(digits, 16)) if digits else _ESCAPED.get(escape[3], escape[3])

@@ -1,0 +1,75 @@
+"""Take values out of JSON in which any field may be missing or of any type."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+_INT32 = 2**31
+_OUTLINE_TOKEN = re.compile(rb'"((?:[^"\\\n]++|\\.)*+)"?(\s*+:)?|\n\{|[][{}]')
+
+
+def text(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def mapping(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def sequence(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def mappings(value: object) -> list[dict[str, Any]]:
+    return [item for item in sequence(value) if isinstance(item, dict)]
+
+
+def count(value: object) -> int:
+    return value if type(value) is int and 0 <= value < _INT32 // 2 else 0
+
+
+def exit_code(value: object) -> int | None:
+    """An exit status. Windows reports a crash as an unsigned 32-bit number: it becomes signed."""
+    if type(value) is not int or not -_INT32 <= value < 2 * _INT32:
+        return None
+    return value - 2 * _INT32 if value >= _INT32 else value
+
+
+def embedded(value: object) -> Any:
+    """The value of a string that holds JSON, or None."""
+    try:
+        return json.loads(text(value), strict=False)
+    except (ValueError, RecursionError):
+        return None
+
+
+def as_json(value: object) -> str:
+    try:
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
+    except RecursionError:
+        return ""
+
+
+def outlines(head: bytes) -> Iterator[dict[bytes, bytes]]:
+    """The top-level keys of each object in the start of a file, with their string values.
+
+    An object may be cut off or damaged. What it nests or quotes, such as another agent's log,
+    does not show.
+    """
+    outline: dict[bytes, bytes] = {}
+    key, depth = b"", 0
+    for token in _OUTLINE_TOKEN.finditer(head):
+        if token[0] == b"\n{" or (token[0] == b"{" and depth <= 0):
+            yield outline
+            outline, depth = {}, 1
+        elif token[1] is None:
+            depth += 1 if token[0] in b"[{" else -1
+        elif depth == 1 and token[2]:
+            key = token[1]
+            outline[key] = b""
+        elif depth == 1:
+            outline[key] = token[1]
+    yield outline

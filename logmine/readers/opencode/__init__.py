@@ -1,0 +1,62 @@
+"""OpenCode: its SQLite database, its JSON exports, and the tree of JSON files that came first."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from logmine.readers.jsonl import open_log
+from logmine.readers.loose import mapping, mappings, outlines
+from logmine.readers.objects import objects
+from logmine.readers.opencode import tree
+from logmine.readers.opencode.session import AGENT, Session
+from logmine.readers.reading import Reading
+
+__all__ = ["AGENT", "read", "recognises", "roots"]
+
+_SQLITE_MAGIC = b"SQLite format 3\0"
+
+
+def roots() -> list[Path]:
+    data = Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share").expanduser() / "opencode"
+    chosen = os.environ.get("OPENCODE_DB")
+    return [
+        *([data / Path(chosen).expanduser()] if chosen else []),
+        data / "opencode.db",
+        *sorted(data.glob("opencode-*.db")),
+        data / "storage" / "part",
+        *sorted(data.glob("project/*/storage/session/part")),
+    ]
+
+
+def recognises(head: bytes) -> bool:
+    if head.startswith(_SQLITE_MAGIC):
+        return True  # the names of its tables can lie anywhere in the file
+    if not any(word in head for word in (b'"ses_', b'"sessionID"', b'"parts"')):
+        return False
+    return any(
+        (b"info" in record and (b"messages" in record or b'"projectID"' in head))
+        or {b"type", b"messageID", b"sessionID"} <= record.keys()
+        or {b"type", b"callID", b"state"} <= record.keys()
+        for record in outlines(head)
+    )
+
+
+def read(path: Path, reading: Reading) -> None:
+    with open_log(path) as file:
+        is_database = file.read(len(_SQLITE_MAGIC)) == _SQLITE_MAGIC
+    if is_database:
+        from logmine.readers.opencode.database import read_database
+
+        read_database(path, reading)
+        return
+    for record in objects(path, reading, (b'"tool',)):
+        if record.get("type") == "tool":
+            tree.read_part(path, record, reading)
+            continue
+        session = Session(mapping(record.get("info")), reading)
+        for message in mappings(record.get("messages")):
+            if "parts" not in message:
+                session.take_message(message)
+            for part in mappings(message.get("parts")):
+                session.take_part(mapping(message.get("info")), part)

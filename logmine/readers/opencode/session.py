@@ -1,0 +1,134 @@
+"""Turn an OpenCode session's tool parts into calls, from whichever storage they come."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+from msgspec.structs import replace
+
+from logmine.readers.arguments import is_unique, patch_target, target
+from logmine.readers.ending import Ending, ended
+from logmine.readers.loose import as_json, count, mapping, mappings, text
+from logmine.readers.opencode import states
+from logmine.readers.reading import Reading, milliseconds
+from logmine.records.call import Call, Reason, Status, stable_id
+
+AGENT = "opencode"
+
+_SHELL_TOOLS = ("bash", "shell")
+_FINISHED = ("completed", "error")
+_UNFINISHED = ("pending", "streaming", "running")
+
+
+class Session:
+    def __init__(self, info: dict[str, Any], reading: Reading) -> None:
+        self._reading = reading
+        self._id = text(info.get("id"))
+        self._parent_id = text(info.get("parentID"))
+        folder = info.get("directory") or mapping(info.get("location")).get("directory")
+        self._project = text(folder) or None
+        self._version = text(info.get("version")) or None
+        self._occurrences: Counter[str] = Counter()
+        self._background: dict[str, Call] = {}
+
+    def take_message(self, message: dict[str, Any]) -> None:
+        """Take a message of 2.x, which holds its calls itself."""
+        metadata = mapping(message.get("metadata"))
+        launch = self._background.get(text(metadata.get("shellID")))
+        if launch and message.get("type") == "synthetic":
+            result = text(message.get("text"))
+            ending = states.shell_ending(states.notified_output(result), metadata)
+            at = milliseconds(mapping(message.get("time")).get("created"))
+            self._reading.add(ended(launch, ending, at, len(result)))
+        for item in mappings(message.get("content")):
+            time, state = mapping(item.get("time")), mapping(item.get("state"))
+            span = {"start": time.get("created"), "end": time.get("completed")}
+            metadata = {**mapping(state.get("structured")), **mapping(state.get("metadata"))}
+            state = {**state, "time": span, "metadata": metadata}
+            part = {"callID": item.get("id"), "tool": item.get("name"), "state": state}
+            self.take_part(message, {"type": item.get("type"), **part})
+
+    def take_part(self, message: dict[str, Any], part: dict[str, Any]) -> None:
+        if not text(part.get("type")).startswith("tool"):
+            return
+        tool, state = text(part.get("tool")), mapping(part.get("state"))
+        status = state.get("status")
+        if not tool or status not in _FINISHED + _UNFINISHED:
+            self._reading.not_understood(AGENT, self._version)
+        key = self._key(part, state) if tool else None
+        if key is None:
+            return
+        self._reading.make_room()
+        request = self._request(key, message, part, state)
+        if status not in _FINISHED:
+            self._reading.add(request)
+            return
+        result, metadata = states.result_text(state), mapping(state.get("metadata"))
+        if tool == "invalid":  # what OpenCode runs in place of a call that it cannot parse
+            error = text(mapping(state.get("input")).get("error")).partition(" Text: ")[0]
+            ending = Ending(Status.FAILED, error, Reason.MALFORMED)
+        elif status == "error":
+            ending = states.error_ending(result, text(mapping(state.get("error")).get("type")))
+        elif request.shell:
+            ending = states.shell_ending(result, metadata)
+            if request.command is None:
+                self._reading.not_understood(AGENT, self._version)
+        else:
+            ending = Ending(Status.SUCCEEDED)
+        if ending.status is Status.RUNNING and (shell_id := text(metadata.get("shellID"))):
+            self._background[shell_id] = request
+        at = milliseconds(mapping(state.get("time")).get("end"))
+        self._reading.add(ended(request, ending, at, len(result)))
+
+    def _key(self, part: dict[str, Any], state: dict[str, Any]) -> str | None:
+        """The call's id, made of what a fork keeps: it renews session, message and part ids.
+
+        Input and times change while a call runs, so one that needs them has no id until it ends.
+        """
+        call_id = text(part.get("callID"))
+        if is_unique(call_id):
+            return stable_id(AGENT, call_id)
+        if state.get("status") not in _FINISHED:
+            return None
+        end = milliseconds(mapping(state.get("time")).get("end"))
+        exit_status = mapping(state.get("metadata")).get("exit")
+        key = stable_id(AGENT, call_id, as_json([end or self._id, state.get("input"), exit_status]))
+        self._occurrences[key] += 1
+        return stable_id(AGENT, key, str(self._occurrences[key]))
+
+    def _request(
+        self, key: str, message: dict[str, Any], part: dict[str, Any], state: dict[str, Any]
+    ) -> Call:
+        tool, arguments = text(part.get("tool")), mapping(state.get("input"))
+        if tool == "invalid":
+            tool, arguments = text(arguments.get("tool")) or tool, {}
+        tokens = mapping(message.get("tokens"))
+        cache = mapping(tokens.get("cache"))
+        started_at = milliseconds(mapping(state.get("time")).get("start"))
+        model = message.get("modelID") or mapping(message.get("model")).get("id")
+        request = Call(
+            id=key,
+            agent=AGENT,
+            call_id=text(part.get("callID")),
+            session_id=self._parent_id or self._id or text(part.get("sessionID")),
+            subagent_id=self._id if self._parent_id else "",
+            tool=tool,
+            started_at=started_at,
+            message_id=text(message.get("id")) or text(part.get("messageID")) or None,
+            project=self._project or text(mapping(message.get("path")).get("cwd")) or None,
+            model=text(model) or None,
+            version=self._version,
+            input_chars=len(as_json(arguments)),
+            input_tokens=count(tokens.get("input")) + count(cache.get("write")),
+            cached_tokens=count(cache.get("read")),
+            output_tokens=count(tokens.get("output")) + count(tokens.get("reasoning")),
+        )
+        if tool in _SHELL_TOOLS and (command := text(arguments.get("command"))):
+            return replace(request, shell="bash", command=command)
+        return replace(
+            request,
+            shell="bash" if tool in _SHELL_TOOLS else None,
+            parameters=tuple(sorted(arguments)),
+            target=target(arguments) or patch_target(text(arguments.get("patchText"))),
+        )

@@ -1,0 +1,38 @@
+"""The storage before SQLite: a file for each part, with its message and session elsewhere."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from logmine.readers.loose import embedded, mapping, text
+from logmine.readers.opencode.session import Session
+from logmine.readers.reading import Reading
+
+_FILE_NAME = re.compile(r"[\w-]{1,100}")
+
+
+def read_part(path: Path, part: dict[str, Any], reading: Reading) -> None:
+    session_id, message_id = text(part.get("sessionID")), text(part.get("messageID"))
+    session: dict[str, Any] = {}
+    message: dict[str, Any] = {}
+    if _FILE_NAME.fullmatch(session_id) and _FILE_NAME.fullmatch(message_id):
+        above = path.absolute().parent.parent
+        if above.name == session_id:  # the oldest layout: session/part/SESSION/MESSAGE/PART.json
+            storage = above.parent.parent
+            session = _load(storage / "info" / f"{session_id}.json")
+        else:  # storage/part/MESSAGE/PART.json
+            storage = above.parent
+            session = next(map(_load, storage.glob(f"session/*/{session_id}.json")), {})
+        message = _load(storage / "message" / session_id / f"{message_id}.json")
+    Session({"id": session_id, **session}, reading).take_part(message, part)
+
+
+def _load(path: Path) -> dict[str, Any]:
+    """A call counts even if the files with its model and project are gone."""
+    with suppress(OSError):
+        if path.is_file():
+            return mapping(embedded(path.read_text(encoding="utf-8-sig", errors="replace")))
+    return {}
