@@ -142,7 +142,7 @@ def _is_redirected(use: Use) -> bool:
 
 
 def _has_own_status(use: Use) -> bool:
-    # git's own 128 and 129 are the common exception, and a rule has explained those.
+    """A high status, such as git's 128, is the tool's only if a rule explains the failure."""
     if use.exit_code is None:
         return False
     return 0 <= use.exit_code < _FIRST_SHELL_STATUS or use.category is not Category.OTHER
@@ -195,16 +195,14 @@ def _example(promise: Promise, use: Use) -> Example:
 
 
 def _has_typed_error(output: str) -> bool:
-    """Whether the output, or a line of it, is a JSON object with an error that has a type."""
-    return any(map(_is_typed_error, [output[output.find("{") :], *output.splitlines()]))
+    """Whether a JSON object with a typed error starts a line. It may run over several."""
+    from_first_object = "{" + f"\n{output}".partition("\n{")[2]
+    return any(map(_is_typed_error, [from_first_object, *output.splitlines()]))
 
 
 def _is_typed_error(text: str) -> bool:
-    start, end = text.find("{"), text.rfind("}")
-    if start < 0 or text[:start].strip():
-        return False
     try:
-        fields = msgspec.json.decode(text[start : end + 1], type=dict[str, object])
+        fields = msgspec.json.decode(text[: text.rfind("}") + 1], type=dict[str, object])
     except (ValueError, RecursionError):
         return False
     error = fields.get("error")
