@@ -178,7 +178,7 @@ def _likeness_of_verb(goal: Goal, later: Attempt, fresh: frozenset[str]) -> Like
 def _likeness_of_flag(goal: Goal, later: Attempt, fresh: frozenset[str]) -> Likeness:
     failed = goal.attempt
     keeps_value = goal.value is not None and any(
-        word == goal.value or word.casefold() == goal.value.casefold() for word in later.operands
+        word.removeprefix("--").casefold() == goal.value.casefold() for word in later.arguments
     )
     added = [word for word in later.words if word not in failed.words]
     keeps_name = any(are_akin(goal.token, item) for word in added for item in items_of(word))

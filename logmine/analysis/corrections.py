@@ -9,7 +9,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from logmine.analysis.attempts import Attempt, Goal, runs_same_command
-from logmine.analysis.vocabulary import are_akin, is_misspelling, is_switch
+from logmine.analysis.vocabulary import are_akin, is_misspelling, is_switch, parts_of
 from logmine.analysis.words import (
     SHAPES,
     TEXT,
@@ -112,6 +112,8 @@ def _changed_flag(goal: Goal, later: Attempt, added: list[str]) -> Correction | 
             return renaming(goal, flag)
         if goal.value is None and value in added and are_akin(goal.token, value):
             return renaming(goal, f"{flag} {value}")  # `--json`, then `--format json`
+        if goal.value and not takes_value and parts_of(flag) == parts_of(goal.value):
+            return renaming(goal, flag)  # and the other way round
     if goal.value is None:
         is_swap = len(added) == len(new_flags) == 1 and len(later.words) == len(goal.attempt.words)
         return Correction(Action.NORMALIZE, added[0], Strength.WEAK) if is_swap else None

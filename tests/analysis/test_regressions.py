@@ -1,0 +1,18 @@
+from logmine.analysis.regressions import regression_cases
+from tests.analysis.stories import in_sessions, ok, rejected
+
+
+def test_each_distinct_pair_behind_a_suggestion_is_one_case():
+    def story(n):
+        return (
+            rejected("add --title 'Fix it'", "--title"),
+            ok("add 'Fix it'"),
+            rejected("view T-1 --comments", "--comments"),
+            ok("view T-1"),
+        )
+
+    cases = regression_cases([*in_sessions(4, story), rejected("list --rare", "--rare")])
+    assert [(case.action, case.failed, case.worked) for case in cases] == [
+        ("named_flag", ("tix", "add", "--title", "Fix it"), ("tix", "add", "Fix it")),
+        ("implement", ("tix", "view", "T-1", "--comments"), None),
+    ]
