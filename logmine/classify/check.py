@@ -1,0 +1,66 @@
+"""Send every rule's examples through the whole rule book, so that a shadowed rule shows."""
+
+from __future__ import annotations
+
+import shlex
+
+from msgspec import Struct
+
+from logmine.classify.patterns import matches
+from logmine.classify.rulebook import RuleBook
+from logmine.classify.schema import Example, Rule
+from logmine.classify.transcript import clean
+from logmine.classify.verdicts import classify
+from logmine.records.call import Call, Status
+from logmine.records.verdict import Verdict
+
+_COMMAND_FOR_ROLE = {
+    "@runner": "make", "@interpreter": "python", "@fetcher": "curl", "@utility": "ls",
+    "@display": "git log", "@predicate": "grep", "@plumbing": "cd", "@flat": "ssh",
+}  # fmt: skip
+
+
+class Problem(Struct, frozen=True):
+    rule: str
+    source: str
+    example: str
+    message: str
+
+
+def check_rules(book: RuleBook) -> list[Problem]:
+    return [problem for rule in book.rules for problem in check_rule(rule, book)]
+
+
+def check_rule(rule: Rule, book: RuleBook) -> list[Problem]:
+    faults = []
+    for example in map(_in_full, rule.examples):
+        verdict = _verdict(example, rule, book)
+        if verdict.rule != rule.id:
+            faults.append((example, f"the example goes to {verdict.rule or 'no rule'}"))
+        elif example.token is not None and verdict.token != example.token:
+            faults.append((example, f"the token is {verdict.token!r}, not {example.token!r}"))
+    for example in map(_in_full, rule.counter_examples):
+        if _verdict(example, rule, book).rule == rule.id:
+            faults.append((example, "the rule takes its counter-example"))
+    return [Problem(rule.id, rule.source, example.output, message) for example, message in faults]
+
+
+def _in_full(example: str | Example) -> Example:
+    return Example(example) if isinstance(example, str) else example
+
+
+def _verdict(example: Example, rule: Rule, book: RuleBook) -> Verdict:
+    """The verdict on a failed call that printed the example."""
+    program = rule.programs[0] if rule.programs else "tool"
+    tool, command = "Bash", example.command
+    if command is None and (program == "@tool" or program.startswith("mcp__")):
+        tool = program if program.count("__") > 1 else f"{program}__tool"
+    elif command is None:
+        _, captures = next(matches(rule.pattern, clean(example.output)), (0, {}))
+        words = [captures[name] for name in ("token", "word") if name in captures]
+        name = captures.get("program") or _COMMAND_FOR_ROLE.get(program, program)
+        command = f"{name} {shlex.join(words)}"
+    call = Call(
+        id="", agent="", tool=tool, command=command, status=Status.FAILED, output=example.output
+    )
+    return classify(call, book)

@@ -1,0 +1,79 @@
+"""Rule patterns: RE2, which runs in linear time, with a few placeholders."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any
+
+import re2
+
+CAPTURES = ("token", "flag", "program", "word")
+_QUOTED = r""""(?P<NAME>[^"\n]*)"|['`](?P<NAME>[^'`\n]*)['`]"""
+_PLACEHOLDERS = {
+    # A quoted phrase, or one bare word.
+    **{f"{{{name}}}": rf"(?:{_QUOTED}|(?P<NAME>\S+))".replace("NAME", name) for name in CAPTURES},
+    "{quoted}": f"(?:{_QUOTED})".replace("NAME", "token"),
+    "{q}": "['\"`]",
+    # What comes before the number of an HTTP status.
+    "{status}": r"(?:\bHTTP(?:/[\d.]+| error| status)?:? \(?|\bstatus(?:.?code)?\W{1,4}"
+    r"|\b(?:returned|API) error:? \(?|\bcode E|\bresponded with )",
+    # What comes before the kind of an error printed as JSON.
+    "{typed}": r"""(?i)^\{[^{}]*"error": ?\{[^{}]*"(?:kind|type|code)": ?"\b""",
+    # What bash, dash and zsh put before their own messages.
+    "{shell}": r"^(?:\S*\b(?:ba|da|z|k)?sh(?:\.exe)?|\(eval\)|\S+\.sh):(?: eval:| -c:)?"
+    r"(?: line \d+:| ?\d+:)? ",
+}
+_PLACEHOLDER = re.compile("|".join(map(re.escape, _PLACEHOLDERS)))
+_CAPTURE = re.compile(rf"\(\?P?<({'|'.join(CAPTURES)})>")
+_SET_MEMORY = 64 << 20
+
+PatternError: type[Exception] = re2.error
+
+
+def _options(*, for_set: bool = False) -> Any:
+    options = re2.Options()
+    options.log_errors = False
+    if for_set:
+        options.max_mem = _SET_MEMORY
+        options.never_capture = True
+    return options
+
+
+def _expand(pattern: str) -> bytes:
+    """One expression for all the alternatives, with a number on each capture's name."""
+    joined = "|".join(f"(?:{line})" for line in pattern.splitlines() if line.strip())
+    joined = _PLACEHOLDER.sub(lambda found: _PLACEHOLDERS[found[0]], joined)
+    numbers = itertools.count()
+    return b"(?m)" + _CAPTURE.sub(lambda name: f"(?P<{name[1]}_{next(numbers)}>", joined).encode()
+
+
+@cache
+def compiled(pattern: str) -> tuple[Any, tuple[tuple[str, int], ...]]:
+    """The expression, and the name and number of each capture. Raises `PatternError`."""
+    expression = re2.compile(_expand(pattern), _options())
+    groups = [(_as_text(name).rpartition("_")[0], n) for name, n in expression.groupindex.items()]
+    return expression, tuple(group for group in groups if group[0] in CAPTURES)
+
+
+def matches(pattern: str, data: bytes) -> Iterator[tuple[int, dict[str, str]]]:
+    """Where each match starts, and what it captured."""
+    expression, groups = compiled(pattern)
+    for match in expression.finditer(data):
+        found = match.groups() if groups else ()
+        yield match.start(), {name: _as_text(found[n - 1]) for name, n in groups if found[n - 1]}
+
+
+def pattern_set(patterns: Iterable[str]) -> Any:
+    """An automaton whose `Match` names all the patterns that occur, in one pass."""
+    automaton = re2.Set.SearchSet(_options(for_set=True))
+    for pattern in patterns:
+        automaton.Add(_expand(pattern))
+    automaton.Compile()
+    return automaton
+
+
+def _as_text(value: str | bytes) -> str:
+    return value if isinstance(value, str) else value.decode(errors="replace")

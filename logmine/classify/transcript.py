@@ -1,0 +1,78 @@
+"""A call's output, and the lines in it that rules match."""
+
+from __future__ import annotations
+
+import re
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from logmine.classify.patterns import compiled, matches
+from logmine.classify.schema import Rule, Tier
+
+if TYPE_CHECKING:
+    from logmine.classify.rulebook import RuleBook
+
+MAX_OUTPUT = 64_000
+MAX_HITS_PER_RULE = 6
+MAX_EVIDENCE = 300
+
+_RANKS = {tier: rank for rank, tier in enumerate(Tier)}
+_ESCAPES = re.compile(r"\x1b(?:\[[0-9;?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+\x07?|[()][0-9A-B]|\\)")
+_CURLY_QUOTES = {"\u2018": "'", "\u2019": "'", "\u201c": '"', "\u201d": '"'}
+# What a login shell prints while it starts has nothing to do with the command.
+_STARTUP = re.compile(rb"\S{0,200}(?:shell-snapshots/|/\.(?:bash|zsh|z?profile))[^\n]*+\n?")
+_ASIDE = re.compile(r"(?i)\W{0,4}(?:npm )?(?:warn|warning|hint|note|notice|info|debug|tip)\b")
+_FRAME = " \t│┃|"
+
+
+class Hit(Struct, frozen=True, gc=False):
+    """A line that a rule matched."""
+
+    rule: Rule
+    rank: int  # of its tier
+    offset: int  # of the line
+    line: str
+    captures: dict[str, str]
+
+
+def clean(output: str) -> bytes:
+    """The output as rules see it: no colours, plain quotes and plain line ends."""
+    if len(output) > MAX_OUTPUT:
+        output = f"{output[: MAX_OUTPUT // 2]}\n{output[-MAX_OUTPUT // 2 :]}"
+    if "\x1b" in output:
+        output = _ESCAPES.sub("", output)
+    if "\r" in output:
+        output = output.replace("\r\n", "\n").replace("\r", "\n")
+    if not output.isascii():
+        for curly, plain in _CURLY_QUOTES.items():
+            output = output.replace(curly, plain)
+    data = output.encode(errors="replace")
+    start = 0
+    while data.startswith(b"/", start) and (noise := _STARTUP.match(data, start)):
+        start = noise.end()
+    return data[start:]
+
+
+def find_hits(data: bytes, book: RuleBook, names: frozenset[str]) -> list[Hit]:
+    """The hits of the rules that hold for every program, or for one of these names."""
+    hits = []
+    for index in sorted(book.automaton.Match(data) or ()):
+        rule = book.rules[index]
+        if rule.programs and names.isdisjoint(rule.programs):
+            continue
+        if rule.unless and compiled(rule.unless)[0].search(data):
+            continue
+        found = matches(rule.pattern, data)
+        for start, captures in islice(found, MAX_HITS_PER_RULE):
+            offset = data.rfind(b"\n", 0, start) + 1
+            line = line_at(data, max(offset, start - MAX_EVIDENCE // 2))
+            if rule.programs or rule.tier is Tier.USER or not _ASIDE.match(line):
+                hits.append(Hit(rule, _RANKS[rule.tier], offset, line, captures))
+    return hits
+
+
+def line_at(data: bytes, offset: int) -> str:
+    line = data[offset : offset + MAX_EVIDENCE].partition(b"\n")[0]
+    return line.decode(errors="ignore").strip(_FRAME)

@@ -1,0 +1,1 @@
+"""Read a command line: which commands it holds, and what runs after what."""
