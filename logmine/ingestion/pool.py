@@ -17,7 +17,7 @@ from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 
 from logmine.failure import ErrorKind, LogmineError
-from logmine.ingest.jobs import Done, Job
+from logmine.ingestion.jobs import Done, Job
 from logmine.store.loading import Judge
 
 _BYTES_WORTH_WORKERS = 24 * 2**20
@@ -29,7 +29,7 @@ def running(jobs: Sequence[Job], judge: Judge) -> Iterator[Iterator[Done]]:
     """Start the jobs at once, and yield an iterator over them as they finish."""
     count = min(_cores(), len(jobs), _MOST_WORKERS)
     if count < 2 or sum(job.size for job in jobs) < _BYTES_WORTH_WORKERS:
-        from logmine.ingest.work import do_job
+        from logmine.ingestion.work import do_job
 
         yield (do_job(job, judge) for job in jobs)
         return
@@ -58,7 +58,7 @@ def _cores() -> int:
 
 def _start_worker() -> subprocess.Popen[bytes]:
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "logmine.ingest.worker"],
+        [sys.executable, "-P", "-m", "logmine.ingestion.worker"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from logmine.ingest.discovery import FoundFile
+from logmine.ingestion.discovery import FoundFile
 from logmine.store.loading import KnownFile
 
 

@@ -11,7 +11,7 @@ from hashlib import blake2b
 
 from msgspec import Struct
 
-from logmine.ingest.fingerprints import readers_fingerprint
+from logmine.ingestion.fingerprints import readers_fingerprint
 from logmine.store.loading import KnownFile
 
 # A write within one tick of the file system's clock leaves a file's times as they were.

@@ -8,10 +8,10 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from logmine.ingest.discovery import FoundFile, find_files, is_unchanged
-from logmine.ingest.fingerprints import verdicts_fingerprint
-from logmine.ingest.jobs import Done, FileResult, Job
-from logmine.ingest.summary import AgentCount, Damage, IngestSummary
+from logmine.ingestion.discovery import FoundFile, find_files, is_unchanged
+from logmine.ingestion.fingerprints import verdicts_fingerprint
+from logmine.ingestion.jobs import Done, FileResult, Job
+from logmine.ingestion.summary import AgentCount, Damage, IngestSummary
 from logmine.store import loading, snapshot
 from logmine.store.loading import Judge, KnownFile
 
@@ -61,7 +61,7 @@ def update_store(
 def _write(
     store: Path, logs: list[FoundFile], rules: Path | None, fingerprint: str, progress: Progress
 ) -> _Change:
-    from logmine.ingest.pool import running
+    from logmine.ingestion.pool import running
     from logmine.store.draft import draft, write_lock
 
     judge = _lazy_judge(rules)
@@ -86,7 +86,7 @@ def _write(
 def _judge_again(
     connection: Connection, rules: Path | None, scratch: Path, judge: Judge, progress: Progress
 ) -> None:
-    from logmine.ingest.pool import running
+    from logmine.ingestion.pool import running
 
     loading.clear_verdicts(connection)
     jobs = [
@@ -104,7 +104,7 @@ def _lazy_judge(rules: Path | None) -> Judge:
 
     @cache
     def load() -> Judge:
-        from logmine.ingest.judging import judge_with
+        from logmine.ingestion.judging import judge_with
 
         return judge_with(rules)
 

@@ -11,8 +11,8 @@ import traceback
 from functools import cache
 
 from logmine.failure import LogmineError
-from logmine.ingest.judging import judge_with
-from logmine.ingest.work import do_job
+from logmine.ingestion.judging import judge_with
+from logmine.ingestion.work import do_job
 
 
 def serve() -> None:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import msgspec
 
-from logmine.ingest.discovery import FoundFile, checksum
-from logmine.ingest.jobs import Done, FileResult, Job
-from logmine.ingest.judging import storable
+from logmine.ingestion.discovery import FoundFile, checksum
+from logmine.ingestion.jobs import Done, FileResult, Job
+from logmine.ingestion.judging import storable
 from logmine.readers.detect import read_log
 from logmine.readers.reading import Reading, Unreadable
 from logmine.records.call import Call
