@@ -11,6 +11,7 @@ _TARGET_KEYS = ("file_path", "filePath", "absolute_path", "path", "dir_path", "u
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.*)", re.MULTILINE)
 _WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|\\\\")
 _LONG_WORD = re.compile(r"[A-Za-z0-9]{12,}")
+_SHORTEST_ANTHROPIC_ID = 24
 
 
 def target(arguments: dict[str, Any]) -> str | None:
@@ -30,7 +31,9 @@ def default_shell(project: str | None) -> str:
 
 def is_unique(call_id: str) -> bool:
     """Whether an id is random enough to key a call alone, as `call_0` and `REDACTED` are not."""
-    return any(
+    if call_id.startswith("toolu_") and len(call_id) >= _SHORTEST_ANTHROPIC_ID:
+        return True
+    return ":" not in call_id and any(  # `functions.Bash:1` is a tool's name and a counter
         len(set(word)) > 3 and (len(word) > 21 or not word.isalpha())
         for word in _LONG_WORD.findall(call_id)
     )

@@ -18,6 +18,7 @@ class Ending(Struct, frozen=True, gc=False):
     output: str = ""
     reason: Reason | None = None
     exit_code: int | None = None
+    task: str | None = None  # the client's id for a command that went to the background
 
 
 def exited(code: int | None, output: str) -> Ending:

@@ -34,7 +34,6 @@ def read(path: Path, reading: Reading) -> None:
             for batch in parquet.iter_batches(batch_size=5_000):
                 for row in batch.to_pylist():
                     reading.add(_call(row))
-                reading.make_room()
     except (pyarrow.ArrowException, msgspec.ValidationError) as error:
         raise Unreadable(f"is a damaged Parquet file ({error})") from error
 

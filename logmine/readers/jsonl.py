@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import io
 import json
-from collections.abc import Callable, Iterator
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 import msgspec
 
+from logmine.readers.conform import conforming
 from logmine.readers.reading import Reading, Unreadable
 
 T = TypeVar("T")
@@ -20,83 +24,85 @@ _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _SALVAGE_ATTEMPTS = 64  # each may scan the rest of the line
 _BLANK = " \t\r\n\ufeff"
 _REJECTED = (msgspec.DecodeError, UnicodeError, RecursionError)
+_TOO_DEEP = "is nested too deeply to be read"
 
 _skim = msgspec.json.Decoder(msgspec.Raw).decode
 # Unlike msgspec, it accepts lone surrogates and control characters, and can stop mid-line.
 _lenient = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
-def open_log(path: Path) -> BinaryIO:
-    file = io.BufferedReader(io.FileIO(path), _BUFFER_BYTES)
-    if not file.peek(4).startswith(_ZSTD_MAGIC):
-        return file
-    file.close()
-    from logmine.readers.zstd import ZstdFile
-
-    return io.BufferedReader(ZstdFile(path), _BUFFER_BYTES)
+def read_head(path: Path, size: int) -> bytes:
+    with _open_log(path, io.DEFAULT_BUFFER_SIZE) as file:
+        return file.read(size).removeprefix(BOM_UTF8)
 
 
 def records(
-    path: Path,
-    reading: Reading,
-    decoder: msgspec.json.Decoder[T],
-    wanted: Callable[[bytes], bool],
+    path: Path, reading: Reading, decoder: msgspec.json.Decoder[T], markers: tuple[bytes, ...] = ()
 ) -> Iterator[T]:
-    """Decode the wanted lines. The others are only skimmed, so that damage is still counted."""
-    with open_log(path) as file:
-        number = 0
-        while line := file.readline(MAX_LINE_BYTES):
-            number += 1
-            if len(line) == MAX_LINE_BYTES and not line.endswith(b"\n"):
-                while (rest := file.readline(_BUFFER_BYTES)) and not rest.endswith(b"\n"):
-                    pass
-                reading.skipped_lines.append(number)
-                reading.warn(f"line {number} is over the limit of {MAX_LINE_BYTES:,} bytes")
-                continue
+    """Decode the lines. Given markers, a line with none of them is only checked for damage."""
+    decode = decoder.decode
+    with _open_log(path, _BUFFER_BYTES) as file:
+        for number, line in enumerate(iter(partial(file.readline, MAX_LINE_BYTES), b""), start=1):
             try:
-                if not wanted(line):
+                if markers and not any(map(line.__contains__, markers)):
                     _skim(line)
                     continue
-                record = decoder.decode(line)
+                record = decode(line)
             except _REJECTED:
-                saved, whole = _salvage(line, decoder, wanted)
-                if not whole:
-                    reading.skipped_lines.append(number)
-                yield from saved
+                if len(line) < MAX_LINE_BYTES or line.endswith(b"\n"):
+                    yield from _salvage(line, number, reading, decoder)
+                else:
+                    _skip_rest_of_line(file)
+                    reading.skip(number, f"is over the limit of {MAX_LINE_BYTES:,} bytes")
             else:
                 yield record
 
 
 def document(path: Path, reading: Reading, decoder: msgspec.json.Decoder[T]) -> T | None:
     """Decode a file that is one JSON value, or count it as damaged."""
-    with open_log(path) as file:
-        data = file.read(MAX_LINE_BYTES + 1)
+    data = read_head(path, MAX_LINE_BYTES + len(BOM_UTF8) + 1)
     if len(data) > MAX_LINE_BYTES:
         raise Unreadable(f"is one JSON value of over {MAX_LINE_BYTES:,} bytes")
-    try:
+    with suppress(*_REJECTED):
         return decoder.decode(data)
-    except _REJECTED:
-        pass
     try:
-        return decoder.decode(_repaired(_lenient.decode(data.decode("utf-8-sig", "replace"))))
-    except (ValueError, *_REJECTED) as error:
-        reading.skipped_lines.append(getattr(error, "lineno", 1))
-        return None
+        record: T | None = conforming(_lenient.decode(data.decode(errors="replace")), decoder.type)
+        return record
+    except RecursionError:
+        reading.skip(1, _TOO_DEEP)
+    except ValueError as error:
+        reading.skip(getattr(error, "lineno", 1))
+    return None
+
+
+def _open_log(path: Path, buffer_bytes: int) -> BinaryIO:
+    file = io.BufferedReader(io.FileIO(path), buffer_bytes)
+    if not file.peek(4).startswith(_ZSTD_MAGIC):
+        return file
+    file.close()
+    from logmine.readers.zstd import ZstdFile
+
+    return io.BufferedReader(ZstdFile(path), buffer_bytes)
+
+
+def _skip_rest_of_line(file: BinaryIO) -> None:
+    while (rest := file.readline(_BUFFER_BYTES)) and not rest.endswith(b"\n"):
+        pass
 
 
 def _salvage(
-    line: bytes, decoder: msgspec.json.Decoder[T], wanted: Callable[[bytes], bool]
-) -> tuple[list[T], bool]:
-    """The complete records in a line, and whether they are all of it."""
-    values, whole = _complete_values(line.decode(errors="replace").strip(_BLANK))
-    saved = []
-    for value in values:
-        try:
-            if wanted(repaired := _repaired(value)):
-                saved.append(decoder.decode(repaired))
-        except _REJECTED:
-            whole = False
-    return saved, whole
+    line: bytes, number: int, reading: Reading, decoder: msgspec.json.Decoder[T]
+) -> list[T]:
+    """The complete records in a line. It counts as skipped unless they are all of it."""
+    try:
+        values, whole = _complete_values(line.decode(errors="replace").strip(_BLANK))
+        saved = [conforming(value, decoder.type) for value in values]
+    except RecursionError:
+        reading.skip(number, _TOO_DEEP)
+        return []
+    if not whole:
+        reading.skip(number)
+    return [record for record in saved if record is not None]
 
 
 def _complete_values(text: str) -> tuple[list[object], bool]:
@@ -111,14 +117,10 @@ def _complete_values(text: str) -> tuple[list[object], bool]:
             continue
         try:
             value, position = _lenient.raw_decode(text, start)
-        except (ValueError, RecursionError):
+        except ValueError:
             whole, failures = False, failures + 1
             continue
         # An object followed by one of these is only a piece of a torn record.
         if text[position : position + 1] not in (",", "}", "]"):
             values.append(value)
     return values, whole and position == len(text)
-
-
-def _repaired(value: object) -> bytes:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")

@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from logmine.readers.jsonl import document, open_log, records
+from logmine.readers.jsonl import document, read_head, records
 from logmine.readers.reading import Reading
 
 _DECODER = msgspec.json.Decoder(dict[str, Any])
@@ -19,9 +19,8 @@ _HEAD_BYTES = 4096
 
 def objects(path: Path, reading: Reading, markers: tuple[bytes, ...]) -> Iterator[dict[str, Any]]:
     """The file's objects. A line that holds none of the markers is not decoded."""
-    with open_log(path) as file:
-        head = file.read(_HEAD_BYTES)
+    head = read_head(path, _HEAD_BYTES)
     if not _INDENTED_KEY.search(head) or b'\n{"' in head:
-        yield from records(path, reading, _DECODER, lambda line: any(m in line for m in markers))
+        yield from records(path, reading, _DECODER, markers)
     elif whole := document(path, reading, _DECODER):
         yield whole

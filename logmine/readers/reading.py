@@ -16,6 +16,7 @@ MAX_COMMAND_CHARS = 64_000
 _FAILURE_EXCERPT = (5_000, 5_000)
 _SUCCESS_EXCERPT = (2_000, 1_500)
 _CUT_MARK_ROOM = 50
+_SHORTEST_CUT = sum(_SUCCESS_EXCERPT) + _CUT_MARK_ROOM
 _CALLS_HELD = 20_000
 _LAST_MILLISECOND = 253_370_764_800_000  # the year 9999, where Python's datetime ends
 _BOUNDARY = re.compile(r"[^\w+/=.~-]")
@@ -31,27 +32,42 @@ class Unreadable(Exception):
 
 @dataclass
 class Reading:
-    """The calls of one file, merged by id, and what could not be read."""
+    """The calls of one file, merged by id, and what could not be read.
+
+    When there are many, they are passed to `overflow`, and later parts merge in the store.
+    """
 
     calls: dict[str, Call] = field(default_factory=dict)
     skipped_lines: list[int] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     overflow: Callable[[Iterable[Call]], None] | None = None
 
-    def add(self, part: Call) -> None:
-        if len(part.output) > sum(_SUCCESS_EXCERPT):
-            sizes = _SUCCESS_EXCERPT if part.status is Status.SUCCEEDED else _FAILURE_EXCERPT
-            part = replace(part, output=excerpt(part.output, *sizes))
+    def add(self, part: Call) -> Call:
+        """Merge a part into its call. Returns the part, cut to the limits."""
+        if len(part.output) > _SHORTEST_CUT:
+            part = _with_excerpt(part)
         if part.command or part.executed_command:
             part = self._within_command_limit(part)
         known = self.calls.get(part.id)
-        self.calls[part.id] = part if known is None else merge(known, part)
-
-    def make_room(self) -> None:
-        """Pass the calls on if there are many. For readers that never look back at them."""
-        if self.overflow and len(self.calls) >= _CALLS_HELD:
+        if known is None and self.overflow and len(self.calls) >= _CALLS_HELD:
             self.overflow(self.calls.values())
             self.calls = {}
+        self.calls[part.id] = part if known is None else merge(known, part)
+        return part
+
+    def complete(self, request: Call, ended: Call) -> None:
+        """Add a request that `add` returned, with its ending. This saves most calls a merge."""
+        if self.calls.get(request.id) is not request:
+            self.add(ended)
+        elif len(ended.output) > _SHORTEST_CUT:
+            self.calls[request.id] = _with_excerpt(ended)
+        else:
+            self.calls[request.id] = ended
+
+    def skip(self, line: int, why: str | None = None) -> None:
+        self.skipped_lines.append(line)
+        if why:
+            self.warn(f"has a line that {why}")
 
     def warn(self, message: str) -> None:
         if message not in self.warnings:
@@ -71,6 +87,11 @@ class Reading:
             command=part.command and excerpt(part.command, half, half),
             executed_command=part.executed_command and excerpt(part.executed_command, half, half),
         )
+
+
+def _with_excerpt(part: Call) -> Call:
+    sizes = _SUCCESS_EXCERPT if part.status is Status.SUCCEEDED else _FAILURE_EXCERPT
+    return replace(part, output=excerpt(part.output, *sizes))
 
 
 def excerpt(text: str, head: int, tail: int) -> str:
@@ -98,6 +119,6 @@ def milliseconds(timestamp: object) -> int | None:
         except ValueError:
             return None
         timestamp = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp() * 1000
-    if isinstance(timestamp, int | float) and 0 <= timestamp < _LAST_MILLISECOND:
-        return round(timestamp)
-    return None
+    elif not isinstance(timestamp, int | float):
+        return None
+    return round(timestamp) if 0 <= timestamp < _LAST_MILLISECOND else None

@@ -6,12 +6,9 @@ import os
 import re
 from pathlib import Path
 
-from logmine.readers.claude_code.shapes import DECODER
-from logmine.readers.claude_code.transcript import AGENT, Transcript
-from logmine.readers.jsonl import records
 from logmine.readers.reading import NotALog, Reading
 
-__all__ = ["AGENT", "read", "recognises", "roots"]
+AGENT = "claude-code"
 
 _OWN_KEY = re.compile(
     rb'"(?:parentUuid|leafUuid|isSidechain|tool_use_id)"\s*:'
@@ -33,14 +30,14 @@ def recognises(head: bytes) -> bool:
     return bool(_OWN_KEY.search(head) and _LINE_OF_JSON.search(head))
 
 
+def is_unmistakable(head: bytes) -> bool:
+    """Whether a line starts as only this agent's do, which spares the other readers' tests."""
+    return head.startswith(b'{"parentUuid":') or b'\n{"parentUuid":' in head
+
+
 def read(path: Path, reading: Reading) -> None:
+    from logmine.readers.claude_code.transcript import read_transcript
+
     if path.parent.name == "tool-results":  # a command's saved output, even if it shows a log
         raise NotALog
-    transcript = Transcript(reading)
-    for record in records(path, reading, DECODER, _concerns_a_call):
-        transcript.take(record)
-    transcript.finish()
-
-
-def _concerns_a_call(line: bytes) -> bool:
-    return b'"tool_' in line or b"task-notification" in line or b"updatedInput" in line
+    read_transcript(path, reading)

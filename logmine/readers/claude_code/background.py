@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from logmine.readers.claude_code.endings import Ending
+from msgspec.structs import replace
+
+from logmine.readers.ending import Ending
 from logmine.records.call import Reason, Status
 
 _NOTIFICATION = "<task-notification>"
@@ -26,7 +28,7 @@ def notified_endings(text: str) -> Iterator[Ending]:
 
 
 def polled_ending(text: str, task: str | None) -> Ending | None:
-    """What a TaskOutput or BashOutput result says. Only the request of the latter names its task."""
+    """What a TaskOutput or BashOutput result says. The latter's task is named by its request."""
     header = text[:1000].partition("<output>")[0].partition("<stdout>")[0]
     task = _tag(header, "task_id") or task
     if not task or _tag(header, "task_type") not in ("", "local_bash"):
@@ -34,7 +36,7 @@ def polled_ending(text: str, task: str | None) -> Ending | None:
     streams = [_tag(text, "output")] if "<task_id>" in header else []
     streams = streams or [_tag(text, "stdout"), _tag(text, "stderr")]
     ending = _ending(task, _tag(header, "status"), _tag(header, "exit_code"))
-    return ending._replace(output="\n".join(filter(None, streams)))
+    return replace(ending, output="\n".join(filter(None, streams)))
 
 
 def task_of_output_file(path: str | None) -> str | None:
@@ -51,11 +53,10 @@ def read_output(text: str, task: str) -> Ending:
 def _ending(task: str, status: str, exit_text: str) -> Ending:
     exit_code = int(exit_text) if _EXIT_CODE.fullmatch(exit_text) else None
     if status == "failed":
-        return Ending(Status.FAILED, None, exit_code, task=task)
+        return Ending(Status.FAILED, exit_code=exit_code, task=task)
     if status == "completed":
-        return Ending(
-            Status.SUCCEEDED, Reason.PARDONED if exit_code else None, exit_code, task=task
-        )
+        reason = Reason.PARDONED if exit_code else None
+        return Ending(Status.SUCCEEDED, reason=reason, exit_code=exit_code, task=task)
     return Ending(Status.PENDING, task=task)  # still running, or stopped by the agent
 
 

@@ -4,19 +4,10 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
 
-from logmine.readers.claude_code.shapes import Record, ResultDetails, string
+from logmine.readers.claude_code.shapes import Record, ResultDetails
+from logmine.readers.ending import Ending
 from logmine.records.call import Reason, Status
-
-
-class Ending(NamedTuple):
-    status: Status
-    reason: Reason | None = None
-    exit_code: int | None = None
-    output: str = ""
-    task: str | None = None  # the client's id for a command that went to the background
-
 
 _MARKER_CHARS = 600  # markers open a result; further on they are a program's own words
 _EXIT_CODES_SINCE = (2, 0, 37)
@@ -30,9 +21,9 @@ _STOPS = {
     r"|Streaming fallback - tool execution discarded|Tool execution was (?:aborted|cancelled)",
     Reason.HOOK: r"PreToolUse:\S+ (?:hook|\[)|Hook PreToolUse:|.*(?i:blocked by (?:a )?hook)"
     r"|Execution stopped by PreToolUse hook",
-    Reason.UNAPPROVED: r"Claude requested permissions? to|This (?:\w+ )?command (?:requires approval"
-    r"|contains multiple operations)|.*(?:requires?|needs) (?:manual |explicit )?approval[.:]"
-    r"|Tool permission request failed",
+    Reason.UNAPPROVED: r"Claude requested permissions? to"
+    r"|This (?:\w+ )?command (?:requires approval|contains multiple operations)"
+    r"|.*(?:requires?|needs) (?:manual |explicit )?approval[.:]|Tool permission request failed",
     Reason.DENIED: r"Permission (?:to use \S+ (?:with|has) |for this (?:action|tool use) was)"
     r"|Permission to (?:use|read|edit|write) .* has been (?:auto-)?denied"
     r"|.*denied by your permission settings|.* was blocked\. For security"
@@ -74,26 +65,28 @@ def failed_ending(text: str, record: Record, is_shell: bool | None) -> Ending:
     if is_shell is not False and (exit_line := _EXIT_LINE.match(text)):
         return _exited(int(exit_line[1]), text[exit_line.end() :], record)
     if reason := _stop_reason(text, record):
-        return Ending(Status.NOT_RUN, reason)
+        return Ending(Status.NOT_RUN, reason=reason)
     output = _before(text, _TOOL_TRAILERS)
     if _MALFORMED.match(text):
-        return Ending(Status.FAILED, Reason.MALFORMED, output=output)
+        return Ending(Status.FAILED, output, Reason.MALFORMED)
     if _TIMEOUT_LINE.match(text):
         return _exited(None, text, record)
     if text.startswith(_SILENT_FAILURE):
         return Ending(Status.FAILED)
     if tagged or _is_old(record):
-        return Ending(Status.FAILED, output=output)
+        return Ending(Status.FAILED, output)
     if is_shell and _NOT_STARTED.match(text[:_MARKER_CHARS]):
-        return Ending(Status.FAILED, Reason.NOT_STARTED, output=output)
-    return Ending(Status.FAILED, Reason.UNMARKED, output=output)
+        return Ending(Status.FAILED, output, Reason.NOT_STARTED)
+    if is_shell:  # a command that ran has an exit code, so these are a hook's own words
+        return Ending(Status.NOT_RUN, output, Reason.HOOK)
+    return Ending(Status.FAILED, output, Reason.UNMARKED)
 
 
 def shell_ending(text: str, record: Record) -> Ending:
     """The ending of a command whose result is not flagged as an error."""
     details = _details(record)
-    if details.interrupted is True:
-        return Ending(Status.NOT_RUN, Reason.INTERRUPTED)
+    if details.interrupted:
+        return Ending(Status.NOT_RUN, reason=Reason.INTERRUPTED)
     if "ID: " in text and (notice := _BACKGROUND.search(text)):
         # A subagent's results have no details, and a program may print the same words.
         is_notice = details is _NO_DETAILS or notice.start() == 0 or details.background_task_id
@@ -101,21 +94,21 @@ def shell_ending(text: str, record: Record) -> Ending:
             timed_out = notice["timeout"] or details.timed_out_after_ms
             reason = Reason.TIMEOUT if timed_out else Reason.BACKGROUND
             output = text[: notice.start()].rstrip()
-            return Ending(Status.RUNNING, reason, output=output, task=notice["task"])
-    if task := string(details.background_task_id):
-        return Ending(Status.RUNNING, Reason.BACKGROUND, task=task)
+            return Ending(Status.RUNNING, output, reason, task=notice["task"])
+    if task := details.background_task_id:
+        return Ending(Status.RUNNING, reason=Reason.BACKGROUND, task=task)
     output = _shell_output(text)
     if details.return_code_interpretation:
-        return Ending(Status.SUCCEEDED, Reason.PARDONED, 1, output)
-    return Ending(Status.SUCCEEDED, None, 0, output)
+        return Ending(Status.SUCCEEDED, output, Reason.PARDONED, exit_code=1)
+    return Ending(Status.SUCCEEDED, output, exit_code=0)
 
 
 def _exited(exit_code: int | None, text: str, record: Record) -> Ending:
     if timeout := _TIMEOUT_LINE.match(text):
-        return Ending(Status.TIMED_OUT, None, exit_code, _shell_output(text[timeout.end() :]))
+        return Ending(Status.TIMED_OUT, _shell_output(text[timeout.end() :]), exit_code=exit_code)
     if text.startswith(_ABORTED) or record.tool_denial_kind:
-        return Ending(Status.NOT_RUN, Reason.INTERRUPTED)
-    return Ending(Status.FAILED, None, exit_code, _shell_output(text))
+        return Ending(Status.NOT_RUN, reason=Reason.INTERRUPTED)
+    return Ending(Status.FAILED, _shell_output(text), exit_code=exit_code)
 
 
 def _stop_reason(text: str, record: Record) -> Reason | None:
@@ -123,7 +116,7 @@ def _stop_reason(text: str, record: Record) -> Reason | None:
         return Reason.INTERRUPTED
     if marker := _STOP.match(text[:_MARKER_CHARS]):
         return Reason(marker.lastgroup or "")
-    if kind := string(record.tool_denial_kind):
+    if kind := record.tool_denial_kind:
         return _DENIAL_KINDS.get(kind, Reason.DENIED)
     return None
 
@@ -152,7 +145,7 @@ def _details(record: Record) -> ResultDetails:
 
 def _is_old(record: Record) -> bool:
     """Whether the client may have logged a failed command without its exit code."""
-    return _version(string(record.version) or "") < _EXIT_CODES_SINCE
+    return _version(record.version or "") < _EXIT_CODES_SINCE
 
 
 @lru_cache(maxsize=256)

@@ -1,105 +1,95 @@
-"""The fields that logmine reads from a record. msgspec skips the rest without building it."""
+"""The fields that logmine reads from a record. msgspec skips the rest without building it.
+
+These are the usual types. A record with others takes a slower path, and loses only those fields.
+"""
 
 from __future__ import annotations
 
 from typing import Any
 
 import msgspec
-from msgspec import Struct
-
-# The format is internal and changes often: a field of another type must not cost the record.
-_Scalar = str | float | bool | None
+from msgspec import Raw, Struct, field
 
 
 class Usage(Struct, gc=False):
-    input_tokens: Any = 0
-    cache_creation_input_tokens: Any = 0
-    cache_read_input_tokens: Any = 0
-    output_tokens: Any = 0
+    input_tokens: int | None = None
+    cache_creation_input_tokens: int | None = None
+    cache_read_input_tokens: int | None = None
+    output_tokens: int | None = None
 
 
 class Text(Struct, gc=False):
-    text: Any = None
+    text: str | None = None
 
 
 class Block(Struct, gc=False):
-    type: Any = None
-    id: Any = None
-    name: Any = None
-    input: Any = None
-    tool_use_id: Any = None
-    content: Text | list[Text | _Scalar] | _Scalar = None
-    is_error: Any = None
-    text: Any = None
+    type: str = ""
+    id: str = ""
+    name: str = ""
+    input: dict[str, Any] | None = None
+    tool_use_id: str = ""
+    content: str | list[Text] | Text | None = None
+    is_error: bool | None = None
+    text: str | None = None
 
 
 class Message(Struct, gc=False):
-    id: Any = None
-    model: Any = None
-    content: list[Block | _Scalar] | _Scalar = None
-    usage: Usage | list[Any] | _Scalar = None
+    id: str | None = None
+    model: str | None = None
+    content: str | list[Block] = ""
+    usage: Usage | None = None
 
 
 class ResultDetails(Struct, gc=False, rename="camel"):
-    interrupted: Any = None
-    return_code_interpretation: Any = None
-    background_task_id: Any = None
-    timed_out_after_ms: Any = None
-    shell_id: Any = None
+    interrupted: bool | None = None
+    return_code_interpretation: str | None = None
+    background_task_id: str | None = None
+    timed_out_after_ms: float | None = None
 
 
 class Attachment(Struct, gc=False):
-    type: Any = None
-    prompt: list[Block | _Scalar] | Text | _Scalar = None
-    stdout: Any = None
-    tool_use_id: Any = msgspec.field(default=None, name="toolUseID")
+    type: str = ""
+    prompt: str | list[Text] | None = None
+    stdout: str | None = None
+    tool_use_id: str = field(default="", name="toolUseID")
 
 
 class Origin(Struct, gc=False, rename="camel"):
-    session_id: Any = None
+    session_id: str | None = None
 
 
 class Progress(Struct, gc=False, rename="camel"):
-    agent_id: Any = None
-    message: Record | list[Any] | _Scalar = None
+    agent_id: str | None = None
+    message: Record | str | None = None
 
 
 class Record(Struct, gc=False, rename="camel"):
-    type: Any = None
-    uuid: Any = None
-    timestamp: Any = None
-    session_id: Any = None
-    streamed_session_id: Any = msgspec.field(default=None, name="session_id")
-    request_session_id: Any = None
-    forked_from: Origin | list[Any] | _Scalar = None
-    agent_id: Any = None
-    is_sidechain: Any = None
-    cwd: Any = None
-    version: Any = None
-    message: Message | list[Any] | _Scalar = None
-    tool_use_result: ResultDetails | list[Any] | _Scalar = None
-    tool_denial_kind: Any = None
-    tool_call_ended: Any = None
-    content: Any = None
-    data: Progress | list[Any] | _Scalar = None
-    attachment: Attachment | list[Any] | _Scalar = None
+    type: str = ""
+    uuid: str | None = None
+    timestamp: str | float | None = None
+    session_id: str | None = None
+    streamed_session_id: str | None = field(default=None, name="session_id")
+    request_session_id: str | None = None
+    forked_from: Origin | None = None
+    agent_id: str | None = None
+    is_sidechain: bool | None = None
+    cwd: str | None = None
+    version: str | None = None
+    message: Message | str | None = None
+    tool_use_result: ResultDetails | list[Raw] | str | None = None
+    tool_denial_kind: str | None = None
+    tool_call_ended: str | None = None
+    content: str | list[Text] | None = None
+    data: Progress | None = None
+    attachment: Attachment | None = None
 
 
 DECODER = msgspec.json.Decoder(Record)
 
 
-def string(value: object) -> str | None:
-    return value if isinstance(value, str) and value else None
-
-
-def count(value: object) -> int:
-    return value if type(value) is int and value > 0 else 0
-
-
-def text_of(content: object) -> str:
-    """The text of a string or of a list of blocks."""
+def text_of(content: str | Text | list[Text] | list[Block] | None) -> str:
     if isinstance(content, str):
         return content
-    pieces = content if isinstance(content, list) else [content]
-    texts = (getattr(piece, "text", piece) for piece in pieces)
-    return "\n".join(text for text in texts if isinstance(text, str))
+    if isinstance(content, list):
+        return "\n".join([piece.text for piece in content if piece.text is not None])
+    return (content and content.text) or ""

@@ -2,215 +2,193 @@
 
 from __future__ import annotations
 
-import re
 from collections import deque
-from typing import Any, NamedTuple
+from itertools import islice
+from pathlib import Path
 
-import msgspec
 from msgspec.structs import replace
 
-from logmine.readers.claude_code import background
-from logmine.readers.claude_code.endings import Ending, failed_ending, shell_ending
+from logmine.readers.arguments import is_unique
+from logmine.readers.claude_code import AGENT, background
+from logmine.readers.claude_code.endings import failed_ending, shell_ending
+from logmine.readers.claude_code.requests import project_of, requested_call, session_of
 from logmine.readers.claude_code.shapes import (
+    DECODER,
     Attachment,
     Block,
     Message,
-    Origin,
-    Progress,
     Record,
-    Usage,
-    count,
-    string,
+    ResultDetails,
     text_of,
 )
+from logmine.readers.ending import Ending
+from logmine.readers.jsonl import records
+from logmine.readers.loose import embedded, mapping, text
 from logmine.readers.reading import Reading, milliseconds
 from logmine.records.call import Call, Status, stable_id
 
-AGENT = "claude-code"
-
-_SHELLS = {"Bash": "bash", "PowerShell": "powershell"}
 _POLLS = frozenset({"TaskOutput", "BashOutput", "AgentOutputTool"})
-_TARGETS = ("file_path", "notebook_path", "path", "url", "skill")
-_RANDOM_RUN = re.compile(r"[A-Za-z0-9]{12}")
-_WORKTREE = re.compile(r"[/\\]\.claude[/\\]worktrees[/\\].*", re.DOTALL)
-_NO_USAGE = Usage()
+_SUCCEEDED = Ending(Status.SUCCEEDED)
+# Of requests, and of results that came first. Past this the store joins them, by their id.
+_MOST_HELD = 20_000
 
 
-class _Request(NamedTuple):
-    """What is needed of a request to understand its result."""
+def read_transcript(path: Path, reading: Reading) -> None:
+    transcript = _Transcript(reading)
+    for record in records(path, reading, DECODER):
+        kind = record.type
+        if kind == "progress":
+            if not (record.data and isinstance(record.data.message, Record)):
+                continue
+            record = _in_envelope(record.data.message, record, record.data.agent_id)
+            kind = record.type
+        if kind == "assistant":
+            transcript.take_assistant(record)
+        elif kind == "user":
+            transcript.take_user(record)
+        elif kind == "queue-operation":
+            transcript.take_notifications(record, text_of(record.content))
+        elif record.attachment:
+            transcript.take_attachment(record, record.attachment)
+    transcript.join_early_results()
 
-    id: str
-    tool: str
-    message_id: str | None
-    task: str | None
 
-
-class Transcript:
+class _Transcript:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
-        self._requests: dict[str, _Request] = {}
-        self._awaiting: dict[str, deque[_Request]] = {}  # of ids that are not unique
+        self._requests: dict[str, Call] = {}
+        self._awaiting: dict[str, deque[Call]] = {}  # by ids that are not unique
         self._early_results: list[tuple[Record, Block]] = []
-        self._launches: dict[str, str] = {}
+        self._polled_tasks: dict[str, str] = {}  # by the id of the polling call
+        self._launches: dict[str, str] = {}  # by the id of the task
 
-    def take(self, record: Record) -> None:
-        if record.type == "progress":
-            record = _nested(record)
-        message = record.message if isinstance(record.message, Message) else None
-        if record.type == "assistant" and message:
-            for block in _blocks(message):
-                self._take_assistant_block(record, message, block)
-        elif record.type == "user" and message:
-            results = [block for block in _blocks(message) if block.type == "tool_result"]
-            for block in results:
+    def take_assistant(self, record: Record) -> None:
+        message = record.message
+        if not isinstance(message, Message) or isinstance(message.content, str):
+            return
+        for block in message.content:
+            if block.type == "tool_use" and block.id and block.name:
+                self._take_request(requested_call(record, message, block), block)
+            elif block.type.startswith("tool_"):
+                self._reading.not_understood(AGENT, record.version)
+
+    def take_user(self, record: Record) -> None:
+        if not isinstance(record.message, Message):
+            return
+        content, has_result = record.message.content, False
+        for block in () if isinstance(content, str) else content:
+            if block.type == "tool_result":
+                has_result = True
                 self._take_result(record, block)
-            if not results:
-                self._take_notifications(record, message.content)
-        elif record.type == "queue-operation":
-            self._take_notifications(record, record.content)
-        elif isinstance(record.attachment, Attachment):
-            self._take_attachment(record, record.attachment)
+        if not has_result:
+            self.take_notifications(record, text_of(content))
 
-    def finish(self) -> None:
+    def take_notifications(self, record: Record, content: str) -> None:
+        for ending in background.notified_endings(content):
+            self._add_task_ending(record, ending)
+
+    def take_attachment(self, record: Record, attachment: Attachment) -> None:
+        call_id = attachment.tool_use_id
+        if attachment.type == "queued_command":
+            self.take_notifications(record, text_of(attachment.prompt))
+        elif attachment.type == "hook_success" and call_id:
+            command = _rewritten_command(attachment.stdout or "")
+            if command and (request := self._requests.get(call_id) or _stand_in(call_id, record)):
+                self._reading.add(replace(request, executed_command=command))
+
+    def join_early_results(self) -> None:
         for record, block in self._early_results:
-            self._add_result(record, block, self._requests.get(block.tool_use_id))
+            call_id = block.tool_use_id
+            if request := self._requests.get(call_id) or _stand_in(call_id, record):
+                self._add_result(record, block, request)
+        self._early_results.clear()
 
-    def _take_assistant_block(self, record: Record, message: Message, block: Block) -> None:
-        if block.type == "tool_use" and string(block.id) and string(block.name):
-            self._take_request(record, message, block)
-        elif str(block.type).startswith("tool_"):
-            self._reading.not_understood(AGENT, string(record.version))
-
-    def _take_request(self, record: Record, message: Message, block: Block) -> None:
-        self._reading.make_room()
-        call = _request(record, message, block)
-        arguments = block.input if isinstance(block.input, dict) else {}
-        task = string(arguments.get("bash_id")) or background.task_of_output_file(call.target)
-        request = self._requests[block.id] = _Request(call.id, block.name, call.message_id, task)
-        if not _is_unique(block.id):
+    def _take_request(self, call: Call, block: Block) -> None:
+        if len(self._requests) >= _MOST_HELD:
+            self._requests = dict(islice(self._requests.items(), _MOST_HELD // 2, None))
+        request = self._requests[block.id] = self._reading.add(call)
+        if block.name == "BashOutput":
+            self._polled_tasks[call.id] = text(mapping(block.input).get("bash_id"))
+        if not is_unique(block.id):
             queue = self._awaiting.setdefault(block.id, deque())
             if queue and queue[-1].message_id != request.message_id:
                 queue.clear()
             queue.append(request)
-        self._reading.add(call)
 
     def _take_result(self, record: Record, block: Block) -> None:
-        if not string(block.tool_use_id):
-            self._reading.not_understood(AGENT, string(record.version))
-        elif queue := self._awaiting.get(block.tool_use_id):
+        if queue := self._awaiting.get(block.tool_use_id):
             self._add_result(record, block, queue.popleft())
         elif request := self._requests.get(block.tool_use_id):
             self._add_result(record, block, request)
+        elif not block.tool_use_id:
+            self._reading.not_understood(AGENT, record.version)
         else:
             self._early_results.append((record, block))
+            if len(self._early_results) >= _MOST_HELD:
+                self.join_early_results()
 
-    def _add_result(self, record: Record, block: Block, request: _Request | None) -> None:
-        if request is None and not _is_unique(block.tool_use_id):
-            return
-        text = text_of(block.content)
-        is_shell = request.tool in _SHELLS if request else None
-        if block.is_error is True:
-            ending = failed_ending(text, record, is_shell)
-        elif is_shell or (request is None and _looks_like_a_command(record, block, text)):
-            ending = shell_ending(text, record)
+    def _add_result(self, record: Record, block: Block, request: Call) -> None:
+        result = text_of(block.content)
+        is_shell = request.shell is not None if request.tool else None
+        if block.is_error:
+            ending = failed_ending(result, record, is_shell)
+        elif is_shell or (is_shell is None and _looks_like_a_command(record, block, result)):
+            ending = shell_ending(result, record)
+            if is_shell and not request.command:
+                self._reading.not_understood(AGENT, record.version)
         else:
-            ending = Ending(Status.SUCCEEDED)
-            self._take_poll(record, text, request)
-        id = request.id if request else stable_id(AGENT, block.tool_use_id)
-        part = _result(id, record, ending, len(text) if ending.task is None else len(ending.output))
-        if ending.task:
-            part = replace(part, task_id=_task_id(record, ending.task))
-            self._launches[_task_id(record, ending.task)] = id
-        self._reading.add(part)
+            ending = _SUCCEEDED
+            self._take_poll(record, result, request)
+        if ending.task is None:
+            self._reading.complete(request, _ended(request, ending, record, len(result)))
+        else:
+            task_id = _task_id(record, ending.task)
+            self._launches[task_id] = request.id
+            launch = replace(request, task_id=task_id)
+            self._reading.add(_ended(launch, ending, record, len(ending.output)))
 
-    def _take_poll(self, record: Record, text: str, request: _Request | None) -> None:
-        task = request.task if request else None
-        if request.tool in _POLLS if request else text.startswith("<retrieval_status>"):
-            self._add_task_ending(record, background.polled_ending(text, task))
-        elif request and request.tool == "Read" and task:
-            self._add_task_ending(record, background.read_output(text, task))
-
-    def _take_notifications(self, record: Record, content: object) -> None:
-        for ending in background.notified_endings(text_of(content)):
-            self._add_task_ending(record, ending)
+    def _take_poll(self, record: Record, result: str, request: Call) -> None:
+        if request.tool == "Read":
+            if task := background.task_of_output_file(request.target):
+                self._add_task_ending(record, background.read_output(result, task))
+        elif request.tool in _POLLS if request.tool else result.startswith("<retrieval_status>"):
+            task = self._polled_tasks.get(request.id)
+            self._add_task_ending(record, background.polled_ending(result, task))
 
     def _add_task_ending(self, record: Record, ending: Ending | None) -> None:
         if ending and ending.task:
             task_id = _task_id(record, ending.task)
-            id = self._launches.get(task_id, task_id)
-            self._reading.add(_result(id, record, ending, len(ending.output)))
-
-    def _take_attachment(self, record: Record, attachment: Attachment) -> None:
-        if attachment.type == "queued_command":
-            self._take_notifications(record, attachment.prompt)
-        elif attachment.type == "hook_success" and (call_id := string(attachment.tool_use_id)):
-            request = self._requests.get(call_id)
-            if command := _rewritten_command(attachment.stdout):
-                id = request.id if request else stable_id(AGENT, call_id)
-                part = _result(id, record, Ending(Status.PENDING), 0)
-                self._reading.add(replace(part, executed_command=command))
+            part = _part(self._launches.get(task_id, task_id), record)
+            self._reading.add(_ended(part, ending, record, len(ending.output)))
 
 
-def _nested(record: Record) -> Record:
-    """The subagent's record inside a progress record, with its parent's envelope."""
-    if not (isinstance(record.data, Progress) and isinstance(record.data.message, Record)):
-        return record
-    inner = record.data.message
+def _in_envelope(inner: Record, outer: Record, agent_id: str | None) -> Record:
+    """A subagent's record from inside a progress record, with its parent's session and folder."""
     return replace(
-        record,
-        type=inner.type,
-        uuid=inner.uuid,
-        timestamp=inner.timestamp or record.timestamp,
-        agent_id=record.data.agent_id,
+        inner,
+        timestamp=inner.timestamp or outer.timestamp,
+        session_id=session_of(outer),
+        request_session_id=outer.request_session_id,
+        forked_from=outer.forked_from,
+        agent_id=agent_id,
         is_sidechain=True,
-        message=inner.message,
-        tool_use_result=inner.tool_use_result,
-        tool_denial_kind=inner.tool_denial_kind,
+        cwd=outer.cwd,
+        version=outer.version,
     )
 
 
-def _blocks(message: Message) -> list[Block]:
-    content = message.content if isinstance(message.content, list) else []
-    return [block for block in content if isinstance(block, Block)]
+def _stand_in(call_id: str, record: Record) -> Call | None:
+    """What takes the place of a request that may be in another file."""
+    return _part(stable_id(AGENT, call_id), record) if is_unique(call_id) else None
 
 
-def _request(record: Record, message: Message, block: Block) -> Call:
-    arguments: dict[str, Any] = block.input if isinstance(block.input, dict) else {}
-    usage = message.usage if isinstance(message.usage, Usage) else _NO_USAGE
-    shell = _SHELLS.get(block.name)
-    command = string(arguments.get("command")) if shell else None
-    key = [block.id]
-    if not _is_unique(block.id):  # what a fork keeps, and another call does not share
-        key += map(str, (record.uuid, record.timestamp, message.id, block.name, arguments))
-    return Call(
-        id=stable_id(AGENT, *key),
-        agent=AGENT,
-        call_id=block.id,
-        session_id=_original_session(record),
-        tool=block.name,
-        shell=shell,
-        command=command,
-        parameters=() if command else tuple(sorted(arguments)),
-        target=None if shell else next(filter(string, map(arguments.get, _TARGETS)), None),
-        started_at=milliseconds(record.timestamp),
-        subagent_id=string(record.agent_id) or ("sidechain" if record.is_sidechain else ""),
-        message_id=string(message.id),
-        project=_project(record),
-        model=string(message.model),
-        version=string(record.version),
-        input_chars=sum(len(str(value)) for value in arguments.values()),
-        input_tokens=count(usage.input_tokens) + count(usage.cache_creation_input_tokens),
-        cached_tokens=count(usage.cache_read_input_tokens),
-        output_tokens=count(usage.output_tokens),
-    )
+def _part(key: str, record: Record) -> Call:
+    return Call(id=key, agent=AGENT, session_id=session_of(record), project=project_of(record.cwd))
 
 
-def _result(id: str, record: Record, ending: Ending, output_chars: int) -> Call:
-    return Call(
-        id=id,
-        agent=AGENT,
-        session_id=_session(record),
-        project=_project(record),
+def _ended(request: Call, ending: Ending, record: Record, output_chars: int) -> Call:
+    return replace(
+        request,
         status=ending.status,
         reason=ending.reason,
         exit_code=ending.exit_code,
@@ -220,40 +198,20 @@ def _result(id: str, record: Record, ending: Ending, output_chars: int) -> Call:
     )
 
 
-def _looks_like_a_command(record: Record, block: Block, text: str) -> bool:
+def _looks_like_a_command(record: Record, block: Block, result: str) -> bool:
     """For a result without its request: other tools leave `is_error` out when they succeed."""
+    if block.is_error is None or result.startswith("<retrieval_status>"):
+        return False
     details = record.tool_use_result
-    return block.is_error is False and (
-        details is None or getattr(details, "interrupted", None) is not None
-    ) and not text.startswith("<retrieval_status>")  # fmt: skip
-
-
-def _is_unique(call_id: str) -> bool:
-    """False for the ids of gateways that count (`call_0`, `functions.Bash:1`), and `REDACTED`."""
-    return _RANDOM_RUN.search(call_id) is not None and ":" not in call_id
-
-
-def _session(record: Record) -> str:
-    return string(record.session_id) or string(record.streamed_session_id) or ""
-
-
-def _original_session(record: Record) -> str:
-    fork = record.forked_from.session_id if isinstance(record.forked_from, Origin) else None
-    return string(record.request_session_id) or string(fork) or _session(record)
-
-
-def _project(record: Record) -> str | None:
-    cwd = string(record.cwd)
-    return _WORKTREE.sub("", cwd) if cwd and "worktrees" in cwd else cwd
+    return details.interrupted is not None if isinstance(details, ResultDetails) else not details
 
 
 def _task_id(record: Record, task: str) -> str:
-    return stable_id(AGENT, "task", _session(record), task)
+    return stable_id(AGENT, "task", session_of(record), task)
 
 
-def _rewritten_command(hook_output: object) -> str | None:
-    try:
-        decision = msgspec.json.decode(string(hook_output) or "")
-        return string(decision["hookSpecificOutput"]["updatedInput"]["command"])
-    except (msgspec.DecodeError, LookupError, TypeError, RecursionError):
-        return None
+def _rewritten_command(hook_output: str) -> str:
+    if "updatedInput" not in hook_output:
+        return ""
+    decision = mapping(mapping(embedded(hook_output)).get("hookSpecificOutput"))
+    return text(mapping(decision.get("updatedInput")).get("command"))

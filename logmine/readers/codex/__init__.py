@@ -5,13 +5,11 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from logmine.readers.codex.rollout import Rollout
-from logmine.readers.codex.thread import AGENT
 from logmine.readers.loose import outlines
 from logmine.readers.objects import objects
 from logmine.readers.reading import Reading
 
-__all__ = ["AGENT", "read", "recognises", "roots"]
+AGENT = "codex"
 
 _RECORD_TYPES = (b"session_meta", b"turn_context", b"response_item", b"event_msg", b"compacted")
 _WANTED = (
@@ -36,6 +34,8 @@ def recognises(head: bytes) -> bool:
 
 
 def read(path: Path, reading: Reading) -> None:
+    from logmine.readers.codex.rollout import Rollout
+
     rollout = Rollout(reading)
     for record in objects(path, reading, _WANTED):
         rollout.take(record)

@@ -13,11 +13,11 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from logmine.readers.codex import results
+from logmine.readers.codex import AGENT, results
 from logmine.readers.codex.commands import with_arguments
 from logmine.readers.codex.javascript import ToolUse, tool_uses
 from logmine.readers.codex.results import Chunk
-from logmine.readers.codex.thread import AGENT, Message, Thread
+from logmine.readers.codex.thread import Message, Thread
 from logmine.readers.ending import Ending
 from logmine.readers.loose import embedded
 from logmine.records.call import Call, Reason, Status, stable_id

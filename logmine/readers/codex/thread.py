@@ -14,13 +14,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from logmine.readers.arguments import is_unique
+from logmine.readers.codex import AGENT
 from logmine.readers.codex.results import Chunk
 from logmine.readers.ending import Ending, ended
 from logmine.readers.loose import count, mapping, text
 from logmine.readers.reading import Reading, excerpt
 from logmine.records.call import Call, stable_id
-
-AGENT = "codex"
 
 # Up to 0.5x, a response's usage is logged before its calls; later it follows them.
 _USAGE_COMES_FIRST = re.compile(r"0\.[1-5]\d\.")
@@ -124,7 +123,6 @@ class Thread:
         request = _with_usage(replace(request, message_id=message.id), message.usage or {})
         message.call_ids.append(request.id)
         self._has_calls = True
-        self._reading.make_room()
         self._reading.add(request)
         return request
 

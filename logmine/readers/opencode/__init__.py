@@ -5,14 +5,11 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from logmine.readers.jsonl import open_log
-from logmine.readers.loose import mapping, mappings, outlines
-from logmine.readers.objects import objects
-from logmine.readers.opencode import tree
-from logmine.readers.opencode.session import AGENT, Session
+from logmine.readers.jsonl import read_head
+from logmine.readers.loose import outlines
 from logmine.readers.reading import Reading
 
-__all__ = ["AGENT", "read", "recognises", "roots"]
+AGENT = "opencode"
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
 
@@ -43,20 +40,10 @@ def recognises(head: bytes) -> bool:
 
 
 def read(path: Path, reading: Reading) -> None:
-    with open_log(path) as file:
-        is_database = file.read(len(_SQLITE_MAGIC)) == _SQLITE_MAGIC
-    if is_database:
-        from logmine.readers.opencode.database import read_database
+    from logmine.readers.opencode.database import read_database
+    from logmine.readers.opencode.files import read_file
 
+    if read_head(path, len(_SQLITE_MAGIC)) == _SQLITE_MAGIC:
         read_database(path, reading)
-        return
-    for record in objects(path, reading, (b'"tool',)):
-        if record.get("type") == "tool":
-            tree.read_part(path, record, reading)
-            continue
-        session = Session(mapping(record.get("info")), reading)
-        for message in mappings(record.get("messages")):
-            if "parts" not in message:
-                session.take_message(message)
-            for part in mappings(message.get("parts")):
-                session.take_part(mapping(message.get("info")), part)
+    else:
+        read_file(path, reading)

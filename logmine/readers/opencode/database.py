@@ -11,7 +11,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from logmine.readers.loose import embedded, mapping
-from logmine.readers.opencode.session import AGENT, Session
+from logmine.readers.opencode import AGENT
+from logmine.readers.opencode.session import Session
 from logmine.readers.reading import NotALog, Reading, Unreadable
 
 _TABLES = "SELECT name FROM sqlite_master WHERE type = 'table'"

@@ -10,11 +10,9 @@ from msgspec.structs import replace
 from logmine.readers.arguments import is_unique, patch_target, target
 from logmine.readers.ending import Ending, ended
 from logmine.readers.loose import as_json, count, mapping, mappings, text
-from logmine.readers.opencode import states
+from logmine.readers.opencode import AGENT, states
 from logmine.readers.reading import Reading, milliseconds
 from logmine.records.call import Call, Reason, Status, stable_id
-
-AGENT = "opencode"
 
 _SHELL_TOOLS = ("bash", "shell")
 _FINISHED = ("completed", "error")
@@ -59,7 +57,6 @@ class Session:
         key = self._key(part, state) if tool else None
         if key is None:
             return
-        self._reading.make_room()
         request = self._request(key, message, part, state)
         if status not in _FINISHED:
             self._reading.add(request)

@@ -1,4 +1,4 @@
-"""The storage before SQLite: a file for each part, with its message and session elsewhere."""
+"""OpenCode's JSON files: a session's export, or one part from the storage before SQLite."""
 
 from __future__ import annotations
 
@@ -7,14 +7,29 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from logmine.readers.loose import embedded, mapping, text
+from logmine.readers.loose import embedded, mapping, mappings, text
+from logmine.readers.objects import objects
 from logmine.readers.opencode.session import Session
 from logmine.readers.reading import Reading
 
 _FILE_NAME = re.compile(r"[\w-]{1,100}")
 
 
-def read_part(path: Path, part: dict[str, Any], reading: Reading) -> None:
+def read_file(path: Path, reading: Reading) -> None:
+    for record in objects(path, reading, (b'"tool',)):
+        if record.get("type") == "tool":
+            _read_part(path, record, reading)
+            continue
+        session = Session(mapping(record.get("info")), reading)
+        for message in mappings(record.get("messages")):
+            if "parts" not in message:
+                session.take_message(message)
+            for part in mappings(message.get("parts")):
+                session.take_part(mapping(message.get("info")), part)
+
+
+def _read_part(path: Path, part: dict[str, Any], reading: Reading) -> None:
+    """Each part has a file, and so have its message and its session."""
     session_id, message_id = text(part.get("sessionID")), text(part.get("messageID"))
     session: dict[str, Any] = {}
     message: dict[str, Any] = {}

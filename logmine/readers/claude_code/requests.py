@@ -1,0 +1,77 @@
+"""Turn a `tool_use` block and its record into a call that has no result yet."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from logmine.readers.arguments import is_unique
+from logmine.readers.claude_code import AGENT
+from logmine.readers.claude_code.shapes import Block, Message, Record, Usage
+from logmine.readers.loose import as_json, text
+from logmine.readers.reading import milliseconds
+from logmine.records.call import Call, stable_id
+
+_SHELLS = {"Bash": "bash", "PowerShell": "powershell"}
+_TARGETS = ("file_path", "notebook_path", "path", "url", "skill")
+_WORKTREE = re.compile(r"[/\\]\.claude[/\\]worktrees[/\\].*", re.DOTALL)
+_NO_USAGE = Usage()
+
+
+def requested_call(record: Record, message: Message, block: Block) -> Call:
+    arguments = block.input or {}
+    usage = message.usage or _NO_USAGE
+    shell = _SHELLS.get(block.name)
+    command = text(arguments.get("command")) if shell else None
+    if is_unique(block.id):
+        key = stable_id(AGENT, block.id)
+    else:  # add what a fork keeps, and another call does not share
+        marks = [record.uuid, record.timestamp, message.id, block.name, arguments]
+        key = stable_id(AGENT, block.id, as_json(marks))
+    forked_from = record.forked_from.session_id if record.forked_from else None
+    return Call(
+        id=key,
+        agent=AGENT,
+        call_id=block.id,
+        session_id=record.request_session_id or forked_from or session_of(record),
+        tool=block.name,
+        shell=shell,
+        command=command or None,
+        parameters=() if command else tuple(sorted(arguments)),
+        target=None if shell else _target(arguments),
+        started_at=milliseconds(record.timestamp),
+        subagent_id=record.agent_id or ("sidechain" if record.is_sidechain else ""),
+        message_id=message.id or None,
+        project=project_of(record.cwd),
+        model=message.model or None,
+        version=record.version or None,
+        input_chars=_size(arguments),
+        input_tokens=(usage.input_tokens or 0) + (usage.cache_creation_input_tokens or 0),
+        cached_tokens=usage.cache_read_input_tokens or 0,
+        output_tokens=usage.output_tokens or 0,
+    )
+
+
+def session_of(record: Record) -> str:
+    return record.session_id or record.streamed_session_id or ""
+
+
+@lru_cache(maxsize=64)
+def project_of(cwd: str | None) -> str | None:
+    """A worktree that the client made belongs to its parent project."""
+    return _WORKTREE.sub("", cwd) if cwd else None
+
+
+def _target(arguments: dict[str, Any]) -> str | None:
+    for name in _TARGETS:
+        if (value := arguments.get(name)) and isinstance(value, str):
+            return value
+    return None
+
+
+def _size(arguments: dict[str, Any]) -> int:
+    try:
+        return sum(map(len, map(str, arguments.values())))
+    except RecursionError:
+        return 0
