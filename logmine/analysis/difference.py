@@ -9,7 +9,7 @@ from math import ceil, hypot
 
 from msgspec import Struct
 
-from logmine.analysis.rates import Estimate, Interval, Sample, clustering_of, count_calls, estimate
+from logmine.analysis.rates import Estimate, Interval, Sample, count_calls, estimate
 
 _GROWTHS = [1.05**step for step in range(1, 190)]  # up to ten thousand times the calls
 
@@ -38,25 +38,21 @@ def estimate_sides(
 ) -> tuple[Estimate, Estimate]:
     """A side with few errors cannot show how its errors cluster, so it learns from the other."""
     return (
-        estimate(before, growth=growth[0], clustering=clustering_of(after)),
-        estimate(after, growth=growth[1], clustering=clustering_of(before)),
+        estimate(before, growth=growth[0], like=after),
+        estimate(after, growth=growth[1], like=before),
     )
 
 
 def difference_of(before: Estimate, after: Estimate) -> Difference:
-    """Newcombe's interval, which is built from the interval of each side."""
-    before_low, before_high = before.interval
-    after_low, after_high = after.interval
+    """Newcombe's interval, which is built from the margins of each side."""
+    before_below, before_above = before.margins
+    after_below, after_above = after.margins
     difference = after.rate - before.rate
-    low = difference - hypot(after.rate - after_low, before_high - before.rate)
-    high = difference + hypot(after_high - after.rate, before.rate - before_low)
-    verdict = (
-        Conclusion.IMPROVED
-        if high < 0
-        else Conclusion.WORSE
-        if low > 0
-        else Conclusion.INCONCLUSIVE
-    )
+    low = difference - hypot(after_below, before_above)
+    high = difference + hypot(after_above, before_below)
+    verdict = Conclusion.INCONCLUSIVE
+    if high < 0 or low > 0:
+        verdict = Conclusion.IMPROVED if high < 0 else Conclusion.WORSE
     return Difference(difference=difference, interval=(low, high), verdict=verdict)
 
 

@@ -18,7 +18,8 @@ from logmine.records.use import Use
 Interval = tuple[float, float]
 
 _Z = 1.959964
-_ASSUMED = 0.5  # the clustering assumed where the sessions cannot show it
+# Clustering runs from 0, if calls fail independently, to 1, if sessions fail all or nothing.
+_ASSUMED = 0.5  # where the sessions cannot show it
 _ASSUMED_WEIGHT = 3  # that assumption weighs as much as this many sessions
 
 
@@ -95,6 +96,20 @@ class Estimate(NamedTuple):
         step = 0.5 / self.effective_calls
         return self._lowest(self.rate - step), 1 - self._lowest(1 - self.rate - step)
 
+    @property
+    def margins(self) -> tuple[float, float]:
+        """How far the rate may lie below and above, when it is set against another.
+
+        Wilson's interval leans towards a half, and so would trust a rate that a few stuck loops
+        have raised. Neither margin is therefore less than the symmetric one.
+        """
+        low, high = self.interval
+        symmetric = _Z * sqrt(self.rate * (1 - self.rate) / self.effective_calls)
+        return (
+            min(max(self.rate - low, symmetric), self.rate),
+            min(max(high - self.rate, symmetric), 1 - self.rate),
+        )
+
     def _lowest(self, rate: float) -> float:
         if rate <= 0:
             return 0.0
@@ -102,26 +117,23 @@ class Estimate(NamedTuple):
         return (rate + pull / 2 - sqrt(pull * rate * (1 - rate) + pull**2 / 4)) / (1 + pull)
 
 
-def estimate(sample: Sample, *, growth: float = 1, clustering: float = _ASSUMED) -> Estimate:
+def estimate(sample: Sample, *, growth: float = 1, like: Sample | None = None) -> Estimate:
     """The estimate from a sample with calls, or from `growth` times as many such sessions.
 
-    `clustering` is what to assume as far as the sample cannot show it: see `clustering_of`.
+    `like` is a sample whose errors should cluster alike. It informs the assumption, and what it
+    shows is a floor: a side is not trusted more because it happened to miss a stuck loop.
     """
     calls, size = count_calls(sample), _typical_size(sample)
     sessions = growth * calls / size  # a few long sessions among many short ones count as few
-    design_effect = _design_effect(sample, clustering, growth)
+    assumed, least = _ASSUMED, 0.0
+    if like and (other_size := _typical_size(like)) >= 2:
+        assumed = min(log(_design_effect(like, _ASSUMED, 1), other_size), 1)
+        least = min(log(_seen_design_effect(like), other_size), 1)
+    design_effect = max(_design_effect(sample, assumed, growth), size**least)
     widened = design_effect * (_student_t(sessions) / _Z) ** 2
     # Widening stops where sessions fail all or nothing. A stuck loop can show more scatter still.
     worth = growth * calls / max(min(widened, size), design_effect)
     return Estimate(count_errors(sample) / calls, worth if sessions > 1 else 1)
-
-
-def clustering_of(sample: Sample) -> float:
-    """From 0, if calls fail independently, to 1, if sessions fail all or nothing."""
-    size = _typical_size(sample)
-    if size < 2:
-        return _ASSUMED
-    return min(log(_design_effect(sample, _ASSUMED, 1), size), 1)
 
 
 def _typical_size(sample: Sample) -> float:
@@ -133,34 +145,34 @@ def _design_effect(sample: Sample, clustering: float, growth: float) -> float:
     """How many calls are worth one independent call.
 
     Few sessions, or few with errors, mostly show less scatter than there is. So where they show
-    less than is assumed, the two are blended by the weight of evidence.
+    less than `clustering` implies, the two are blended by the weight of evidence.
     """
     size = _typical_size(sample)
-    assumed: float = size**clustering
-    evidence = min(
+    evidence = growth * min(
         count_calls(sample) / size - 1,
         sum(sessions for _, errors, sessions in sample if errors),
         sum(sessions for calls, errors, sessions in sample if errors < calls),
     )
-    if not evidence:
-        return assumed
+    trust = evidence / (evidence + _ASSUMED_WEIGHT)
     seen = _seen_design_effect(sample)
-    trust = growth * evidence / (growth * evidence + _ASSUMED_WEIGHT)
-    return max(trust * seen + (1 - trust) * assumed, seen, 1)
+    assumed: float = size**clustering
+    return max(trust * seen + (1 - trust) * assumed, seen)
 
 
 def _seen_design_effect(sample: Sample) -> float:
-    """The cluster-robust variance over the binomial one.
+    """The cluster-robust variance over the binomial one, and at least 1.
 
     A long session pulls the rate towards its own, so each residual is scaled up by its share.
     """
     total = count_calls(sample)
     rate = count_errors(sample) / total
+    if rate in (0, 1) or sample[0].calls == total:
+        return 1
     scatter = sum(
         sessions * (errors - rate * calls) ** 2 / (1 - calls / total)
         for calls, errors, sessions in sample
     )
-    return scatter / (total * rate * (1 - rate))
+    return max(scatter / (total * rate * (1 - rate)), 1)
 
 
 def _student_t(freedom: float) -> float:

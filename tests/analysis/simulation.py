@@ -1,0 +1,114 @@
+"""Seeded synthetic sessions whose errors cluster.
+
+`python -m tests.analysis.simulation` prints the tables in docs/statistics.md and docs/compare.md.
+"""
+
+from collections import Counter
+from random import Random
+
+from logmine.analysis.difference import difference_of, estimate_sides
+from logmine.analysis.rates import rate_of, sample_of_counts
+
+# How many calls a session makes.
+SIZES = {
+    "about 6": lambda random: random.randint(1, 12),
+    "with loops": lambda random: random.randint(1, 12),  # and 1 in 50 fails 60 times running
+    "40 each": lambda random: 40,
+    "1 to 400": lambda random: min(int(random.lognormvariate(1.5, 1.5)) + 1, 400),
+}
+
+
+def session_rate(random, rate, correlation):
+    """A session's own rate. `correlation` is that between two of its calls."""
+    if not correlation or not rate:
+        return rate
+    weight = 1 / correlation - 1
+    return random.betavariate(rate * weight, (1 - rate) * weight)
+
+
+def draw(random, rates, sizes):
+    counts = []
+    for rate in rates:
+        if sizes == "with loops" and random.random() < 0.02:
+            counts.append((60, 60))
+            continue
+        calls = SIZES[sizes](random)
+        counts.append((calls, sum(random.random() < rate for _ in range(calls))))
+    return sample_of_counts(counts)
+
+
+def coverage(sessions, sizes, rate, correlation, trials):
+    """The share of intervals that hold the true rate."""
+    random = Random(1)
+    held = 0
+    for _ in range(trials):
+        rates = [session_rate(random, rate, correlation) for _ in range(sessions)]
+        low, high = rate_of(draw(random, rates, sizes)).interval
+        held += low <= rate <= high
+    return held / trials
+
+
+def verdicts(sessions, sizes, rates, correlation, trials, spanning=0):
+    """The share of each verdict. `spanning` sessions are on both sides, with one rate."""
+    random = Random(2)
+    found = Counter()
+    for _ in range(trials):
+        before, after = (
+            [session_rate(random, rate, correlation) for _ in range(count)]
+            for count, rate in zip(sessions, rates, strict=True)
+        )
+        after[:spanning] = before[:spanning]
+        sides = estimate_sides(draw(random, before, sizes), draw(random, after, sizes))
+        found[difference_of(*sides).verdict] += 1
+    return Counter({verdict: count / trials for verdict, count in found.items()})
+
+
+# (sessions, sizes, rate)
+RATE_CASES = [
+    (1, "40 each", 0.16),
+    (3, "40 each", 0.16),
+    (10, "about 6", 0.16),
+    (10, "1 to 400", 0.16),
+    (30, "40 each", 0.16),
+    (50, "1 to 400", 0.16),
+    (50, "1 to 400", 0.02),
+    (200, "about 6", 0.16),
+    (200, "about 6", 0.002),
+]
+# (sessions on each side, sizes, rate, spanning sessions)
+UNCHANGED_CASES = [
+    ((2, 2), "40 each", 0.16, 0),
+    ((5, 5), "40 each", 0.16, 0),
+    ((30, 30), "40 each", 0.16, 0),
+    ((30, 30), "1 to 400", 0.16, 0),
+    ((100, 4), "about 6", 0.16, 0),
+    ((30, 30), "about 6", 0.16, 15),
+    ((30, 30), "about 6", 0.005, 0),
+    ((50, 50), "with loops", 0.16, 0),
+    ((200, 200), "about 6", 0.16, 0),
+]
+# (sessions on each side, sizes) for about 1,300 calls a side
+FALL_CASES = [(200, "about 6"), (100, "1 to 400"), (33, "40 each")]
+CORRELATIONS = (0, 0.05, 0.15, 0.3)
+
+
+def print_tables(trials=2000):
+    def row(labels, shares):
+        print("|", " | ".join([*map(str, labels), *(f"{share:.1%}" for share in shares)]), "|")
+
+    print("Coverage")
+    for count, sizes, rate in RATE_CASES:
+        shares = [coverage(count, sizes, rate, each, trials) for each in CORRELATIONS]
+        row((count, sizes, f"{rate:.1%}"), shares)
+    print("Verdicts where nothing changed")
+    for counts, sizes, rate, spanning in UNCHANGED_CASES:
+        runs = [verdicts(counts, sizes, (rate, rate), c, trials, spanning) for c in CORRELATIONS]
+        row((counts, spanning, sizes, f"{rate:.1%}"), [1 - run["inconclusive"] for run in runs])
+    print("Falls from 16% to 7% found")
+    for count, sizes in FALL_CASES:
+        runs = [verdicts((count, count), sizes, (0.16, 0.07), c, trials) for c in CORRELATIONS]
+        row((count, sizes), [run["improved"] for run in runs])
+
+
+if __name__ == "__main__":
+    print_tables()
