@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-import json
+import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,6 +14,7 @@ from typing import BinaryIO, TypeVar
 import msgspec
 
 from logmine.readers.conform import conforming
+from logmine.readers.loose import LENIENT
 from logmine.readers.reading import Reading, Unreadable
 
 T = TypeVar("T")
@@ -23,12 +24,11 @@ _BUFFER_BYTES = 2**20
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _SALVAGE_ATTEMPTS = 64  # each may scan the rest of the line
 _BLANK = " \t\r\n\ufeff"
+_OPENING = re.compile(r'\{\s{0,7}"')
 _REJECTED = (msgspec.DecodeError, UnicodeError, RecursionError)
 _TOO_DEEP = "is nested too deeply to be read"
 
 _skim = msgspec.json.Decoder(msgspec.Raw).decode
-# Unlike msgspec, it accepts lone surrogates and control characters, and can stop mid-line.
-_lenient = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
 def read_head(path: Path, size: int) -> bytes:
@@ -66,7 +66,7 @@ def document(path: Path, reading: Reading, decoder: msgspec.json.Decoder[T]) -> 
     with suppress(*_REJECTED):
         return decoder.decode(data)
     try:
-        record: T | None = conforming(_lenient.decode(data.decode(errors="replace")), decoder.type)
+        record: T | None = conforming(LENIENT.decode(data.decode(errors="replace")), decoder.type)
         return record
     except RecursionError:
         reading.skip(1, _TOO_DEEP)
@@ -108,19 +108,17 @@ def _salvage(
 def _complete_values(text: str) -> tuple[list[object], bool]:
     values: list[object] = []
     whole, position, failures = True, 0, 0
-    while failures < _SALVAGE_ATTEMPTS and (start := text.find("{", position)) >= 0:
+    while failures < _SALVAGE_ATTEMPTS and (opening := _OPENING.search(text, position)):
+        start = opening.start()
         if text[position:start].strip(_BLANK):
             whole = False
         position = start + 1
-        if not text[position : position + 8].lstrip().startswith('"'):
-            whole = False
-            continue
         try:
-            value, position = _lenient.raw_decode(text, start)
+            value, position = LENIENT.raw_decode(text, start)
         except ValueError:
             whole, failures = False, failures + 1
             continue
-        # An object followed by one of these is only a piece of a torn record.
-        if text[position : position + 1] not in (",", "}", "]"):
+        # Inside a line, an object followed by one of these is only a piece of a torn record.
+        if start == 0 or text[position : position + 1] not in (",", "}", "]"):
             values.append(value)
     return values, whole and position == len(text)

@@ -7,6 +7,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+# Unlike msgspec, it accepts lone surrogates and control characters, and can stop mid-line.
+LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+
 _INT32 = 2**31
 _OUTLINE_TOKEN = re.compile(rb'"((?:[^"\\\n]++|\\.)*+)"?(\s*+:)?|\n\{|[][{}]')
 
@@ -41,7 +44,7 @@ def exit_code(value: object) -> int | None:
 def embedded(value: object) -> Any:
     """The value of a string that holds JSON, or None."""
     try:
-        return json.loads(text(value), strict=False)
+        return LENIENT.decode(text(value))
     except (ValueError, RecursionError):
         return None
 

@@ -57,7 +57,7 @@ def merge(first: Call, second: Call) -> Call:
 
 def _better_request(first: Call, second: Call) -> Call:
     ranks = _request_rank(first), _request_rank(second)
-    if ranks[0] == ranks[1]:
+    if ranks[0] == ranks[1] and _request_fields(first) != _request_fields(second):
         return min(first, second, key=lambda call: repr(_request_fields(call)))
     return first if ranks[0] < ranks[1] else second
 
@@ -73,13 +73,16 @@ def _request_rank(call: Call) -> tuple[bool, bool, int, bool, str]:
     )
 
 
-def _ending_rank(call: Call) -> tuple[int, bool, int, str, int]:
+def _ending_rank(call: Call) -> tuple[int, bool, int, str, int, bool]:
+    # It ranks as what it may turn into, or it would matter when the request is met.
+    unmarked = call.reason is Reason.UNMARKED
     return (
-        _STATUS_RANK[call.status],
+        _STATUS_RANK[Status.NOT_RUN if unmarked else call.status],
         call.exit_code is not None,
         call.exit_code or 0,
-        call.reason or "",
+        Reason.HOOK if unmarked else call.reason or "",
         -(_NEVER if call.finished_at is None else call.finished_at),
+        unmarked,
     )
 
 

@@ -69,7 +69,7 @@ def _assigned(data: bytes) -> Iterator[Span]:
         if _is_secret_name(name):
             secret = _is_assigned_secret(data, before, name, separator, value)
         else:
-            secret = _is_doubtful_secret(before, name, value)
+            secret = _is_doubtful_secret(before, name, value) and not _is_code(data, name, value)
         if secret:
             yield value.start, value.end
 

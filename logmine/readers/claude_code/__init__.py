@@ -6,6 +6,7 @@ import os
 import re
 from pathlib import Path
 
+from logmine.readers.jsonl import document, read_head, records
 from logmine.readers.reading import NotALog, Reading
 
 AGENT = "claude-code"
@@ -16,6 +17,9 @@ _OWN_KEY = re.compile(
     rb'|file-history-snapshot|permission-mode|last-prompt|custom-title|ai-title|api-request[\w-]*)"'
 )
 _LINE_OF_JSON = re.compile(rb'(?m)^[ \t\0]*\{[ \t]*"')
+_ARRAY = re.compile(rb"\s*\[\s*\{")  # from `jq --slurp`, or a run with `--output-format json`
+_SESSION_KEY = re.compile(rb'"session(?:Id|_id)"\s*:')
+_ARRAY_START_BYTES = 64
 
 
 def roots() -> list[Path]:
@@ -27,7 +31,8 @@ def roots() -> list[Path]:
 
 
 def recognises(head: bytes) -> bool:
-    return bool(_OWN_KEY.search(head) and _LINE_OF_JSON.search(head))
+    layout = _SESSION_KEY if _ARRAY.match(head) else _LINE_OF_JSON
+    return bool(_OWN_KEY.search(head) and layout.search(head))
 
 
 def is_unmistakable(head: bytes) -> bool:
@@ -36,8 +41,12 @@ def is_unmistakable(head: bytes) -> bool:
 
 
 def read(path: Path, reading: Reading) -> None:
-    from logmine.readers.claude_code.transcript import read_transcript
+    from logmine.readers.claude_code.shapes import ARRAY_DECODER, DECODER
+    from logmine.readers.claude_code.transcript import follow
 
     if path.parent.name == "tool-results":  # a command's saved output, even if it shows a log
         raise NotALog
-    read_transcript(path, reading)
+    if _ARRAY.match(read_head(path, _ARRAY_START_BYTES)):
+        follow(document(path, reading, ARRAY_DECODER) or (), reading)
+    else:
+        follow(records(path, reading, DECODER), reading)

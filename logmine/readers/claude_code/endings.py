@@ -75,7 +75,7 @@ def failed_ending(text: str, record: Record, is_shell: bool | None) -> Ending:
         return Ending(Status.FAILED)
     if tagged or _is_old(record):
         return Ending(Status.FAILED, output)
-    if is_shell and _NOT_STARTED.match(text[:_MARKER_CHARS]):
+    if is_shell is not False and _NOT_STARTED.match(text[:_MARKER_CHARS]):
         return Ending(Status.FAILED, output, Reason.NOT_STARTED)
     if is_shell:  # a command that ran has an exit code, so these are a hook's own words
         return Ending(Status.NOT_RUN, output, Reason.HOOK)

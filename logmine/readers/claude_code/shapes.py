@@ -85,6 +85,7 @@ class Record(Struct, gc=False, rename="camel"):
 
 
 DECODER = msgspec.json.Decoder(Record)
+ARRAY_DECODER = msgspec.json.Decoder(list[Record])
 
 
 def text_of(content: str | Text | list[Text] | list[Block] | None) -> str:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Iterable
 from itertools import islice
-from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -13,7 +13,6 @@ from logmine.readers.claude_code import AGENT, background
 from logmine.readers.claude_code.endings import failed_ending, shell_ending
 from logmine.readers.claude_code.requests import project_of, requested_call, session_of
 from logmine.readers.claude_code.shapes import (
-    DECODER,
     Attachment,
     Block,
     Message,
@@ -22,20 +21,20 @@ from logmine.readers.claude_code.shapes import (
     text_of,
 )
 from logmine.readers.ending import Ending
-from logmine.readers.jsonl import records
 from logmine.readers.loose import embedded, mapping, text
 from logmine.readers.reading import Reading, milliseconds
 from logmine.records.call import Call, Status, stable_id
 
 _POLLS = frozenset({"TaskOutput", "BashOutput", "AgentOutputTool"})
+_HOSTED = ("server_tool_use", "mcp_tool_use")  # the provider runs these
 _SUCCEEDED = Ending(Status.SUCCEEDED)
 # Of requests, and of results that came first. Past this the store joins them, by their id.
 _MOST_HELD = 20_000
 
 
-def read_transcript(path: Path, reading: Reading) -> None:
+def follow(records: Iterable[Record], reading: Reading) -> None:
     transcript = _Transcript(reading)
-    for record in records(path, reading, DECODER):
+    for record in records:
         kind = record.type
         if kind == "progress":
             if not (record.data and isinstance(record.data.message, Record)):
@@ -69,7 +68,7 @@ class _Transcript:
         for block in message.content:
             if block.type == "tool_use" and block.id and block.name:
                 self._take_request(requested_call(record, message, block), block)
-            elif block.type.startswith("tool_"):
+            elif block.type.startswith("tool") or (block.name and block.type not in _HOSTED):
                 self._reading.not_understood(AGENT, record.version)
 
     def take_user(self, record: Record) -> None:

@@ -123,11 +123,10 @@ class Thread:
         request = _with_usage(replace(request, message_id=message.id), message.usage or {})
         message.call_ids.append(request.id)
         self._has_calls = True
-        self._reading.add(request)
-        return request
+        return self._reading.add(request)
 
     def end(self, request: Call, ending: Ending, at: int | None, output_chars: int) -> None:
-        self._reading.add(ended(request, ending, at, output_chars))
+        self._reading.complete(request, ended(request, ending, at, output_chars))
 
     def take_first_chunk(self, request: Call, chunk: Chunk, at: int | None, size: int) -> None:
         self._advance(_Process(request), chunk, at, size)
