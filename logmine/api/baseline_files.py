@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import re
-from datetime import datetime
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -14,26 +13,13 @@ from msgspec import Struct
 
 from logmine.analysis.baseline import FORMAT, Baseline
 from logmine.failure import ErrorKind, LogmineError
+from logmine.records.listings import SavedBaseline
 from logmine.store.locations import data_folder
 
 _NAME = re.compile(r"\w[\w .+@-]{0,79}")
 _BREAK_IN_NUMBERS = re.compile(r"\n +(?=[\d\[\]])")
 _SAVE = "logmine baseline save NAME --tool TOOL"
 _LIST = "logmine baseline list"
-
-
-class SavedBaseline(Struct, frozen=True, kw_only=True):
-    """A row of the list. A file that cannot be read has only a name, a path and a problem."""
-
-    name: str
-    path: str
-    tool: str | None = None
-    saved_at: datetime | None = None
-    until: datetime | None = None
-    calls: int | None = None
-    errors: int | None = None
-    error_rate: float | None = None
-    problem: str | None = None
 
 
 class _Header(Struct):

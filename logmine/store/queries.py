@@ -46,12 +46,12 @@ def choose_scope(connection: Connection, scope: Scope) -> None:
     run(
         connection,
         "choose_scope",
-        since=_milliseconds(scope.since),
-        until=_milliseconds(scope.until),
+        since=milliseconds(scope.since),
+        until=milliseconds(scope.until),
         **resolve_filters(connection, scope),
     )
     run(connection, "define_scoped")
 
 
-def _milliseconds(moment: datetime | None) -> int | None:
+def milliseconds(moment: datetime | None) -> int | None:
     return None if moment is None else round(moment.timestamp() * 1000)

@@ -83,17 +83,20 @@ def unusable(path: Path, error: Exception) -> LogmineError:
     )
 
 
+def is_duckdb_file(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(12)[8:] == b"DUCK"
+
+
 def _check_header(path: Path) -> None:
     """DuckDB would try to open SQLite, CSV and other files as databases too."""
-    if not path.is_file():
-        raise _not_a_store(path)
     try:
-        with path.open("rb") as file:
-            header = file.read(12)
+        if not is_duckdb_file(path):
+            raise _not_a_store(path)
     except OSError as error:
         raise _unreadable(path, error) from error
-    if header[8:] != b"DUCK":
-        raise _not_a_store(path)
 
 
 def _not_a_store(path: Path) -> LogmineError:

@@ -1,0 +1,3 @@
+from logmine.cli.main import main
+
+raise SystemExit(main())

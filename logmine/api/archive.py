@@ -1,0 +1,100 @@
+"""Put calls into the store, copy them out, and remove them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Unpack
+
+from msgspec.structs import replace
+
+from logmine.api.result import Result
+from logmine.api.selection import Selection, opened, selected, several
+from logmine.api.sources import Location, existing_paths, update
+from logmine.api.values import Time, instant
+from logmine.failure import ErrorKind, LogmineError
+from logmine.render.views.archive import export_document, ingest_document, removal_document
+from logmine.store.locations import rules_path, store_path
+
+
+def ingest(
+    *paths: Location | Sequence[Location], db: Location | None = None, rules: Location | None = None
+) -> Result:
+    """Add the new calls in logs and exports to the store.
+
+    Args:
+        paths: Files or folders. With none, every agent's own log folders are searched.
+        db: The store. The default is `LOGMINE_DB`, else one in the user's data folder.
+        rules: A rules file. The default is `LOGMINE_RULES`, else the user's `rules.toml`.
+    """
+    if paths:
+        searched = found = existing_paths([path for each in paths for path in several(each)])
+    else:
+        from logmine.readers.detect import default_roots
+
+        searched = list(dict.fromkeys(map(str, default_roots())))
+        found = list(filter(os.path.exists, searched))
+    summary = update(store_path(db), found, rules_path(rules))
+    if not summary.files:
+        nothing = f"No agent's log was found in {', '.join(searched)}"
+        summary = replace(summary, warnings=[*summary.warnings, nothing])
+    return Result(summary, ingest_document)
+
+
+def export(
+    output: Location,
+    *,
+    tool: str | None = None,
+    with_output: bool = False,
+    **selection: Unpack[Selection],
+) -> Result:
+    """Write calls to a Parquet file that `ingest` can merge into another store.
+
+    Args:
+        output: The file.
+        tool: Only the calls that use this tool, without the output of the successful ones.
+        with_output: Keep that output too.
+        selection: As for `report`.
+    """
+    from logmine.store.exporting import write_export
+
+    file = Path(os.path.realpath(os.path.expanduser(output)))
+    with selected(selection) as (connection, scope):
+        written = write_export(connection, file, tool, scope, with_output=with_output)
+    return Result(written, export_document)
+
+
+def forget(
+    *,
+    project: Location | Sequence[Location] | None = None,
+    session: str | Sequence[str] | None = None,
+    before: Time | None = None,
+    yes: bool = False,
+    db: Location | None = None,
+) -> Result:
+    """Remove the calls that meet all the given conditions, so that no ingest brings them back.
+
+    Args:
+        project: A folder with all below it, or the last part of its path.
+        session: A session's id, or enough of its start to tell it from the others.
+        before: A date, a time or a duration ago. The date itself is kept.
+        yes: Remove them. Without it, the result only shows what would go.
+        db: The store.
+    """
+    from logmine.store.forgetting import Criteria, preview_removal, remove_calls
+
+    criteria = Criteria(
+        projects=several(project),
+        sessions=several(session),
+        before=None if before is None else instant(before, "--before"),
+    )
+    names = criteria.projects + criteria.sessions
+    if not (names or criteria.before) or not all(name.strip() for name in names):
+        message = "Say what to forget with --project, --session or --before, and a value."
+        hint = "logmine forget --before 365d"
+        raise LogmineError(ErrorKind.USAGE, "missing_argument", message, hint)
+    with opened({"db": db}):
+        pass  # the verdicts that are copied must be this release's
+    removal = (remove_calls if yes else preview_removal)(store_path(db), criteria)
+    return Result(removal, removal_document)

@@ -1,0 +1,86 @@
+"""From a figure to the calls behind it."""
+
+from __future__ import annotations
+
+import warnings
+from typing import TYPE_CHECKING, Unpack
+
+from msgspec.structs import astuple
+
+from logmine.analysis.errors import ErrorList, FailedCall, list_errors
+from logmine.api.result import Result
+from logmine.api.selection import Selection, Source, opened, refuse_unknown, selected
+from logmine.api.values import one_of
+from logmine.nearest import did_you_mean, nearest
+from logmine.records.verdict import Category
+from logmine.render.data import to_csv
+from logmine.render.views.call import call_document
+from logmine.render.views.errors import errors_document
+from logmine.store.detail import load_detail
+from logmine.store.queries import load_uses
+
+if TYPE_CHECKING:
+    import polars
+
+
+class Errors(Result):
+    """Failed calls, the latest first, and the messages among them that no rule explains."""
+
+    _record: ErrorList
+    errors: int
+    calls: polars.DataFrame
+    unclassified: polars.DataFrame
+
+    def to_csv(self) -> str:
+        """The calls, in cells that a spreadsheet will not run as formulas."""
+        return to_csv(FailedCall.__struct_fields__, map(astuple, self._record.calls))
+
+
+def errors(
+    tool: str | None = None,
+    *,
+    category: str | None = None,
+    kind: str | None = None,
+    subcommand: str | None = None,
+    token: str | None = None,
+    **selection: Unpack[Selection],
+) -> Errors:
+    """The failed calls of a tool, or of all tools, that have these values.
+
+    Args:
+        category: `workload` lists the failures that a report counts beside its errors.
+        kind: A reason such as `parallel` lists the calls that were set aside for it.
+        subcommand: The whole path, such as `pr view`, or `""` for none.
+        token: As typed, or a shape such as `<id>`.
+        selection: As for `report`.
+    """
+    chosen = None if category is None else one_of(list(Category), category, "--category")
+    kind = kind and kind.strip().replace("-", "_").replace(" ", "_")
+    with selected(selection) as (connection, scope):
+        uses = load_uses(connection, tool, scope)
+    found = list_errors(
+        tool, uses, scope=scope, category=chosen, kind=kind, subcommand=subcommand, token=token
+    )
+    if not found.calls:
+        _warn_if_misspelt("kind", kind, {use.kind for use in uses})
+        _warn_if_misspelt("subcommand", found.subcommand, {use.subcommand for use in uses})
+        _warn_if_misspelt("token", token, {use.token for use in uses})
+    return Errors(found, errors_document)
+
+
+def show(call_id: str, **source: Unpack[Source]) -> Result:
+    """One call in full: its command, output and verdict, and the calls around it.
+
+    Args:
+        call_id: An `id` or a `call_id`, or enough of its start to tell it from the others.
+        source: `db`, `logs` and `rules`.
+    """
+    refuse_unknown(source, Source)
+    with opened(source) as connection:
+        detail = load_detail(connection, call_id.strip())
+    return Result(detail, call_document)
+
+
+def _warn_if_misspelt(field: str, typed: str | None, known: set[str | None]) -> None:
+    if typed and typed not in known and (near := nearest(typed, filter(None, known))):
+        warnings.warn(f"No call has the {field} {typed!r}.{did_you_mean(near)}", stacklevel=3)

@@ -1,0 +1,161 @@
+"""Did a change help? Before and after a commit, an instant or a saved baseline."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from shlex import quote
+from typing import TYPE_CHECKING, Unpack
+
+from logmine.analysis import compare as comparing
+from logmine.analysis.advice import MIN_ATTEMPTS
+from logmine.analysis.baseline import freeze
+from logmine.analysis.difference import Conclusion
+from logmine.analysis.gate import check_verdict
+from logmine.api import baseline_files
+from logmine.api.reports import Report
+from logmine.api.result import Result
+from logmine.api.revisions import resolve_commit
+from logmine.api.selection import Selection, selected
+from logmine.api.sources import Location
+from logmine.api.values import Duration, Time, at_least_one, duration, instant, one_of
+from logmine.failure import ErrorKind, LogmineError
+from logmine.records.listings import BaselineList, SavedBaseline
+from logmine.render.views.baselines import baselines_document, deleted_document, saved_document
+from logmine.render.views.comparison import comparison_document
+from logmine.store.queries import load_uses
+
+if TYPE_CHECKING:
+    import polars
+
+
+class Comparison(Result):
+    """Both sides of a split, and the verdict. docs/python.md describes every field."""
+
+    _record: comparing.Comparison
+    tool: str
+    verdict: str
+    difference: float
+    interval: tuple[float, float]
+    warnings: list[str]
+    changes: polars.DataFrame
+
+    @property
+    def before(self) -> Report:
+        return Report(self._record.before)
+
+    @property
+    def after(self) -> Report:
+        return Report(self._record.after)
+
+    def check(self, *, fail_on: str = "worse") -> None:
+        """Raise `LogmineError` if the verdict is `worse` or, if asked, `inconclusive`."""
+        failing = [Conclusion.WORSE, Conclusion.INCONCLUSIVE]
+        check_verdict(self._record, one_of(failing, fail_on, "--fail-on"))
+
+
+def compare(
+    tool: str | None = None,
+    *,
+    commit: str | None = None,
+    repo: Location | None = None,
+    at: Time | None = None,
+    baseline: str | Path | None = None,
+    grace: Duration | None = None,
+    window: Duration | None = None,
+    min_attempts: int = MIN_ATTEMPTS,
+    **selection: Unpack[Selection],
+) -> Comparison:
+    """Compare a tool's calls before and after one of `commit`, `at` and `baseline`.
+
+    Args:
+        tool: As for `report`. A baseline knows its own.
+        commit: Any git revision. The split is at its committer time.
+        repo: The repository of `commit`. The default is the current folder.
+        at: A date, a time or a duration ago.
+        baseline: The name or file of a saved baseline.
+        grace: How long after the split to leave out, until the new build was in use.
+        window: How long each side may be.
+        min_attempts: As for `report`.
+        selection: As for `report`.
+    """
+    _check_one_split(tool, commit=commit, at=at, baseline=baseline, repo=repo)
+    at_least_one(min_attempts, "--min-attempts")
+    pause = timedelta(0) if grace is None else duration(grace, "--grace")
+    span = None if window is None else duration(window, "--window")
+    if baseline is not None:
+        frozen = baseline_files.load_baseline(baseline)
+        if tool not in (None, frozen.tool):
+            message = f"The baseline {frozen.name!r} measured {frozen.tool}, not {tool}."
+            hint = f"logmine compare --baseline {quote(str(baseline))}"
+            raise LogmineError(ErrorKind.USAGE, "baseline_of_other_tool", message, hint)
+        with selected(selection) as (connection, scope):
+            uses = load_uses(connection, frozen.tool, scope)
+        comparison = comparing.compare_with_baseline(
+            frozen, uses, scope=scope, grace=pause, window=span, min_attempts=min_attempts
+        )
+    else:
+        assert tool is not None
+        if at is not None:
+            split = comparing.Split(at=instant(at, "--at"))
+        else:
+            split = resolve_commit(commit or "", Path(repo or "."))
+        with selected(selection) as (connection, scope):
+            uses = load_uses(connection, tool, scope)
+        comparison = comparing.compare_uses(
+            tool, uses, split, scope=scope, grace=pause, window=span, min_attempts=min_attempts
+        )
+    return Comparison(comparison, comparison_document)
+
+
+def save_baseline(
+    name: str,
+    tool: str,
+    *,
+    output: Location | None = None,
+    force: bool = False,
+    **selection: Unpack[Selection],
+) -> Result:
+    """Freeze a tool's present measurement, without logged text, for a later `compare`.
+
+    Args:
+        output: A file or folder to write to, instead of the user's data folder.
+        force: Replace a baseline of that name.
+        selection: As for `report`.
+    """
+    with selected(selection) as (connection, scope):
+        uses = load_uses(connection, tool, scope)
+    frozen = freeze(name, tool, uses, scope=scope, now=datetime.now(UTC))
+    path = baseline_files.save_baseline(
+        frozen, output=None if output is None else Path(output), overwrite=force
+    )
+    reference = name if output is None else str(path)
+    return Result(baseline_files.summarise_file(path), lambda row: saved_document(row, reference))
+
+
+def list_baselines() -> Result:
+    """The baselines in the user's data folder."""
+    return Result(BaselineList(baseline_files.list_baselines()), baselines_document)
+
+
+def delete_baseline(name: str) -> Result:
+    """Delete a baseline from the user's data folder."""
+    path = baseline_files.delete_baseline(name)
+    return Result(SavedBaseline(name=name, path=str(path)), deleted_document)
+
+
+def _check_one_split(tool: str | None, *, repo: object, **splits: object) -> None:
+    given = [f"--{name}" for name, value in splits.items() if value is not None]
+    hint = f"logmine compare --tool {quote(tool or 'NAME')} --commit HEAD"
+    if len(given) > 1:
+        message = f"{' and '.join(given)} each name the split. Give one of them."
+        raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, hint)
+    if not given:
+        message = "Say where to split the calls, with --commit, --at or --baseline."
+        raise LogmineError(ErrorKind.USAGE, "missing_argument", message, hint)
+    if repo is not None and given != ["--commit"]:
+        message = f"--repo is for --commit, and {given[0]} needs no repository."
+        raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, hint)
+    if tool is None and given != ["--baseline"]:
+        message = "Name the tool to compare. `logmine report` lists them."
+        raise LogmineError(ErrorKind.USAGE, "missing_argument", message, "logmine report")

@@ -1,0 +1,69 @@
+"""SQL on the views `calls` and `invocations`."""
+
+from __future__ import annotations
+
+import atexit
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+
+from logmine.api.selection import Source, opened, refuse_unknown, several
+from logmine.api.sources import Location, open_source
+from logmine.store.selects import selecting, share_views
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    import polars
+    from duckdb import DuckDBPyConnection as Connection
+
+
+class Rows(NamedTuple):
+    columns: list[str]
+    values: list[tuple[Any, ...]]
+
+
+def connect(
+    path: Location | None = None,
+    *,
+    logs: Location | Sequence[Location] | None = None,
+    rules: Location | None = None,
+) -> Connection:
+    """A read-only DuckDB connection with the views `calls` and `invocations`.
+
+    It sees the store as it is now, and never blocks an ingest. Connect again to see later calls.
+
+    Args:
+        path: The store. The default is `LOGMINE_DB`, else one in the user's data folder.
+        logs: Files or folders to answer from instead. The store is left alone.
+        rules: A rules file. The default is `LOGMINE_RULES`, else the user's `rules.toml`.
+    """
+    with ExitStack() as stack:
+        connection = open_source(path, several(logs), rules, stack)
+        atexit.register(stack.pop_all().close)  # a temporary store must outlive this call
+    share_views(connection)
+    return connection
+
+
+def sql(query: str, **source: Unpack[Source]) -> polars.DataFrame:
+    """The rows of one read-only query. It takes `db`, `logs` and `rules`."""
+    refuse_unknown(source, Source)
+    with opened(source) as connection, selecting(connection, query) as cursor:
+        return cursor.pl()
+
+
+def sql_rows(query: str, **source: Unpack[Source]) -> Rows:
+    """`sql` as plain values, for output: importing polars takes longer than most queries."""
+    with opened(source) as connection, selecting(connection, query) as cursor:
+        return Rows(_distinct([column[0] for column in cursor.description]), cursor.fetchall())
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """A second `id` becomes `id_1`, since a JSON object would keep only one of them."""
+    taken: list[str] = []
+    for name in names:
+        fresh, number = name, 0
+        while fresh in taken or (number and fresh in names):
+            number += 1
+            fresh = f"{name}_{number}"
+        taken.append(fresh)
+    return taken

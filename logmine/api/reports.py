@@ -1,0 +1,154 @@
+"""How often a tool's calls fail, what to change, and whether it keeps the contract."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Unpack, overload
+
+from msgspec.structs import asdict
+
+from logmine.analysis import report as reports
+from logmine.analysis.advice import MIN_ATTEMPTS, Advice, advise
+from logmine.analysis.groups import Dimension
+from logmine.api.result import Result
+from logmine.api.selection import Selection, selected
+from logmine.api.values import at_least_one, one_of, share
+from logmine.failure import ErrorKind, LogmineError
+from logmine.records.scope import Scope
+from logmine.records.use import Use
+from logmine.render.data import to_json
+from logmine.render.views.advice import advice_document
+from logmine.render.views.report import report_document
+from logmine.store.queries import load_tallies, load_uses
+
+if TYPE_CHECKING:
+    import polars
+
+
+class Report(Result):
+    """One tool's report. These fields and the others are described in docs/python.md."""
+
+    _record: reports.Report
+    tool: str
+    calls: int
+    errors: int
+    error_rate: float | None
+    interval: tuple[float, float] | None
+    sessions: int
+    masked: int
+    workload: int
+    not_run: int
+    unknown: int
+    categories: dict[str, int]
+    subcommands: polars.DataFrame
+    common_errors: polars.DataFrame
+    groups: polars.DataFrame
+    candidates: polars.DataFrame
+    suggestions: polars.DataFrame
+
+    def __init__(self, record: reports.Report) -> None:
+        super().__init__(record, report_document)
+
+    def check(self, *, max_error_rate: str | float) -> None:
+        """Raise `LogmineError` if the rate is above a limit, such as `"10%"` or `0.1`."""
+        from logmine.analysis.gate import check_error_rate
+
+        check_error_rate(self._record, share(max_error_rate, "--max-error-rate"))
+
+
+class ToolAdvice(Advice, frozen=True, kw_only=True):
+    tool: str
+    scope: Scope
+
+
+class Suggestions(Result):
+    """All the changes that the errors suggest, with their evidence and cost."""
+
+    _record: ToolAdvice
+    suggestions: polars.DataFrame
+    candidates: polars.DataFrame
+
+    def __init__(self, record: ToolAdvice, uses: Sequence[Use], min_attempts: int) -> None:
+        super().__init__(record, lambda _: advice_document(record.tool, record, record.scope))
+        self._uses = uses
+        self._min_attempts = min_attempts
+
+    def to_agents(self) -> str:
+        """Lines for an AGENTS.md or CLAUDE.md, with placeholders instead of logged values."""
+        from logmine.analysis.agent_notes import agent_notes
+
+        return agent_notes(self._record.tool, self._record)
+
+    def to_cases(self) -> str:
+        """Regression cases as JSON Lines: the argv that failed, and the argv that worked."""
+        from logmine.analysis.regressions import regression_cases
+
+        cases = regression_cases(self._uses, min_attempts=self._min_attempts)
+        return "".join(json.dumps(json.loads(to_json(case))) + "\n" for case in cases)
+
+
+@overload
+def report(
+    tool: str, *, by: str | None = ..., min_attempts: int = ..., **selection: Unpack[Selection]
+) -> Report: ...
+@overload
+def report(tool: None = ..., **selection: Unpack[Selection]) -> Result: ...
+def report(
+    tool: str | None = None,
+    *,
+    by: str | None = None,
+    min_attempts: int = MIN_ATTEMPTS,
+    **selection: Unpack[Selection],
+) -> Result:
+    """How often a tool's calls fail, why, and what to change. With no tool, rank them all.
+
+    Args:
+        tool: A program, a built-in tool, an MCP tool or an MCP server.
+        by: Split the rate by `agent`, `model`, `version` or `project`.
+        min_attempts: How often an operation must be tried to be a missing-feature candidate.
+        selection: `db`, `logs`, `rules`, `since`, `until`, `project`, `exclude_project`,
+            `model` and `agent`.
+    """
+    dimension = None if by is None else one_of(list(Dimension), by, "--by")
+    at_least_one(min_attempts, "--min-attempts")
+    if tool is None:
+        if dimension:
+            message = "--by splits the rate of one tool. Name the tool."
+            raise LogmineError(ErrorKind.USAGE, "missing_argument", message, "logmine report")
+        return _overview(selection)
+    with selected(selection) as (connection, scope):
+        uses = load_uses(connection, tool, scope)
+    return Report(
+        reports.build_report(tool, uses, scope=scope, min_attempts=min_attempts, by=dimension)
+    )
+
+
+def suggest(
+    tool: str, *, min_attempts: int = MIN_ATTEMPTS, **selection: Unpack[Selection]
+) -> Suggestions:
+    """Every change to a tool that its errors suggest. The options are those of `report`."""
+    at_least_one(min_attempts, "--min-attempts")
+    with selected(selection) as (connection, scope):
+        uses = load_uses(connection, tool, scope)
+    advice = ToolAdvice(tool=tool, scope=scope, **asdict(advise(uses, min_attempts=min_attempts)))
+    return Suggestions(advice, uses, min_attempts)
+
+
+def audit(tool: str, **selection: Unpack[Selection]) -> Result:
+    """Hold a CLI to the contract that agents rely on. The options are those of `report`."""
+    from logmine.analysis.audit import build_audit
+    from logmine.render.views.audit import audit_document
+
+    with selected(selection) as (connection, scope):
+        uses = load_uses(connection, tool, scope, with_output=True)
+    return Result(build_audit(tool, uses, scope=scope), audit_document)
+
+
+def _overview(selection: Selection) -> Result:
+    from logmine.analysis.overview import build_overview
+    from logmine.render.views.overview import overview_document
+
+    with selected(selection) as (connection, scope):
+        tallies, totals = load_tallies(connection, scope)
+    return Result(build_overview(tallies, totals, scope=scope), overview_document)

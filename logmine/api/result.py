@@ -1,0 +1,88 @@
+"""What the public functions return: fields to compute with, and every format to read."""
+
+from __future__ import annotations
+
+import io
+import json
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TextIO
+
+from msgspec import Struct
+
+from logmine.api.frames import is_table, to_frame
+
+if TYPE_CHECKING:
+    from logmine.render.document import Document
+
+
+class Fields:
+    """The fields of the JSON form as attributes. A list of records is a polars frame."""
+
+    def __init__(self, record: Struct) -> None:
+        self._record = record
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in self._record.__struct_fields__:
+            raise AttributeError(f"{type(self).__name__} has no field {name!r}")
+        if is_table(self._record, name):
+            return to_frame(self._record, name)
+        value = getattr(self._record, name)
+        return Fields(value) if isinstance(value, Struct) else value
+
+    def __dir__(self) -> list[str]:
+        return [*self._record.__struct_fields__, *super().__dir__()]
+
+    def __repr__(self) -> str:
+        return repr(self._record)
+
+    def to_json(self) -> str:
+        """What the command prints under `--json`."""
+        from logmine.render.data import to_json
+
+        return to_json(self._record)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON form as plain Python values."""
+        return dict(json.loads(self.to_json()))
+
+
+class Result(Fields):
+    """The answer of a command. It prints as in a terminal, and shows itself in Jupyter.
+
+    Its attributes are the fields of the command's JSON, and a list of records is a polars frame.
+    """
+
+    def __init__(self, record: Struct, view: Callable[[Any], Document]) -> None:
+        super().__init__(record)
+        self._view = view
+
+    def __repr__(self) -> str:
+        text = io.StringIO()
+        self.print(text)
+        return text.getvalue().rstrip("\n")
+
+    def print(self, file: TextIO | None = None) -> None:
+        """Write the text form to `file` or stdout, in colour if that is a terminal."""
+        from logmine.render.terminal import print_document
+
+        print_document(self._document(), file)
+
+    def to_markdown(self) -> str:
+        """Fit for a GitHub issue."""
+        from logmine.render.markdown import to_markdown
+
+        return to_markdown(self._document())
+
+    def to_html(self) -> str:
+        """One self-contained page."""
+        from logmine.render.html import to_html
+
+        return to_html(self._document())
+
+    def _repr_html_(self) -> str:
+        from logmine.render.html import to_html_fragment
+
+        return to_html_fragment(self._document())
+
+    def _document(self) -> Document:
+        return self._view(self._record)

@@ -1,0 +1,102 @@
+"""The options that every analysis shares: where the calls come from, and which of them count."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, TypedDict
+
+from logmine.api.sources import Location, open_source
+from logmine.api.values import BadValue, Time, instant, local_zone
+from logmine.records.scope import Scope
+from logmine.store.names import match_projects, stored_projects
+from logmine.store.snapshot import stored_fingerprint
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection as Connection
+
+
+class Source(TypedDict, total=False):
+    """Where the calls come from.
+
+    Attributes:
+        db: The store. The default is `LOGMINE_DB`, else one in the user's data folder.
+        logs: Files or folders to answer from instead. The store is left alone.
+        rules: A rules file. The default is `LOGMINE_RULES`, else the user's `rules.toml`.
+    """
+
+    db: Location | None
+    logs: Location | Sequence[Location] | None
+    rules: Location | None
+
+
+class Selection(Source, total=False):
+    """A source, and the filters. Each filter but the times takes one value or several.
+
+    Attributes:
+        since: A date, a time or a duration ago, such as `"7d"`. Local unless it has a zone.
+        until: Likewise. A date includes that whole day.
+        project: A folder with all below it, or the last part of its path.
+        exclude_project: Likewise.
+        model: A model's name, or a part of it.
+        agent: `claude-code`, `codex`, `gemini` or `opencode`.
+    """
+
+    since: Time | None
+    until: Time | None
+    project: Location | Sequence[Location] | None
+    exclude_project: Location | Sequence[Location] | None
+    model: str | Sequence[str] | None
+    agent: str | Sequence[str] | None
+
+
+@contextmanager
+def selected(selection: Selection) -> Iterator[tuple[Connection, Scope]]:
+    refuse_unknown(selection, Selection)
+    since, until = selection.get("since"), selection.get("until")
+    start = None if since is None else instant(since, "--since")
+    end = None if until is None else instant(until, "--until", end=True)
+    if start and end and start >= end:
+        raise BadValue("--until", until, f"it is not later than --since {since}", "now")
+    with opened(selection) as connection:
+        scope = Scope(
+            since=start,
+            until=end,
+            projects=several(selection.get("project")),
+            excluded_projects=several(selection.get("exclude_project")),
+            models=several(selection.get("model")),
+            agents=several(selection.get("agent")),
+            timezone=local_zone(),
+            rules=stored_fingerprint(connection),
+        )
+        _warn_of_idle_exclusions(connection, scope)
+        yield connection, scope
+
+
+@contextmanager
+def opened(source: Source) -> Iterator[Connection]:
+    db, logs, rules = source.get("db"), several(source.get("logs")), source.get("rules")
+    with ExitStack() as stack, open_source(db, logs, rules, stack) as connection:
+        yield connection
+
+
+def refuse_unknown(options: Source, known: type[Source]) -> None:
+    """A misspelt filter must not silently count every call."""
+    for name in options.keys() - known.__annotations__.keys():
+        choices = ", ".join(known.__annotations__)
+        raise TypeError(f"unexpected keyword argument {name!r}; the shared options are {choices}")
+
+
+def several(values: Location | Sequence[Location] | None) -> tuple[str, ...]:
+    if isinstance(values, str | os.PathLike):
+        return (os.fspath(values),)
+    return tuple(map(os.fspath, values or ()))
+
+
+def _warn_of_idle_exclusions(connection: Connection, scope: Scope) -> None:
+    projects = stored_projects(connection) if scope.excluded_projects else set()
+    for name in scope.excluded_projects:
+        if not match_projects(name, projects):
+            warnings.warn(f"No stored call has the project {name!r} to leave out.", stacklevel=5)

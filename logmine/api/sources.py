@@ -1,0 +1,99 @@
+"""Open a store, or logs as if they were one, with every verdict given by the present rules."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import warnings
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from logmine.failure import ErrorKind, LogmineError
+from logmine.ingestion.fingerprints import verdicts_fingerprint
+from logmine.store.locations import rules_path, store_path
+from logmine.store.snapshot import open_snapshot, stored_fingerprint
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection as Connection
+
+    from logmine.ingestion.summary import IngestSummary
+
+Location = str | os.PathLike[str]
+
+
+def open_source(
+    db: Location | None, logs: Sequence[str], rules: Location | None, stack: ExitStack
+) -> Connection:
+    """Closing `stack` removes the temporary store, if one was needed."""
+    if not logs:
+        return _open_current(store_path(db), rules_path(rules), stack)
+    store = _temporary_store(stack)
+    _read_logs(store, logs, rules_path(rules))
+    return open_snapshot(store)
+
+
+def update(store: Path, paths: Sequence[str], rules: Path | None) -> IngestSummary:
+    from logmine.ingestion.run import update_store
+    from logmine.render.progress import progress_bar
+
+    with progress_bar() as progress:
+        return update_store(store, paths, rules, progress)
+
+
+def existing_paths(paths: Sequence[str]) -> list[str]:
+    expanded = [os.path.expanduser(path) for path in paths]
+    for path in expanded:
+        if not os.path.exists(path):
+            message = f"There is no file or folder {path!r}."
+            hint = f"ls {shlex.quote(os.path.dirname(path.rstrip(os.sep)) or '.')}"
+            raise LogmineError(ErrorKind.INPUT, "missing_path", message, hint)
+    return expanded
+
+
+def _read_logs(store: Path, logs: Sequence[str], rules: Path | None) -> None:
+    summary = update(store, existing_paths(logs), rules)
+    for warning in summary.warnings:
+        warnings.warn(warning, stacklevel=2)
+    if summary.skipped_lines:
+        damaged = f"{summary.skipped_lines:,}, the first in {summary.damaged[0].path}"
+        warnings.warn(f"Damaged lines were skipped: {damaged}", stacklevel=2)
+    if not summary.stored_calls:
+        message = f"No tool call was found in {', '.join(logs)}. Name your agents' log folders."
+        raise LogmineError(ErrorKind.NO_DATA, "no_calls_in_logs", message, "logmine ingest")
+
+
+def _open_current(store: Path, rules: Path | None, stack: ExitStack) -> Connection:
+    if connection := _open_if_current(store, rules):
+        return connection
+    try:
+        update(store, [], rules)
+    except LogmineError as error:
+        if error.reason not in ("store_not_written", "store_in_use"):
+            raise
+    if connection := _open_if_current(store, rules):
+        return connection
+    # The store cannot be written, or another process has just applied other rules to it.
+    import shutil
+
+    copy = _temporary_store(stack)
+    shutil.copyfile(store, copy)
+    update(copy, [], rules)
+    return open_snapshot(copy)
+
+
+def _open_if_current(store: Path, rules: Path | None) -> Connection | None:
+    fingerprint = verdicts_fingerprint(rules)
+    connection = open_snapshot(store)
+    if stored_fingerprint(connection) == fingerprint:
+        return connection
+    connection.close()
+    return None
+
+
+def _temporary_store(stack: ExitStack) -> Path:
+    from tempfile import TemporaryDirectory
+
+    folder = TemporaryDirectory(prefix="logmine-", ignore_cleanup_errors=True)
+    return Path(stack.enter_context(folder)) / "store.duckdb"

@@ -1,0 +1,1 @@
+"""The command line. It holds arguments and output only: the work is done in `api`."""

@@ -1,0 +1,338 @@
+"""Every command. Each passes its arguments to the public function of the same name."""
+
+from typing import Annotated, Any
+
+import typer
+from typer import Argument
+
+import logmine
+from logmine.cli import options
+from logmine.cli.declaring import command
+from logmine.cli.options import (
+    MIN_ATTEMPTS,
+    SELECTION,
+    SOURCE,
+    SPLIT,
+    UNUSED_DB,
+    Format,
+    MinAttempts,
+    Tool,
+    ToolArgument,
+    switch,
+    text,
+)
+from logmine.cli.output import Output
+from logmine.failure import ErrorKind, LogmineError
+
+_DOCUMENT = (Format.TEXT, Format.JSON, Format.MARKDOWN, Format.HTML)
+_REPORT = "analysis.report:Report"
+_COMPARISON = "analysis.compare:Comparison"
+_BASELINE = "records.listings:SavedBaseline"
+
+
+def _group(description: str) -> typer.Typer:
+    return typer.Typer(
+        help=description,
+        add_completion=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["--help", "-h"]},
+    )
+
+
+app = _group("Find out from coding agents' logs how often calls to your CLI fail, and why.")
+baseline = _group("Save, list and delete baselines.")
+rules = _group("List and check the rules that classify errors.")
+app.add_typer(baseline, name="baseline")
+app.add_typer(rules, name="rules")
+
+
+@command(app, "ingest", shapes=["ingestion.summary:IngestSummary"])
+def ingest(
+    out: Output,
+    paths: Annotated[
+        list[str] | None,
+        Argument(metavar="PATH...", help="Files or folders. Default: every agent's own folders."),
+    ] = None,
+    db: options.Db = None,
+    rules: options.Rules = None,
+) -> None:
+    """Add the new calls in logs and exports to the store."""
+    out.show(logmine.ingest(*paths or (), db=db, rules=rules))
+
+
+@command(
+    app,
+    "report",
+    shapes=[_REPORT, "analysis.overview:Overview", _COMPARISON],
+    formats=_DOCUMENT,
+    shared=SPLIT | SELECTION,
+    writes_files=True,
+)
+def report(
+    out: Output,
+    name: ToolArgument = None,
+    tool: Tool = None,
+    by: Annotated[
+        str | None, text("--by", "agent|model|version|project", "Split the rate by this.")
+    ] = None,
+    min_attempts: MinAttempts = MIN_ATTEMPTS,
+    max_error_rate: Annotated[
+        str | None, text("--max-error-rate", "RATE", "Fail if the rate is above this, such as 10%.")
+    ] = None,
+    **shared: Any,
+) -> None:
+    """Show how often a tool fails, why, and what to change.
+
+    With no tool, rank them all. With --commit, --at or --baseline, do what `compare` does.
+    """
+    tool = _one_tool(name, tool)
+    split = {key: value for key in SPLIT if (value := shared.pop(key)) is not None}
+    if split and by:
+        message = f"--by cannot go with --{next(iter(split))}. Filter the comparison instead."
+        raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, "logmine compare --help")
+    if split:
+        comparison = logmine.compare(tool, min_attempts=min_attempts, **split, **shared)
+        out.show(comparison, check=lambda: _hold_to(comparison.after, max_error_rate))
+    elif tool or by or max_error_rate:
+        found = logmine.report(_required(tool), by=by, min_attempts=min_attempts, **shared)
+        out.show(found, check=lambda: _hold_to(found, max_error_rate))
+    else:
+        out.show(logmine.report(**shared))
+
+
+@command(
+    app,
+    "errors",
+    shapes=["analysis.errors:ErrorList"],
+    formats=(*_DOCUMENT, Format.CSV),
+    shared=SELECTION,
+    writes_files=True,
+)
+def errors(
+    out: Output,
+    name: ToolArgument = None,
+    tool: Tool = None,
+    category: Annotated[
+        str | None,
+        text("--category", "interface|logic|api|auth|shell|workload|other", "Only this category."),
+    ] = None,
+    kind: Annotated[
+        str | None, text("--kind", "KIND", "Only this kind, such as unknown_flag or parallel.")
+    ] = None,
+    subcommand: Annotated[
+        str | None, text("--subcommand", "PATH", "Only this subcommand, such as 'pr view'.")
+    ] = None,
+    token: Annotated[
+        str | None, text("--token", "TOKEN", "Only errors that rejected this word.")
+    ] = None,
+    **shared: Any,
+) -> None:
+    """List the calls behind a figure."""
+    chosen = {"category": category, "kind": kind, "subcommand": subcommand, "token": token}
+    out.show(logmine.errors(_one_tool(name, tool), **chosen, **shared))
+
+
+@command(app, "show", shapes=["store.detail:CallDetail"], formats=_DOCUMENT, shared=SOURCE)
+def show(
+    out: Output,
+    call_id: Annotated[str, Argument(metavar="CALL_ID", help="A call's id, or the start of it.")],
+    **shared: Any,
+) -> None:
+    """Show one call with its output, verdict and neighbours."""
+    out.show(logmine.show(call_id, **shared))
+
+
+@command(
+    app,
+    "suggest",
+    shapes=["api.reports:ToolAdvice"],
+    formats=(*_DOCUMENT, Format.AGENTS, Format.CASES),
+    shared=SELECTION,
+    writes_files=True,
+)
+def suggest(
+    out: Output,
+    name: ToolArgument = None,
+    tool: Tool = None,
+    min_attempts: MinAttempts = MIN_ATTEMPTS,
+    **shared: Any,
+) -> None:
+    """List every change that a tool's errors suggest.
+
+    The format `agents` is lines for an AGENTS.md or CLAUDE.md, and `cases` is regression cases
+    as JSON Lines.
+    """
+    out.show(logmine.suggest(_required(_one_tool(name, tool)), min_attempts=min_attempts, **shared))
+
+
+@command(
+    app,
+    "compare",
+    shapes=[_COMPARISON],
+    formats=_DOCUMENT,
+    shared=SPLIT | SELECTION,
+    writes_files=True,
+)
+def compare(
+    out: Output,
+    name: ToolArgument = None,
+    tool: Tool = None,
+    min_attempts: MinAttempts = MIN_ATTEMPTS,
+    fail_on: Annotated[
+        str | None, text("--fail-on", "worse|inconclusive", "Fail on this verdict, or a worse one.")
+    ] = None,
+    **shared: Any,
+) -> None:
+    """Say whether a commit helped: before against after."""
+    found = logmine.compare(_one_tool(name, tool), min_attempts=min_attempts, **shared)
+    out.show(found, check=lambda: found.check(fail_on=fail_on) if fail_on else None)
+
+
+@command(
+    app,
+    "audit",
+    shapes=["analysis.audit:Audit"],
+    formats=_DOCUMENT,
+    shared=SELECTION,
+    writes_files=True,
+)
+def audit(out: Output, name: ToolArgument = None, tool: Tool = None, **shared: Any) -> None:
+    """Hold a CLI to the contract that agents rely on."""
+    out.show(logmine.audit(_required(_one_tool(name, tool)), **shared))
+
+
+@command(
+    app,
+    "sql",
+    shapes=["cli.rows:QueryResult"],
+    formats=(Format.TEXT, Format.JSON, Format.MARKDOWN, Format.CSV),
+    shared=SOURCE,
+    writes_files=True,
+)
+def sql(
+    out: Output,
+    query: Annotated[str, Argument(metavar="QUERY", help="One DuckDB query.")],
+    **shared: Any,
+) -> None:
+    """Run a read-only query on the views `calls` and `invocations`."""
+    from logmine.api.queries import sql_rows
+    from logmine.cli.rows import show_rows
+
+    show_rows(out, sql_rows(query, **shared))
+
+
+@command(app, "export", shapes=["store.exporting:Export"], shared=SELECTION)
+def export(
+    out: Output,
+    output: Annotated[str, text("--output", "FILE", "The Parquet file to write.", "-o")],
+    name: ToolArgument = None,
+    tool: Tool = None,
+    with_output: Annotated[
+        bool, switch("--with-output", "With --tool, keep the output of successful calls too.")
+    ] = False,
+    **shared: Any,
+) -> None:
+    """Write calls to a Parquet file, to pool, send or back up."""
+    out.show(logmine.export(output, tool=_one_tool(name, tool), with_output=with_output, **shared))
+
+
+@command(app, "forget", shapes=["store.forgetting:Removal"])
+def forget(
+    out: Output,
+    project: options.Projects = None,
+    session: Annotated[
+        list[str] | None, text("--session", "ID", "Only this session. Its start will do.")
+    ] = None,
+    before: Annotated[
+        str | None, text("--before", "TIME", "Only calls before a date, a time or 90d ago.")
+    ] = None,
+    yes: Annotated[bool, switch("--yes", "Remove them. Without it, only show them.", "-y")] = False,
+    db: options.Db = None,
+) -> None:
+    """Remove calls from the store for good."""
+    out.show(logmine.forget(project=project, session=session, before=before, yes=yes, db=db))
+
+
+@command(app, "schema", shapes=["cli.schema:Schema"], formats=(Format.JSON, Format.MARKDOWN))
+def schema(
+    out: Output,
+    words: Annotated[
+        list[str] | None, Argument(metavar="COMMAND...", help="Only this command.")
+    ] = None,
+) -> None:
+    """Describe every command, flag, output and exit code as JSON."""
+    from logmine.cli.reference import to_reference
+    from logmine.cli.schema import describe
+    from logmine.render.data import to_json
+
+    described = describe(typer.main.get_command(app), " ".join(words or ()))
+    out.write(to_json(described) if out.format is Format.JSON else to_reference(described))
+
+
+@command(baseline, "baseline save", shapes=[_BASELINE], shared=SELECTION)
+def save_baseline(
+    out: Output,
+    name: Annotated[str, Argument(metavar="NAME", help="What to call the baseline.")],
+    tool: Tool = None,
+    output: Annotated[
+        str | None, text("--output", "FILE", "Write it here instead of in your data folder.", "-o")
+    ] = None,
+    force: Annotated[bool, switch("--force", "Replace a baseline of that name.")] = False,
+    **shared: Any,
+) -> None:
+    """Freeze a tool's present measurement, without logged text."""
+    out.show(logmine.save_baseline(name, _required(tool), output=output, force=force, **shared))
+
+
+@command(baseline, "baseline list", shapes=["records.listings:BaselineList"], shared=UNUSED_DB)
+def list_baselines(out: Output, **_: Any) -> None:
+    """List the baselines in your data folder."""
+    out.show(logmine.list_baselines())
+
+
+@command(baseline, "baseline delete", shapes=[_BASELINE], shared=UNUSED_DB)
+def delete_baseline(
+    out: Output, name: Annotated[str, Argument(metavar="NAME", help="The baseline.")], **_: Any
+) -> None:
+    """Delete a baseline from your data folder."""
+    out.show(logmine.delete_baseline(name))
+
+
+@command(rules, "rules list", shapes=["records.listings:RuleList"], shared=UNUSED_DB)
+def list_rules(out: Output, rules: options.Rules = None, **_: Any) -> None:
+    """List the rules in force: yours, then the built-in ones."""
+    out.show(logmine.list_rules(rules=rules))
+
+
+@command(rules, "rules check", shapes=["records.listings:CheckedRules"], shared=UNUSED_DB)
+def check_rules(
+    out: Output,
+    file: Annotated[str | None, Argument(metavar="FILE", help="The same as --rules.")] = None,
+    rules: options.Rules = None,
+    **_: Any,
+) -> None:
+    """Check your rules file, and every rule against its examples."""
+    out.show(logmine.check_rules(rules=_either(file, rules, "--rules")))
+
+
+def _one_tool(argument: str | None, option: str | None) -> str | None:
+    return _either(argument, option, "--tool")
+
+
+def _either(argument: str | None, option: str | None, flag: str) -> str | None:
+    if argument and option and argument != option:
+        message = f"The argument {argument!r} and {flag} {option!r} differ. Give one of them."
+        raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, "logmine schema")
+    return option or argument
+
+
+def _required(tool: str | None) -> str:
+    if tool is None:
+        message = "Name the tool with --tool. `logmine report` lists them."
+        raise LogmineError(ErrorKind.USAGE, "missing_argument", message, "logmine report")
+    return tool
+
+
+def _hold_to(report: "logmine.Report", max_error_rate: str | None) -> None:
+    if max_error_rate:
+        report.check(max_error_rate=max_error_rate)

@@ -1,0 +1,94 @@
+"""Turn a function into a command, with the shared options and the output formats added."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Annotated, Any, NamedTuple, TypeVar
+
+import typer
+from typer.core import TyperCommand
+
+from logmine.api.values import BadValue, one_of
+from logmine.cli.options import Format, switch, text
+from logmine.cli.output import choose_output
+
+Function = TypeVar("Function", bound=Callable[..., None])
+
+
+class Contract(NamedTuple):
+    """What a command promises beyond its options, for `logmine schema`."""
+
+    formats: Sequence[Format]
+    shapes: Sequence[str]  # the records that it may print as JSON, as `module:Class`
+
+
+CONTRACTS: dict[str, Contract] = {}
+
+
+class _Command(TyperCommand):
+    """typer imports pydantic to convert any value, which takes as long as importing DuckDB."""
+
+    def __init__(self, *arguments: Any, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        for parameter in self.params:
+            parameter.process_value = partial(_convert, parameter)  # type: ignore[method-assign]
+
+
+def _convert(parameter: Any, context: typer.Context, value: Any) -> Any:
+    if parameter.required and value is None:
+        context.fail(f"Missing {parameter.param_type_name} {parameter.get_error_hint()}.")
+    if isinstance(value, str) and isinstance(parameter.default, int):
+        if not value.strip().isdecimal():
+            raise BadValue(parameter.opts[0], value, "give a whole number", str(parameter.default))
+        return int(value)
+    if value == "" and parameter.opts[0] not in ("--subcommand", "--token"):
+        # Most often an unset variable, which must not pass for the default.
+        context.fail(f"{parameter.get_error_hint()} is empty.")
+    return value
+
+
+def command(
+    app: typer.Typer,
+    name: str,
+    *,
+    shapes: Sequence[str],
+    formats: Sequence[Format] = (Format.TEXT, Format.JSON),
+    shared: Mapping[str, object] = {},
+    writes_files: bool = False,
+) -> Callable[[Function], Function]:
+    """The function takes an `Output` first, then its own options, then `**shared`."""
+
+    def declare(function: Function) -> Function:
+        _, *parameters = inspect.signature(function).parameters.values()
+        own = [each for each in parameters if each.kind is not each.VAR_KEYWORD]
+        added = [
+            inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=hint)
+            for key, hint in {**shared, **_output_options(formats, writes_files)}.items()
+        ]
+
+        def run(*, format: str | None, json: bool | None, **values: Any) -> None:
+            chosen = None if format is None else one_of(formats, format, "--format")
+            file = values.pop("output_file", None)
+            function(choose_output(chosen, bool(json), file, formats, values), **values)
+
+        run.__signature__ = inspect.Signature(own + added)  # type: ignore[attr-defined]
+        run.__annotations__ = {each.name: each.annotation for each in own + added}
+        app.command(name.split()[-1], cls=_Command, help=function.__doc__)(run)
+        CONTRACTS[name] = Contract(formats, shapes)
+        return function
+
+    return declare
+
+
+def _output_options(formats: Sequence[Format], writes_files: bool) -> dict[str, object]:
+    about = f"Default: LOGMINE_FORMAT, else {formats[0]}."
+    options: dict[str, object] = {
+        "format": Annotated[str | None, text("--format", "|".join(formats), about)],
+        "json": Annotated[bool | None, switch("--json", "Short for --format json.")],
+    }
+    if writes_files:
+        about = "Write to this file. Its ending chooses the format, unless one is given."
+        options["output_file"] = Annotated[str | None, text("--output", "FILE", about, "-o")]
+    return options

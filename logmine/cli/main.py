@@ -1,0 +1,106 @@
+"""The entry point: run a command, and turn whatever goes wrong into an exit status."""
+
+from __future__ import annotations
+
+import errno
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import typer
+
+import logmine
+from logmine.cli.commands import app
+from logmine.failure import ErrorKind, LogmineError
+
+_HELP = ("--help", "-h")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = _tolerate(list(sys.argv[1:] if arguments is None else arguments))
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", UserWarning)
+            warnings.showwarning = _show_warning
+            status = _run(typer.main.get_command(app), words)
+        sys.stdout.flush()
+    except OSError as error:
+        _discard_stdout()
+        if isinstance(error, BrokenPipeError):
+            return 0  # the reader has all that it wants
+        print(f"Error: Cannot write the result: {error.strerror}.", file=sys.stderr)
+        return ErrorKind.OUTPUT.value
+    return status
+
+
+def _tolerate(words: list[str]) -> list[str]:
+    """Accept what callers guess: `--json` before the command, `help report`, or nothing at all."""
+    if words[:1] == ["--json"]:
+        words = [*words[1:], "--json"] if words[1:] else ["schema"]
+    if words[:1] == ["help"]:
+        words = [*words[1:], "--help"]
+    if "--json" in words and any(word in _HELP for word in words):
+        return ["schema", *(word for word in words[:2] if not word.startswith("-"))]
+    return words or ["--help"]
+
+
+def _run(root: Any, words: list[str]) -> int:
+    try:
+        if words[0] in ("--version", "-V", "version"):
+            _print_version(words)
+            return 0
+        with root.make_context("logmine", list(words)) as context:
+            root.invoke(context)
+    except typer.Exit as stop:
+        return stop.exit_code
+    except BrokenPipeError:
+        raise
+    except (Exception, KeyboardInterrupt) as error:
+        from logmine.cli.failures import report_failure
+        from logmine.cli.hints import fitted_hint
+
+        failure = _as_failure(error, words)
+        report_failure(failure, fitted_hint(failure, root, words), words)
+        return failure.kind.value
+    return 0
+
+
+def _as_failure(error: BaseException, words: list[str]) -> LogmineError:
+    import shlex
+    import traceback
+
+    from logmine.cli.hints import usage_error
+
+    if isinstance(error, LogmineError):
+        return error
+    if isinstance(error, typer.TyperException):
+        return usage_error(error, words)
+    # DuckDB wraps a Ctrl-C in an error of its own.
+    if any(isinstance(each, KeyboardInterrupt) for each in (error, error.__context__)):
+        again = shlex.join(["logmine", *words])
+        return LogmineError(ErrorKind.INTERRUPTED, "interrupted", "Stopped by Ctrl-C.", again)
+    if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+        raise error
+    traceback.print_exception(error)
+    message = f"This is a bug in logmine: {type(error).__name__}: {error}"
+    return LogmineError(ErrorKind.INTERNAL, "bug", message, "logmine --version")
+
+
+def _print_version(words: list[str]) -> None:
+    from logmine.cli.failures import wants_json
+
+    version = logmine.__version__
+    print(f'{{"version": "{version}"}}' if wants_json(words) else f"logmine {version}")
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    from logmine.render.text import clean
+
+    print(clean(f"Warning: {message}"), file=sys.stderr)
+
+
+def _discard_stdout() -> None:
+    """Otherwise Python would try to flush it again as it exits, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,48 @@
+"""The rows of a query in each format."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from logmine.api.result import Result
+from logmine.cli.options import Format
+from logmine.cli.output import Output
+from logmine.render.data import to_cell, to_csv
+from logmine.render.document import Column, Document, Note, Table, Text, muted
+from logmine.render.text import plural
+
+if TYPE_CHECKING:
+    from logmine.api.queries import Rows
+
+
+class QueryResult(Struct, frozen=True):
+    columns: list[str]
+    rows: list[dict[str, Any]]
+
+
+def show_rows(out: Output, found: Rows) -> None:
+    if out.format is Format.CSV:
+        out.write(to_csv(found.columns, found.values))
+        return
+    rows = [dict(zip(found.columns, row, strict=True)) for row in found.values]
+    out._replace(source_flags=[]).show(Result(QueryResult(found.columns, rows), _document))
+
+
+def _document(result: QueryResult) -> Document:
+    columns = [
+        Column(name, numeric=any(_is_number(row[name]) for row in result.rows))
+        for name in result.columns
+    ]
+    rows = [list(map(_cell, row.values())) for row in result.rows]
+    return Document([Table(columns, rows), Note(plural(len(rows), "row"))])
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+
+
+def _cell(value: object) -> Text:
+    return muted("NULL") if value is None else to_cell(value)

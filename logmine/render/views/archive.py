@@ -1,0 +1,126 @@
+"""What went into the store, was copied out of it, or was removed."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from logmine.render.document import (
+    Block,
+    Column,
+    Document,
+    Facts,
+    Note,
+    Paragraph,
+    Table,
+    Text,
+    code,
+    strong,
+)
+from logmine.render.text import plural
+from logmine.render.views.clock import span_of_days
+
+if TYPE_CHECKING:
+    from logmine.ingestion.summary import Damage, IngestSummary
+    from logmine.store.exporting import Export
+    from logmine.store.forgetting import Removal
+
+_MOST_WARNINGS = 8
+_MOST_LINES = 6
+_MOST_PROJECTS = 5
+
+
+def ingest_document(summary: IngestSummary) -> Document:
+    read = f"{summary.read_files:,} new or changed"
+    blocks: list[Block] = [
+        Paragraph(
+            (
+                strong(plural(summary.new_calls, "new call")),
+                f" from {plural(summary.files, 'log')} ({read}).",
+                f" The store holds {plural(summary.stored_calls, 'call')}.",
+            )
+        ),
+        Note(("Store: ", code(summary.store))),
+    ]
+    if summary.reclassified:
+        blocks.append(Note("The rules have changed, so the stored calls were judged again."))
+    if summary.passed_over:
+        blocks.append(
+            Note(f"Passed over, as no agent's log: {plural(summary.passed_over, 'file')}")
+        )
+    if summary.agents:
+        columns = [Column("agent"), Column("logs", numeric=True), Column("new calls", numeric=True)]
+        rows = [[name, f"{n.files:,}", f"{n.new_calls:,}"] for name, n in summary.agents.items()]
+        blocks.append(Table(columns, rows))
+    if summary.damaged:
+        skipped = f"Skipped {plural(summary.skipped_lines, 'damaged line')}, and kept the rest:"
+        blocks += [Note(skipped, warning=True), *_notes(list(map(_where, summary.damaged)))]
+    if len(summary.warnings) == 1:
+        blocks.append(Note(summary.warnings[0], warning=True))
+    elif summary.warnings:
+        blocks.append(Note(f"{len(summary.warnings):,} things need a look:", warning=True))
+        blocks += _notes(summary.warnings)
+    following = "logmine report" if summary.stored_calls else "logmine ingest FOLDER"
+    return Document([*blocks, Paragraph(("Next: ", code(following)))])
+
+
+def export_document(export: Export) -> Document:
+    calls = plural(export.calls, "call") + (f" that use {export.tool}" if export.tool else "")
+    whose = "of failed calls, and none of successful ones"
+    if export.with_output:
+        whose = "of failed calls, and the start and end of successful commands' output"
+    projects = export.projects[:_MOST_PROJECTS]
+    if rest := len(export.projects) - len(projects):
+        projects = [*projects, f"and {rest:,} more (--json lists them)"]
+    contents = [
+        ("calls", f"{calls} in {plural(export.sessions, 'session')}"),
+        ("dates", span_of_days(export.first_call, export.last_call) or "none are logged"),
+        ("commands", f"{export.commands:,} whole command lines, with every program in them"),
+        ("output", f"of {plural(export.outputs, 'call')}: the messages {whose}"),
+        ("projects", ", ".join(projects) or "none are logged"),
+        ("also", "ids, models, token counts, and the files and addresses that tools were given"),
+        ("left out", "prompts, prose, the bodies of file reads and edits, and recognised secrets"),
+    ]
+    return Document(
+        [
+            Paragraph(
+                ("Wrote ", code(export.file), f" ({export.bytes / 1000:,.0f} kB). It holds:")
+            ),
+            Facts(contents),
+            Note("Commands and output can hold private text. Read it before you send it.", True),
+        ]
+    )
+
+
+def removal_document(removal: Removal) -> Document:
+    if not removal.calls:
+        return Document([Paragraph("No stored call matches, so there is nothing to forget.")])
+    rows: list[list[Text]] = [
+        [
+            each.project or "(none)",
+            f"{each.calls:,}",
+            f"{each.sessions:,}",
+            span_of_days(each.first_call, each.last_call),
+        ]
+        for each in removal.projects
+    ]
+    counts = [Column("calls", numeric=True), Column("sessions", numeric=True)]
+    table = Table([Column("project"), *counts, Column("dates")], rows)
+    calls = plural(removal.calls, "call")
+    if removal.removed:
+        closing = "No ingest will bring them back. Logs, exports and backups still hold them."
+        return Document([table, Paragraph(closing)], f"Removed {calls}")
+    closing = "Nothing was removed. To remove them for good, repeat the command with "
+    return Document([table, Paragraph((closing, code("--yes")))], f"Would remove {calls}")
+
+
+def _where(damage: Damage) -> str:
+    lines = ", ".join(map(str, damage.lines[:_MOST_LINES]))
+    more = ", …" if len(damage.lines) > _MOST_LINES else ""
+    return f"{damage.path}, {'line' if len(damage.lines) == 1 else 'lines'} {lines}{more}"
+
+
+def _notes(texts: list[str]) -> list[Block]:
+    notes: list[Block] = [Note(text) for text in texts[:_MOST_WARNINGS]]
+    if len(texts) > _MOST_WARNINGS:
+        notes.append(Note(f"… and {len(texts) - _MOST_WARNINGS:,} more, which --json would list"))
+    return notes

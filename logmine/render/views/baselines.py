@@ -1,0 +1,45 @@
+"""Saved baselines."""
+
+from __future__ import annotations
+
+from logmine.records.listings import BaselineList, SavedBaseline
+from logmine.render.document import Block, Column, Document, Note, Paragraph, Table, Text, code
+from logmine.render.text import percent, plural
+from logmine.render.views.clock import zoned_time
+from logmine.render.views.phrases import command
+
+
+def saved_document(saved: SavedBaseline, reference: str) -> Document:
+    counts = f"{saved.errors:,} of {plural(saved.calls or 0, 'call')} of {saved.tool} failed"
+    measured = f"{counts} ({percent(saved.error_rate or 0)}) up to {zoned_time(saved.until)}."
+    return Document(
+        [
+            Paragraph(f"Saved the baseline {saved.name}: {measured}"),
+            Note(("File: ", code(saved.path))),
+            Note(("After your change: ", code(command("compare", None, "--baseline", reference)))),
+        ]
+    )
+
+
+def deleted_document(deleted: SavedBaseline) -> Document:
+    return Document([Paragraph((f"Deleted the baseline {deleted.name}: ", code(deleted.path)))])
+
+
+def baselines_document(found: BaselineList) -> Document:
+    if not found.baselines:
+        save = code("logmine baseline save NAME --tool TOOL")
+        return Document([Paragraph(("There is no baseline yet. Save one with ", save))])
+    figures = [Column(name, numeric=True) for name in ("calls", "errors", "rate")]
+    table = Table(
+        [Column("baseline"), Column("tool"), Column("measured up to"), *figures],
+        [_row(each) for each in found.baselines if not each.problem],
+    )
+    problems: list[Block] = [
+        Note(each.problem, warning=True) for each in found.baselines if each.problem
+    ]
+    return Document([table, *problems] if table.rows else problems)
+
+
+def _row(saved: SavedBaseline) -> list[Text]:
+    counts = f"{saved.calls:,}", f"{saved.errors:,}", percent(saved.error_rate or 0)
+    return [saved.name, saved.tool or "", zoned_time(saved.until), *counts]

@@ -1,0 +1,31 @@
+"""The rules in force."""
+
+from __future__ import annotations
+
+from logmine.records.listings import CheckedRules, RuleFiles, RuleList
+from logmine.render.document import Block, Column, Document, Note, Paragraph, Table, code
+from logmine.render.text import plural
+
+
+def rules_document(book: RuleList) -> Document:
+    table = Table(
+        [Column("rule"), Column("category"), Column("kind")],
+        [[rule.id, rule.category, rule.kind] for rule in book.rules],
+    )
+    patterns = Note(("With their patterns: ", code("logmine rules list --json")))
+    return Document([table, _whose(book), patterns], plural(len(book.rules), "rule"))
+
+
+def checked_document(book: CheckedRules) -> Document:
+    counts = f"{plural(book.rules, 'rule')} give all {plural(book.examples, 'example')}"
+    blocks: list[Block] = [Paragraph(f"{counts} the right verdict."), _whose(book)]
+    if book.without_examples:
+        names = ", ".join(book.without_examples)
+        blocks.append(Note(f"These rules have no example to check: {names}", warning=True))
+    return Document(blocks)
+
+
+def _whose(book: RuleFiles) -> Block:
+    if book.file:
+        return Paragraph(("Your own rules are in ", code(book.file)))
+    return Paragraph(("All are built in. Your own can go in ", code(book.default_file)))

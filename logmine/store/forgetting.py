@@ -1,0 +1,95 @@
+"""Remove calls for good. Only their ids stay, which are hashes, to keep later ingests out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from logmine.failure import ErrorKind, LogmineError
+from logmine.records.scope import Scope
+from logmine.store.draft import draft, write_lock
+from logmine.store.engine import fetch, literal, run, value
+from logmine.store.names import resolve_filters
+from logmine.store.queries import milliseconds
+from logmine.store.snapshot import open_snapshot
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection as Connection
+
+
+class Forgotten(Struct, frozen=True, kw_only=True):
+    """The calls of one project."""
+
+    project: str | None
+    calls: int
+    sessions: int
+    first_call: datetime | None
+    last_call: datetime | None
+
+
+class Removal(Struct, frozen=True, kw_only=True):
+    removed: bool  # false for a preview, and if nothing matched
+    calls: int
+    projects: list[Forgotten]
+
+
+class Criteria(Struct, frozen=True, kw_only=True):
+    """A call must meet all that are given."""
+
+    projects: tuple[str, ...]
+    sessions: tuple[str, ...]
+    before: datetime | None
+
+
+def preview_removal(store: Path, criteria: Criteria) -> Removal:
+    with open_snapshot(store) as connection:
+        return _removal(_choose(connection, criteria), removed=False)
+
+
+def remove_calls(store: Path, criteria: Criteria) -> Removal:
+    with write_lock(store) as scratch:
+        with open_snapshot(store) as connection:
+            projects = _choose(connection, criteria)
+            ids = value(connection, "forgotten_ids")
+        if ids:
+            with draft(store, scratch, from_nothing=True) as connection:
+                connection.execute(f"ATTACH {literal(store)} AS old (READ_ONLY)")
+                run(connection, "remember_forgotten", ids=ids)
+                run(connection, "copy_survivors")
+                run(connection, "index_sessions")
+    return _removal(projects, removed=bool(ids))
+
+
+def _removal(projects: list[Forgotten], *, removed: bool) -> Removal:
+    return Removal(removed=removed, calls=sum(each.calls for each in projects), projects=projects)
+
+
+def _choose(connection: Connection, criteria: Criteria) -> list[Forgotten]:
+    run(
+        connection,
+        "choose_forgotten",
+        projects=resolve_filters(connection, Scope(projects=criteria.projects))["projects"],
+        sessions=_whole_session_ids(connection, criteria.sessions) or None,
+        before=milliseconds(criteria.before),
+    )
+    return fetch(connection, "describe_forgotten", Forgotten)
+
+
+def _whole_session_ids(connection: Connection, prefixes: Sequence[str]) -> list[str]:
+    known = {row[0] for row in run(connection, "session_ids").fetchall()} if prefixes else set()
+    hint = 'logmine sql "SELECT session_id, project, count(*) FROM calls GROUP BY ALL"'
+    whole = []
+    for prefix in prefixes:
+        matches = [prefix] if prefix in known else [id for id in known if id.startswith(prefix)]
+        if not matches:
+            message = f"No stored call has the session {prefix!r}."
+            raise LogmineError(ErrorKind.NO_DATA, "unknown_session", message, hint)
+        if len(matches) > 1:
+            message = f"{prefix!r} is the start of {len(matches):,} sessions' ids. Give more of it."
+            raise LogmineError(ErrorKind.USAGE, "ambiguous_session", message, hint)
+        whole += matches
+    return whole

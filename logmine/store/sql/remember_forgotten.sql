@@ -1,0 +1,1 @@
+INSERT INTO internal.forgotten SELECT unnest(from_json($ids, '["VARCHAR"]'));
