@@ -14,6 +14,7 @@ from pathlib import Path
 from random import Random
 
 SEED = 20260429
+USAGE_ERROR = 2  # clap's exit status
 MODELS = ("claude-opus-4-6", "claude-sonnet-4-6")
 VERSIONS = ("2.1.87", "2.1.89", "2.1.89")
 PROJECTS = (
@@ -115,7 +116,9 @@ class Stories:
         failed = Call(f"{self.name} {typed}".format(**blanks), message.format(**blanks), status)
         return [failed, *(self.ok(arguments, blanks) for arguments in then)]
 
-    def misuse(self, typed: str, message: str, then: str | None, status: int = 2) -> Story:
+    def misuse(
+        self, typed: str, message: str, then: str | None, status: int = USAGE_ERROR
+    ) -> Story:
         """An interface error. Some agents read the help next, and a few had read it before."""
         story = self.failure(typed, message, status, *([then] if then else []))
         luck = self.random.random()
@@ -241,17 +244,22 @@ def beyond_tolerance(
     ]
 
 
+def complicate(tell: Stories, stories: list[Story]) -> None:
+    """Put a fifth of the one-line failures in a parallel batch, or behind a pipe."""
+    failing = [story for story in stories if story[0].status and "\n" not in story[0].command]
+    for number, story in enumerate(tell.random.sample(failing, len(failing) // 5)):
+        if number % 3 == 0 and story[0].status == USAGE_ERROR:  # the pipe hides the exit status
+            story[0] = replace(story[0], command=f"{story[0].command} 2>&1 | head -20", status=0)
+        else:
+            siblings = (tell.routine()[0].command for _ in range(1 + number % 2))
+            story[0] = replace(story[0], cancels=tuple(siblings))
+
+
 def sessions_of(tell: Stories, plan: Plan, sessions: int, calls: int) -> list[list[Story]]:
     """Deal out the planned stories, then routine calls up to the total."""
     random = tell.random
     stories = [story() for count, story in plan for _ in range(count)]
-    misuses = [story for story in stories if story[0].status and "\n  EOF" not in story[0].command]
-    for number, story in enumerate(random.sample(misuses, len(misuses) // 5)):
-        if number % 3 or story[0].status != 2:
-            siblings = (tell.routine()[0].command for _ in range(1 + number % 2))
-            story[0] = replace(story[0], cancels=tuple(siblings))
-        else:  # the pipe hides the exit status
-            story[0] = replace(story[0], command=f"{story[0].command} 2>&1 | head -20", status=0)
+    complicate(tell, stories)
     dealt = [[tell.routine()] for _ in range(sessions)]
     trouble = [random.gammavariate(0.6, 1) for _ in dealt]  # some sessions go much worse
     for story in stories:
@@ -287,7 +295,7 @@ class Transcript:
         timestamp = self.now.isoformat(timespec="milliseconds").replace("+00:00", "Z")
         record = {"parentUuid": self.parent, **self.envelope, "type": kind, "message": message}
         record |= {"uuid": own, "timestamp": timestamp, **fields}
-        self.lines.append(json.dumps(record, separators=(",", ":")) + "\n")
+        self.lines.append(json.dumps(record, separators=(",", ":"), ensure_ascii=False) + "\n")
         self.parent = own
 
     def run(self, call: Call) -> None:
@@ -300,21 +308,24 @@ class Transcript:
             "output_tokens": self.random.randrange(70, 160) * len(commands),
         }
         self.context += fresh
-        message = {"id": self.key("msg_01"), "role": "assistant", "model": self.model}
+        key = self.key("01")
+        message = {"id": f"msg_{key}", "type": "message", "role": "assistant", "model": self.model}
         ids = [self.key("toolu_01") for _ in commands]
         for call_id, command in zip(ids, commands, strict=True):
             use = {"type": "tool_use", "id": call_id, "name": "Bash", "input": {"command": command}}
-            self.add("assistant", {**message, "content": [use], "usage": usage})
+            body = {**message, "content": [use], "stop_reason": "tool_use", "usage": usage}
+            self.add("assistant", body, requestId=f"req_{key}")
         self.now += timedelta(milliseconds=self.random.randrange(60, 1_400))
         code = f"Exit code {call.status}\n" if call.status else ""
         self.result(ids[0], code + call.output, is_error=bool(call.status))
         for call_id in ids[1:]:
-            text = f"Cancelled: parallel tool call Bash({call.command[:40]}) errored"
+            cut = call.command[:40] + "…" * (len(call.command) > 40)
+            text = f"Cancelled: parallel tool call Bash({cut}) errored"
             self.result(call_id, f"<tool_use_error>{text}</tool_use_error>", is_error=True)
 
     def result(self, call_id: str, content: str, *, is_error: bool) -> None:
         block = {"type": "tool_result", "tool_use_id": call_id, "content": content}
-        streams = {"stdout": content, "stderr": "", "interrupted": False}
+        streams = {"stdout": content, "stderr": "", "interrupted": False, "isImage": False}
         message: dict[str, object] = {"role": "user", "content": [{**block, "is_error": is_error}]}
         self.add("user", message, toolUseResult=f"Error: {content}" if is_error else streams)
 
@@ -332,7 +343,8 @@ def transcripts(
         now = day + timedelta(seconds=random.randrange(7 * 3600, 17 * 3600))
         session, cwd = new_uuid(random), PROJECTS[number % len(PROJECTS)]
         version, model = VERSIONS[number % len(VERSIONS)], MODELS[number % len(MODELS)]
-        envelope = {"isSidechain": False, "cwd": cwd, "sessionId": session, "version": version}
+        envelope = {"isSidechain": False, "userType": "external", "cwd": cwd}
+        envelope |= {"sessionId": session, "version": version, "gitBranch": "main"}
         stem = f"projects/{cwd.replace('/', '-')}/{session}"
         shares = {f"{stem}.jsonl": (envelope, stories)}
         if number % 7 == 0 and len(stories) > 3:

@@ -14,8 +14,9 @@ from logmine.analysis.episodes import (
     group_episodes,
     shortest,
 )
-from logmine.analysis.findings import Finding, find_changes
-from logmine.analysis.operations import Candidate, Operation, form_of, is_candidate, last_successes
+from logmine.analysis.findings import find_changes
+from logmine.analysis.history import histories_of
+from logmine.analysis.operations import Candidate, Operation, is_candidate
 from logmine.analysis.suggestions import Suggestion, suggestion_of
 from logmine.records.use import Use
 from logmine.records.verdict import Category
@@ -43,35 +44,19 @@ def advise(uses: Sequence[Use], *, min_attempts: int = MIN_ATTEMPTS) -> Advice:
     """Advise on one tool from all its uses, in time order, including those that did not run."""
     episodes = find_episodes(uses)
     groups = group_episodes(episodes)
-    findings = find_changes(groups, min_attempts)
-    mended = _mended(findings, uses)
-    suggestions = (suggestion_of(each, worked_since=each.operation in mended) for each in findings)
+    histories = histories_of(groups, uses)
+    suggestions = map(suggestion_of, find_changes(groups, histories, min_attempts))
     return Advice(
         candidates=tuple(
-            _candidate(operation, group, worked_since=operation in mended)
+            _candidate(operation, group, worked_since=histories[operation].worked_since)
             for operation, group in groups.items()
             if is_candidate(operation, len(group), min_attempts)
         ),
         suggestions=tuple(sorted(suggestions, key=lambda each: each.worked_since)),
-        cost=estimate_cost(episodes),
+        cost=estimate_cost(episodes, groups),
         tolerance=_tolerance(uses),
         failed_after_help=sum(episode.after_help for episode in episodes),
     )
-
-
-def _mended(findings: Sequence[Finding], uses: Sequence[Use]) -> set[Operation]:
-    """The operations that succeeded, in a form that used to fail, after their last failure."""
-    forms = {
-        finding.operation: {form_of(episode.failure) for episode in finding.episodes}
-        for finding in findings
-    }
-    successes = last_successes(forms, uses)
-    positions = {use.id: index for index, use in enumerate(uses) if use.failed}
-    return {
-        finding.operation
-        for finding in findings
-        if successes.get(finding.operation, -1) > positions[finding.episodes[-1].failure.id]
-    }
 
 
 def _candidate(

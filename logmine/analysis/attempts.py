@@ -1,19 +1,21 @@
-"""One try at a goal, and how alike the goals of two tries are."""
+"""One try at a goal, in the terms in which two tries are compared."""
 
 from __future__ import annotations
 
-import shlex
-from enum import IntEnum
+from itertools import pairwise
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from logmine.analysis.vocabulary import are_akin, are_opposed, is_switch, parts_of
+from logmine.analysis.vocabulary import is_switch
 from logmine.analysis.words import (
     ID,
     NUMBER,
     TEXT,
     URL,
+    command_line,
     is_flag,
+    is_same_value,
     items_of,
     positionals_of,
     shape_of,
@@ -38,11 +40,12 @@ class Attempt(Struct, frozen=True, kw_only=True, gc=False):
     arguments: list[str]  # `words` without `path`
     flags: frozenset[str]
     operands: frozenset[str]  # the other arguments
+    is_reworded: bool = False  # `words` has an earlier attempt's wording, and `argv` its own
 
     @property
     def text(self) -> str:
         if self.argv:
-            return shlex.join(self.argv)
+            return command_line([self.use.program or self.argv[0], *self.argv[1:]])
         return self.use.command or f"{self.use.tool}({', '.join(self.use.parameters)})"
 
 
@@ -53,30 +56,28 @@ class Goal(Struct, frozen=True, kw_only=True, gc=False):
     kind: str  # of the interface error; empty for any other failure
     token: str
     value: str | None  # what a rejected flag was given
+    flag: str | None  # what a rejected value was given to
     subjects: frozenset[str]  # the operands that were not at fault
     anchors: frozenset[str]  # those that name one thing, so that a retry must repeat them
 
 
-class Likeness(IntEnum):
-    """How surely a later attempt has the goal of a failed one."""
-
-    NONE = 0
-    LOOSE = 1  # nothing speaks against it
-    SIMILAR = 2  # it keeps the other arguments
-    CLOSE = 3  # it also keeps what was rejected, in some form
-    SAME = 4  # it is the same command
-
-
 def attempt_of(use: Use, run: Use | Invocation) -> Attempt:
+    worked = run.outcome is Outcome.OK or run.category is Category.WORKLOAD
     words = words_of(run.argv[:_MOST_WORDS])
-    leading, rest = split_at_subcommand(words, run.subcommand)
+    return _attempt(use, run.argv, words, run.subcommand.split(), worked=worked)
+
+
+def _attempt(
+    use: Use, argv: tuple[str, ...], words: list[str], path: list[str], *, worked: bool
+) -> Attempt:
+    leading, rest = split_at_subcommand(words, " ".join(path))
     arguments = leading + rest
     flags = frozenset(filter(is_flag, arguments))
     return Attempt(
         use=use,
-        argv=run.argv,
-        worked=run.outcome is Outcome.OK or run.category is Category.WORKLOAD,
-        path=run.subcommand.split(),
+        argv=argv,
+        worked=worked,
+        path=path,
         words=words,
         arguments=arguments,
         flags=flags,
@@ -87,22 +88,63 @@ def attempt_of(use: Use, run: Use | Invocation) -> Attempt:
 def goal_of(failure: Use) -> Goal:
     attempt = attempt_of(failure, failure)
     is_interface = failure.category is Category.INTERFACE
-    token = (failure.token or "") if is_interface else ""
+    kind, token = (failure.kind or "", failure.token or "") if is_interface else ("", "")
     value = _value_given(token, attempt) if is_flag(token) else None
+    positionals = frozenset(positionals_of(attempt.arguments))
     subjects = frozenset(
         word
-        for word in attempt.operands
+        for word in (positionals if kind == "conflicting_flags" else attempt.operands)
         if word not in (token, value) and token not in items_of(word)
     )
-    positionals = subjects.intersection(positionals_of(attempt.arguments))
     return Goal(
         attempt=attempt,
-        kind=(failure.kind or "") if is_interface else "",
+        kind=kind,
         token=token,
         value=value,
+        flag=_flag_given(token, attempt) if kind == "invalid_value" else None,
         subjects=subjects,
-        anchors=frozenset(word for word in positionals if shape_of(word) in (ID, NUMBER, URL)),
+        anchors=frozenset(
+            word for word in subjects & positionals if shape_of(word) in (ID, NUMBER, URL)
+        ),
     )
+
+
+def aligned(later: Attempt, goal: Goal) -> Attempt:
+    """A later attempt in the failed one's terms, so that only what matters differs."""
+    if not later.argv or not goal.attempt.argv:
+        return later
+    dropped = goal.attempt.operands.difference(later.words, [goal.token])
+    fresh = later.operands.difference(goal.attempt.words)
+    earlier = {new: old for old in sorted(dropped) for new in fresh if is_same_value(old, new)}
+    path = _path_beside(goal, later)
+    if not earlier and path == later.path:
+        return later
+    words = [earlier.get(word, word) for word in later.words]
+    attempt = _attempt(later.use, later.argv, words, path, worked=later.worked)
+    return replace(attempt, is_reworded=bool(earlier))
+
+
+def _path_beside(goal: Goal, later: Attempt) -> list[str]:
+    """A subcommand is guessed from one line. The failure beside it often corrects the guess."""
+    failed, path = goal.attempt, later.path
+    if goal.kind == "unknown_subcommand" and path == failed.path:
+        verb = next(iter(positionals_of(later.arguments)), "")
+        is_new_name = verb[:1].isalpha() and shape_of(verb) == verb and verb not in failed.words
+        return [*path, verb] if is_new_name else path
+    lacks_operand = goal.kind == "missing_argument" and goal.token[:1].isalpha()
+    if lacks_operand and "command" not in goal.token.lower() and path[:-1] == failed.path != []:
+        return failed.path
+    while len(path) > 1 and path[-1] != goal.token and path[-1] in failed.operands:
+        path = path[:-1]
+    return path
+
+
+def _flag_given(value: str, attempt: Attempt) -> str | None:
+    for flag, word in pairwise(attempt.arguments):
+        if is_flag(flag) and value in items_of(word):
+            is_named = flag in (attempt.use.evidence or "") or f"{flag}={word}" in attempt.argv
+            return flag if is_named or word != value or not is_switch(flag) else None
+    return None
 
 
 def _value_given(flag: str, attempt: Attempt) -> str | None:
@@ -121,84 +163,3 @@ def runs_same_command(one: Attempt, other: Attempt) -> bool:
     return one.path == other.path or (
         set(one.path) <= set(other.words) and set(other.path) <= set(one.words)
     )
-
-
-def likeness(goal: Goal, later: Attempt) -> Likeness:
-    failed = goal.attempt
-    if not failed.argv or not later.argv:
-        return _likeness_by_target(goal, later)
-    if failed.words == later.words:
-        return Likeness.SAME
-    kept = goal.subjects.intersection(later.words)
-    if not goal.anchors <= kept or 2 * len(kept) < len(goal.subjects):
-        return Likeness.NONE
-    if goal.kind and sorted(failed.words) == sorted(later.words):
-        return Likeness.CLOSE
-    fresh = later.operands.difference(failed.words)
-    if goal.kind == "unknown_subcommand":
-        return _likeness_of_verb(goal, later, fresh)
-    if goal.kind in ("unknown_flag", "unexpected_argument") and is_flag(goal.token):
-        return _likeness_of_flag(goal, later, fresh)
-    if not runs_same_command(failed, later):
-        return Likeness.NONE
-    if goal.kind in ("invalid_value", "unexpected_argument") and goal.token:
-        return _likeness_of_value(goal, later, fresh)
-    if goal.kind == "missing_argument" and kept != goal.subjects:
-        return Likeness.NONE
-    return Likeness.SIMILAR if kept or goal.token in later.flags else Likeness.LOOSE
-
-
-def _likeness_by_target(goal: Goal, later: Attempt) -> Likeness:
-    failed = goal.attempt.use
-    if goal.attempt.path != later.path:
-        is_renamed = goal.kind == "unknown_subcommand" and failed.parameters == later.use.parameters
-        verbs = [parts_of(use.subcommand)[:1] for use in (failed, later.use)]
-        is_akin = all(verbs) and are_akin(verbs[0][0], verbs[1][0])
-        return Likeness.SIMILAR if is_renamed and is_akin else Likeness.NONE
-    if failed.target is None:
-        return Likeness.LOOSE
-    return Likeness.CLOSE if failed.target == later.use.target else Likeness.NONE
-
-
-def _likeness_of_verb(goal: Goal, later: Attempt, fresh: frozenset[str]) -> Likeness:
-    if goal.token in later.words:
-        return Likeness.NONE if fresh else Likeness.CLOSE
-    if not set(goal.attempt.path) <= set(later.words):
-        return Likeness.NONE
-    verbs = [word for word in later.path if word not in goal.attempt.words]
-    if any(are_akin(goal.token, verb) for verb in verbs):
-        return Likeness.LOOSE if fresh else Likeness.CLOSE
-    if goal.subjects and any(are_akin(goal.token, word) for word in fresh):
-        return Likeness.CLOSE  # `close T-1`, then `update T-1 --state closed`
-    if fresh or any(are_opposed(goal.token, verb) for verb in verbs):
-        return Likeness.NONE
-    return Likeness.SIMILAR if goal.subjects else Likeness.LOOSE
-
-
-def _likeness_of_flag(goal: Goal, later: Attempt, fresh: frozenset[str]) -> Likeness:
-    failed = goal.attempt
-    keeps_value = goal.value is not None and any(
-        word.removeprefix("--").casefold() == goal.value.casefold() for word in later.arguments
-    )
-    added = [word for word in later.words if word not in failed.words]
-    keeps_name = any(are_akin(goal.token, item) for word in added for item in items_of(word))
-    if not runs_same_command(failed, later):  # `view T-1 --comments`, then `comments T-1`
-        is_detour = goal.subjects and not fresh and (keeps_value if goal.value else keeps_name)
-        return Likeness.SIMILAR if is_detour else Likeness.NONE
-    if not keeps_name and not fresh.isdisjoint(positionals_of(later.arguments)):
-        return Likeness.NONE
-    if keeps_value or (keeps_name and goal.value is None):
-        return Likeness.CLOSE
-    if keeps_name or goal.token in later.flags:
-        return Likeness.SIMILAR
-    return Likeness.NONE if fresh else Likeness.LOOSE
-
-
-def _likeness_of_value(goal: Goal, later: Attempt, fresh: frozenset[str]) -> Likeness:
-    if goal.token in later.words:
-        return Likeness.CLOSE
-    if any(are_akin(goal.token, item) for word in fresh for item in items_of(word)):
-        return Likeness.CLOSE
-    if later.flags == goal.attempt.flags and len(later.words) == len(goal.attempt.words):
-        return Likeness.SIMILAR
-    return Likeness.LOOSE if not fresh or later.flags <= goal.attempt.flags else Likeness.NONE

@@ -9,14 +9,29 @@ from itertools import pairwise
 from msgspec import Struct
 
 from logmine.analysis.attempts import Attempt, Goal, runs_same_command
-from logmine.analysis.vocabulary import are_akin, is_misspelling, is_switch, parts_of
+from logmine.analysis.vocabulary import (
+    are_akin,
+    is_initial,
+    is_known_verb,
+    is_misspelling,
+    is_noun,
+    is_switch,
+    is_usual_switch,
+    names_other_data,
+    parts_of,
+    reads,
+)
 from logmine.analysis.words import (
+    NUMBER,
+    PATH,
     SHAPES,
     TEXT,
+    VALUE,
     is_flag,
     items_of,
     positionals_of,
     shape_of,
+    split_at_subcommand,
     value_after,
 )
 
@@ -51,7 +66,7 @@ def correction_of(goal: Goal, later: Attempt) -> Correction | None:
     failed = goal.attempt
     if not failed.argv or not later.argv:
         return _changed_parameters(goal, later)
-    if _is_reordered(failed, later):
+    if _is_reordered(goal, later):
         return Correction(Action.REORDER, None, Strength.STRONG)
     added = list((Counter(later.words) - Counter(failed.words)).elements())
     if goal.kind == "unknown_subcommand":
@@ -64,6 +79,8 @@ def correction_of(goal: Goal, later: Attempt) -> Correction | None:
         return None if goal.token in later.flags else _changed_flag(goal, later, added)
     if goal.kind in ("invalid_value", "unexpected_argument") and goal.token:
         return _changed_value(goal, later, added)
+    if goal.kind == "unexpected_argument":
+        return _given_a_flag(positionals_of(failed.arguments), later, added)
     return None
 
 
@@ -73,11 +90,20 @@ def renaming(goal: Goal, target: str) -> Correction:
     return Correction(Action.ALIAS if is_other_verb else Action.NORMALIZE, target, Strength.STRONG)
 
 
-def _is_reordered(failed: Attempt, later: Attempt) -> bool:
+def _is_reordered(goal: Goal, later: Attempt) -> bool:
+    failed = goal.attempt
     if sorted(failed.words) == sorted(later.words):
         return failed.words != later.words
+    if goal.kind == "unknown_flag":  # a global flag, moved to the other side of the subcommand
+        is_kept = goal.token in later.flags and failed.path == later.path
+        return is_kept and _leads(goal.token, failed) != _leads(goal.token, later)
     before, after = positionals_of(failed.words), positionals_of(later.words)
     return before != after and sorted(before) == sorted(after) and failed.flags <= later.flags
+
+
+def _leads(flag: str, attempt: Attempt) -> bool:
+    leading, _ = split_at_subcommand(attempt.words, " ".join(attempt.path))
+    return flag in leading
 
 
 def _is_akin(goal: Goal, word: str) -> bool:
@@ -88,7 +114,8 @@ def _changed_verb(goal: Goal, later: Attempt, added: list[str]) -> Correction | 
     failed = goal.attempt
     verbs = [word for word in added if word in later.path]
     target = " ".join(word for word in later.path if word not in failed.path)
-    if not target or not goal.subjects <= set(later.words) or later.operands - set(failed.words):
+    has_other_subject = not set(positionals_of(later.arguments)) <= set(failed.words)
+    if not target or not goal.subjects <= set(later.words) or has_other_subject:
         return None
     if goal.token in later.operands:  # `T-1`, then `view T-1`
         is_thing = shape_of(goal.token) in SHAPES
@@ -97,99 +124,152 @@ def _changed_verb(goal: Goal, later: Attempt, added: list[str]) -> Correction | 
         return Correction(Action.ALIAS, " ".join(later.path), Strength.FAIR)
     if any(_is_akin(goal, verb) for verb in verbs):
         return renaming(goal, " ".join(verbs))
-    if later.flags != failed.flags:
+    # An agent that gives up often goes on to list things, or to look at its subject.
+    is_routine = any(map(reads, verbs))
+    if later.flags != failed.flags or (is_routine and not goal.subjects):
         return None
-    strength = Strength.FAIR if goal.subjects else Strength.WEAK
-    return Correction(Action.ALIAS, " ".join(verbs), strength)
+    is_other_verb = is_known_verb(goal.token) and any(map(is_known_verb, verbs))
+    is_doubtful = is_routine or is_other_verb or not goal.subjects
+    return Correction(
+        Action.ALIAS, " ".join(verbs), Strength.WEAK if is_doubtful else Strength.FAIR
+    )
 
 
 def _changed_flag(goal: Goal, later: Attempt, added: list[str]) -> Correction | None:
     new_flags = [word for word in added if is_flag(word)]
+    keeps_subjects = goal.subjects <= set(later.words)
     for flag in new_flags:
         value = value_after(flag, later.arguments)
         takes_value = value is not None and value not in goal.subjects
-        if _is_akin(goal, flag) and takes_value == (goal.value is not None):
+        is_akin = _is_akin(goal, flag) or (keeps_subjects and is_initial(goal.token, flag))
+        if is_akin and takes_value == (goal.value is not None):
             return renaming(goal, flag)
         if goal.value is None and value in added and are_akin(goal.token, value):
             return renaming(goal, f"{flag} {value}")  # `--json`, then `--format json`
         if goal.value and not takes_value and parts_of(flag) == parts_of(goal.value):
             return renaming(goal, flag)  # and the other way round
     if goal.value is None:
-        is_swap = len(added) == len(new_flags) == 1 and len(later.words) == len(goal.attempt.words)
-        return Correction(Action.NORMALIZE, added[0], Strength.WEAK) if is_swap else None
-    # A one-letter flag may as well be a switch before a positional, as in `grep -P PATTERN`.
-    is_short = len(goal.token) == 2
-    for before, word in pairwise(["", *later.arguments]):
-        if word.casefold() != goal.value.casefold():
-            continue
-        if before in new_flags and not is_switch(before):
-            strength = Strength.WEAK if is_short and len(before) == 2 else Strength.FAIR
-            return Correction(Action.NORMALIZE, before, strength)
-        if is_short and not (shape_of(word) == TEXT and word == goal.attempt.arguments[-1]):
-            return None
+        return _swapped_switch(goal, later, added)
+    before = next((one for one, word in pairwise(["", *later.words]) if word == goal.value), None)
+    if before is None:
+        return None
+    if before not in new_flags or (is_switch(before) and not is_switch(goal.token)):
+        return _made_positional(goal, goal.value)
+    if is_usual_switch(goal.token) and is_usual_switch(before):
+        return None
+    # One-letter flags may as well be switches before a positional, as in `grep -P PATTERN`.
+    is_doubtful = len(goal.token) == len(before) == 2 or not keeps_subjects
+    return Correction(Action.NORMALIZE, before, Strength.WEAK if is_doubtful else Strength.FAIR)
+
+
+def _swapped_switch(goal: Goal, later: Attempt, added: list[str]) -> Correction | None:
+    if len(added) != 1 or not is_flag(added[0]) or len(later.words) != len(goal.attempt.words):
+        return None
+    # Each has a meaning of its own, so `--name-only` after `--stat` is a makeshift.
+    is_makeshift = is_usual_switch(goal.token) and (is_usual_switch(added[0]) or len(added[0]) == 2)
+    return None if is_makeshift else Correction(Action.NORMALIZE, added[0], Strength.WEAK)
+
+
+def _made_positional(goal: Goal, value: str) -> Correction | None:
+    """`--title X` became `X`, but so does `--fix X` when an agent drops a switch."""
+    flag, failed = goal.token, goal.attempt
+    if is_noun(flag) or f"{flag}={value}" in failed.argv:
         return Correction(Action.NAMED_FLAG, None, Strength.STRONG)
-    return None
+    ends_line = value == failed.arguments[-1]
+    follows_subject = bool(positionals_of(failed.arguments[: failed.arguments.index(flag)]))
+    if len(flag) == 2:
+        could_take_it = ends_line and shape_of(value) == TEXT
+    else:
+        could_take_it = not is_usual_switch(flag) and (follows_subject or not is_switch(flag))
+    is_doubtful = shape_of(value) == PATH and not follows_subject
+    strength = Strength.WEAK if is_doubtful else Strength.STRONG
+    return Correction(Action.NAMED_FLAG, None, strength) if could_take_it else None
 
 
 def _changed_value(goal: Goal, later: Attempt, added: list[str]) -> Correction | None:
-    failed = goal.attempt
     if goal.token in later.words:
-        return _given_a_flag(goal, later, added)
-    old = {item for word in failed.words for item in items_of(word)}
-    new = [item for word in added for item in items_of(word) if item not in old]
+        return _given_a_flag([goal.token], later, added)
+    old = {item for word in goal.attempt.words for item in items_of(word)}
+    new = [
+        item for word in added if not is_flag(word) for item in items_of(word) if item not in old
+    ]
     if shape_of(goal.token) in SHAPES:  # only another notation for the same thing is a correction
         fuller = next((item for item in new if goal.token.lower() in item.lower()), None)
         is_notation = fuller is not None and shape_of(fuller) != shape_of(goal.token)
         return renaming(goal, shape_of(fuller)) if fuller and is_notation else None
     akin = next((item for item in new if _is_akin(goal, item)), None)
-    if akin is not None:
-        return renaming(goal, akin)
-    if len(failed.words) != len(later.words) or len(new) != 1:
-        return None
-    changes = [pair for pair in zip(failed.words, later.words, strict=True) if pair[0] != pair[1]]
-    if len(changes) != 1 or goal.token not in items_of(changes[0][0]):
-        return None
-    # In a list of fields, the agent may just have asked for something else.
-    strength = Strength.FAIR if changes[0][0] == goal.token else Strength.WEAK
-    return Correction(Action.NORMALIZE, new[0], strength)
+    return _replaced_value(goal, later) if akin is None else renaming(goal, akin)
 
 
-def _given_a_flag(goal: Goal, later: Attempt, added: list[str]) -> Correction | None:
+def _replaced_value(goal: Goal, later: Attempt) -> Correction | None:
+    """Another value in the rejected one's place, which has nothing else in common with it."""
+    before, after = (
+        items_of(value_after(goal.flag, each.arguments) or "")
+        if goal.flag
+        else positionals_of(each.arguments)
+        for each in (goal.attempt, later)
+    )
+    changes = [pair for pair in zip(before, after, strict=False) if pair[0] != pair[1]]
+    if len(before) != len(after) or len(changes) != 1 or changes[0][0] != goal.token:
+        return None
+    target = changes[0][1]
+    if (
+        not target
+        or shape_of(target) not in (target, NUMBER)
+        or names_other_data(goal.token, target)
+    ):
+        return None
+    if goal.flag and len(before) > 1:  # in a list, the agent may just have asked for something else
+        is_likely = parts_of(goal.token)[:1] == parts_of(target)[:1]
+    else:  # what is done to one thing must be the nearest choice, while any format will do
+        is_likely = any(word[:1].isalnum() for word in goal.subjects & set(later.words))
+    return Correction(Action.NORMALIZE, target, Strength.FAIR if is_likely else Strength.WEAK)
+
+
+def _given_a_flag(positionals: list[str], later: Attempt, added: list[str]) -> Correction | None:
     """`list open`, then `list --state open`."""
     for flag in filter(is_flag, added):
-        if value_after(flag, later.arguments) == goal.token:
-            return Correction(Action.NORMALIZE, f"{flag} {shape_of(goal.token)}", Strength.FAIR)
+        value = value_after(flag, later.arguments)
+        if value is not None and value in positionals and not is_usual_switch(flag):
+            shape = shape_of(value) if shape_of(value) in SHAPES else VALUE
+            return Correction(Action.NORMALIZE, f"{flag} {shape}", Strength.FAIR, shape)
     return None
 
 
 def _completed(goal: Goal, later: Attempt, added: list[str]) -> Correction | None:
     failed = goal.attempt
+    if goal.token in failed.flags:  # a flag without its value has no default
+        return None
+    if flagged := _given_a_flag(positionals_of(failed.arguments), later, added):
+        return flagged
     new_flags = [word for word in added if is_flag(word)]
-    if not added or goal.token in failed.flags:  # a flag without its value has no default
-        return None
-    if goal.token in new_flags or (len(new_flags) == 1 and not is_switch(new_flags[0])):
-        flag = goal.token if goal.token in new_flags else new_flags[0]
-        value = value_after(flag, later.arguments)
-        if value in failed.operands:
-            return Correction(Action.NORMALIZE, f"{flag} <value>", Strength.FAIR, "<value>")
-        return Correction(Action.DEFAULT, value, Strength.FAIR, flag)
     operands = [word for word in positionals_of(later.arguments) if word in added]
-    if len(operands) != 1 or is_flag(goal.token) or added[0] in later.path:
+    named = [flag for flag in new_flags if are_akin(goal.token, flag)]
+    if not named and operands and not is_flag(goal.token):
+        return Correction(Action.DEFAULT, operands[0], Strength.FAIR) if not operands[1:] else None
+    named = named or [flag for flag in new_flags if not is_switch(flag)]
+    named = [flag for flag in named if is_initial(goal.token, flag)] or named
+    if len(named) != 1:
         return None
-    return Correction(Action.DEFAULT, operands[0], Strength.FAIR)
+    token = goal.token if is_flag(goal.token) else named[0]
+    return Correction(Action.DEFAULT, value_after(named[0], later.arguments), Strength.FAIR, token)
 
 
 def _changed_parameters(goal: Goal, later: Attempt) -> Correction | None:
     """For a built-in or MCP tool, of whose arguments only the names are stored."""
-    if goal.attempt.path != later.path:
+    failure = goal.attempt.use
+    if failure.tool != later.use.tool:
         return Correction(Action.ALIAS, later.use.subcommand, Strength.FAIR)
-    before, after = set(goal.attempt.use.parameters), set(later.use.parameters)
+    before, after = set(failure.parameters), set(later.use.parameters)
     removed, added = sorted(before - after), sorted(after - before)
-    if goal.token in removed:
-        akin = next((name for name in added if are_akin(goal.token, name)), None)
-        if akin is not None:
-            return renaming(goal, akin)
-    if len(removed) == len(added) == 1 and goal.token in (*removed, *added):
+    if goal.kind == "invalid_value":
+        is_restated = goal.token in before & after
+        return Correction(Action.NORMALIZE, None, Strength.WEAK) if is_restated else None
+    renamings = [(old, new) for old in removed for new in added if goal.token in (old, new)]
+    for old, new in renamings:
+        if are_akin(old, new) or is_initial(old, new):
+            return Correction(Action.NORMALIZE, new, Strength.STRONG, old)
+    if len(removed) == len(added) == len(renamings) == 1:
         is_required = goal.token == added[0]
         strength = Strength.FAIR if is_required else Strength.WEAK
         return Correction(Action.NORMALIZE, added[0], strength, removed[0])

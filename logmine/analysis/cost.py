@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC
 from itertools import zip_longest
 
 from msgspec import Struct
 
 from logmine.analysis.episodes import Episode, thread_of
-from logmine.analysis.operations import Operation, operation_of
+from logmine.analysis.operations import Operation
 from logmine.records.use import Use
 
 _CHARS_PER_TOKEN = 4
 # Anything longer is taken for a person away from the keyboard, or for other work.
 _LONGEST_RUN = 600.0
 _LONGEST_PAUSE = 60.0
+_LONGEST_COMPLAINT = 4000  # characters; beyond that, a line's output is taken for other commands'
 
 
 class Loss(Struct, frozen=True, kw_only=True):
@@ -47,14 +48,17 @@ class Cost(Loss, frozen=True, kw_only=True):
     months: tuple[MonthLoss, ...] = ()  # in order
 
 
-def estimate_cost(episodes: Sequence[Episode]) -> Cost:
+def estimate_cost(
+    episodes: Sequence[Episode], groups: Mapping[Operation, Sequence[Episode]]
+) -> Cost:
     """Charge each failure, and each look at the help that it caused, exactly once."""
+    attempted = {each.failure.id: key for key, group in groups.items() for each in group}
     total: Counter[str] = Counter()
     operations: dict[Operation, Counter[str]] = defaultdict(Counter)
     months: dict[str, Counter[str]] = defaultdict(Counter)
     for failure, loss in _losses(episodes):
         total.update(loss)
-        if operation := operation_of(failure):
+        if operation := attempted.get(failure.id):
             operations[operation].update(loss)
         if failure.started_at:
             months[f"{failure.started_at.astimezone(UTC):%Y-%m}"].update(loss)
@@ -105,6 +109,8 @@ def _span(use: Use, following: Use | None) -> tuple[float, float]:
         return 0.0, 0.0
     start = use.started_at.timestamp()
     end = min((use.finished_at or use.started_at).timestamp(), start + _LONGEST_RUN)
+    if use.masked and use.commands_in_call > 1 and use.kind != "needs_terminal":
+        start = end  # the line went on, and its time is that of the other commands
     if following and following.started_at:
         end = min(following.started_at.timestamp(), end + _LONGEST_PAUSE)
     return start, end
@@ -113,4 +119,6 @@ def _span(use: Use, following: Use | None) -> tuple[float, float]:
 def _new_tokens(use: Use) -> int:
     # Logs often hold a placeholder for the output tokens, so the call's size is their floor.
     written = max(use.output_tokens, use.input_chars // _CHARS_PER_TOKEN)
-    return written + use.output_chars // _CHARS_PER_TOKEN
+    is_shared = use.commands_in_call > 1
+    read = min(use.output_chars, _LONGEST_COMPLAINT) if is_shared else use.output_chars
+    return written + read // _CHARS_PER_TOKEN

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from functools import cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from logmine.analysis.attempts import Attempt, Goal, Likeness, attempt_of, goal_of, likeness
+from logmine.analysis.attempts import Attempt, Goal, aligned, attempt_of, goal_of
+from logmine.analysis.likeness import Likeness, likeness
 from logmine.analysis.operations import Operation, operation_of
-from logmine.analysis.words import asks_for_help, positionals_of
+from logmine.analysis.prompts import bypass_in
+from logmine.analysis.words import SHAPES, VALUE, asks_for_help, is_flag, positionals_of
 from logmine.records.use import Use
 from logmine.records.verdict import Category, Outcome
 
@@ -19,7 +21,9 @@ from logmine.records.verdict import Category, Outcome
 _MOST_USES = 25
 _MOST_INVOCATIONS = 20
 _LONGEST_WAIT = timedelta(minutes=30)
-_MOST_TURNS = 4  # for a retry that does not keep what was rejected
+# The limits for a retry that does not keep what was rejected.
+_MOST_TURNS = 4
+_SHORT_WAIT = timedelta(minutes=5)
 
 
 class Episode(Struct, frozen=True, kw_only=True, gc=False):
@@ -38,8 +42,17 @@ class Episode(Struct, frozen=True, kw_only=True, gc=False):
     @property
     def worked_unchanged(self) -> bool:
         """Whether the very same command worked: the tool changed, and the agent did not."""
-        words = self.goal.attempt.words
-        return self.fix is not None and bool(self.fix.argv) and self.fix.words == words
+        if self.fix is None or not self.fix.argv or self.bypass:
+            return False
+        return self.fix.words == self.goal.attempt.words
+
+    @property
+    def bypass(self) -> str | None:
+        """What the line that worked put around the command to keep it from prompting."""
+        if self.fix is None or self.goal.kind != "needs_terminal":
+            return None
+        bypass = bypass_in(self.fix.use)
+        return None if bypass == bypass_in(self.failure) else bypass
 
 
 def find_episodes(uses: Sequence[Use]) -> list[Episode]:
@@ -51,18 +64,34 @@ def find_episodes(uses: Sequence[Use]) -> list[Episode]:
     episodes: dict[str, Episode] = {}
     for thread in threads.values():
         if any(use.failed for use in thread):
-            episodes.update(_follow(thread))
+            episodes.update(_Thread(thread).episodes())
     return [episodes[use.id] for use in uses if use.id in episodes]
 
 
 def group_episodes(episodes: Sequence[Episode]) -> dict[Operation, list[Episode]]:
     """The episodes of each operation. Many sessions rank above one stuck loop."""
+    attempted = [(key, each) for each in episodes if (key := operation_of(each.failure))]
+    misplaced = {operation for operation, each in attempted if _is_misplaced(operation, each)}
+    variety = Counter(replace(operation, token=VALUE) for operation in misplaced)
     groups: dict[Operation, list[Episode]] = defaultdict(list)
-    for episode in episodes:
-        if operation := operation_of(episode.failure):
-            groups[operation].append(episode)
+    for operation, episode in attempted:
+        pooled = replace(operation, token=VALUE)
+        is_pooled = operation in misplaced and variety[pooled] > 1
+        groups[pooled if is_pooled else operation].append(episode)
     ranked = sorted(groups, key=lambda key: (-count_sessions(groups[key]), -len(groups[key]), key))
     return {operation: groups[operation] for operation in ranked}
+
+
+def _is_misplaced(operation: Operation, episode: Episode) -> bool:
+    """A word that was accepted in another place is the user's data, and differs every time."""
+    return (
+        operation.kind in ("invalid_value", "unexpected_argument")
+        and operation.token not in SHAPES
+        and not is_flag(operation.token)
+        and episode.fix is not None
+        and operation.token in episode.fix.words
+        and not episode.worked_unchanged
+    )
 
 
 def count_sessions(episodes: Sequence[Episode]) -> int:
@@ -77,7 +106,12 @@ def count_fixes(episodes: Sequence[Episode]) -> int:
 
 def shortest(episodes: Sequence[Episode]) -> Episode:
     """The episode that makes the plainest example."""
-    return min(episodes, key=lambda each: sum(map(len, each.failure.argv)))
+
+    def clutter(episode: Episode) -> tuple[bool, int]:
+        is_reworded = episode.fix is not None and episode.fix.is_reworded
+        return is_reworded, sum(map(len, episode.goal.attempt.words))
+
+    return min(episodes, key=clutter)
 
 
 def thread_of(use: Use) -> tuple[str, str, str]:
@@ -85,72 +119,89 @@ def thread_of(use: Use) -> tuple[str, str, str]:
     return use.agent, use.session_id, use.subagent_id
 
 
-def _follow(thread: list[Use]) -> dict[str, Episode]:
-    @cache
-    def attempts_at(index: int) -> list[Attempt]:
-        return _attempts_in(thread[index])
+class _Thread:
+    """One agent's uses of the tool, and what the search for retries needs to know of each."""
 
-    topics = [_help_topics(use) for use in thread]
-    first_read = {topic: at for at in reversed(range(len(thread))) for topic in topics[at]}
-    episodes: dict[str, Episode] = {}
-    next_turn = len(thread)
-    for index in reversed(range(len(thread))):  # backwards, so that a retry's own fix is known
-        use = thread[index]
-        if index + 1 < len(thread) and not _issued_together(use, thread[index + 1]):
-            next_turn = index + 1
-        if not use.failed:
-            continue
-        goal = goal_of(use)
-        best, retry, retried_at, turns = Likeness.NONE, None, None, 0
-        lookups: list[int] = []
-        for later in _window(thread, use, next_turn):
-            if topics[later]:
-                lookups += [later] if turns <= 1 else []
-            if attempts_at(later):
-                turns += not turns or not _issued_together(thread[later - 1], thread[later])
-            for attempt in attempts_at(later):
-                alike = likeness(goal, attempt)
-                if alike > best and _is_in_reach(goal, alike, turns):
+    def __init__(self, uses: list[Use]) -> None:
+        self.uses = uses
+        self.topics = [_help_topics(use) for use in uses]
+        self.first_read = {
+            topic: index for index in reversed(range(len(uses))) for topic in self.topics[index]
+        }
+        self.attempts: dict[int, list[Attempt]] = {}
+
+    def episodes(self) -> dict[str, Episode]:
+        found: dict[str, Episode] = {}
+        next_turn = len(self.uses)
+        for index in reversed(range(len(self.uses))):  # so that a retry's own fix is known
+            use = self.uses[index]
+            if index + 1 < len(self.uses) and not _issued_together(use, self.uses[index + 1]):
+                next_turn = index + 1
+            if not use.failed:
+                continue
+            goal = goal_of(use)
+            retry, lookups = self._sequel(goal, next_turn)
+            fix = retry if retry is None or retry.worked else found[retry.use.id].fix
+            found[use.id] = Episode(
+                goal=goal,
+                lookups=tuple(lookups),
+                retry=retry,
+                fix=fix if fix is None or fix is retry else aligned(fix, goal),
+                after_help=self._is_after_help(index),
+            )
+        return found
+
+    def _sequel(self, goal: Goal, start: int) -> tuple[Attempt | None, list[Use]]:
+        """The attempt most like the failed one, and the looks at the help that came before it."""
+        best, retry, retried_at, turns = Likeness.NONE, None, len(self.uses), 0
+        lookups = []
+        for index in self._window(goal.attempt.use, start):
+            use = self.uses[index]
+            if turns <= 1 and _concerns(self.topics[index], goal):
+                lookups.append(index)
+            if index not in self.attempts:
+                self.attempts[index] = _attempts_in(use)
+            if self.attempts[index]:
+                turns += not turns or not _issued_together(self.uses[index - 1], use)
+            for attempt in self.attempts[index]:
+                later = aligned(attempt, goal)
+                alike = likeness(goal, later)
+                if alike > best and _is_in_reach(goal, alike, use, turns):
+                    # The same command again, after a change of course, is a new try.
                     if alike is not Likeness.SAME or retry is None:
-                        retry, retried_at = attempt, later
+                        retry, retried_at = later, index
                     best = alike
             if best >= (Likeness.CLOSE if goal.kind else Likeness.LOOSE):
                 break
-        read_at = first_read.get(use.subcommand, index)
-        episodes[use.id] = Episode(
-            goal=goal,
-            lookups=tuple(
-                thread[at]
-                for at in lookups
-                if (retried_at is None or at < retried_at) and _concerns(topics[at], goal)
-            ),
-            retry=retry,
-            fix=retry and _fix_after(retry, episodes),
-            after_help=use.category is Category.INTERFACE
-            and read_at < index
-            and not _issued_together(thread[read_at], use),
-        )
-    return episodes
+        return retry, [self.uses[index] for index in lookups if index < retried_at]
+
+    def _window(self, failure: Use, start: int) -> Iterator[int]:
+        for index in range(start, min(start + _MOST_USES, len(self.uses))):
+            if _wait(failure, self.uses[index]) > _LONGEST_WAIT:
+                return
+            if not _issued_together(failure, self.uses[index]):
+                yield index
+
+    def _is_after_help(self, index: int) -> bool:
+        use = self.uses[index]
+        read_at = self.first_read.get(use.subcommand, index)
+        is_earlier = read_at < index and not _issued_together(self.uses[read_at], use)
+        return use.category is Category.INTERFACE and is_earlier
 
 
-def _window(thread: list[Use], failure: Use, start: int) -> Iterator[int]:
-    for index in range(start, min(start + _MOST_USES, len(thread))):
-        began, now = failure.started_at, thread[index].started_at
-        if began and now and now - began > _LONGEST_WAIT:
-            return
-        if not _issued_together(failure, thread[index]):
-            yield index
-
-
-def _is_in_reach(goal: Goal, alike: Likeness, turns: int) -> bool:
+def _is_in_reach(goal: Goal, alike: Likeness, later: Use, turns: int) -> bool:
     """The weaker the likeness, the sooner the attempt must follow."""
     if alike >= Likeness.CLOSE:
         return True
-    return turns <= (1 if alike is Likeness.LOOSE and not goal.subjects else _MOST_TURNS)
+    # A missing argument is often looked up with the tool itself.
+    is_vague = alike is Likeness.LOOSE and not goal.subjects and goal.kind != "missing_argument"
+    is_soon = _wait(goal.attempt.use, later) <= _SHORT_WAIT
+    return is_soon and turns <= (1 if is_vague else _MOST_TURNS)
 
 
-def _fix_after(retry: Attempt, episodes: dict[str, Episode]) -> Attempt | None:
-    return retry if retry.worked else episodes[retry.use.id].fix
+def _wait(failure: Use, later: Use) -> timedelta:
+    ended = failure.finished_at or failure.started_at
+    return later.started_at - ended if ended and later.started_at else timedelta(0)
 
 
 def _issued_together(one: Use, other: Use) -> bool:
@@ -182,6 +233,7 @@ def _help_topics(use: Use) -> list[str]:
 def _concerns(topics: list[str], goal: Goal) -> bool:
     """After a wrong verb any help is a search for the right one."""
     path = goal.attempt.path
-    return goal.kind == "unknown_subcommand" or any(
-        topic.split() == path[: len(topic.split())] for topic in topics
+    return any(
+        goal.kind == "unknown_subcommand" or topic.split() == path[: len(topic.split())]
+        for topic in topics
     )

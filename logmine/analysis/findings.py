@@ -9,8 +9,9 @@ from msgspec import Struct
 
 from logmine.analysis.corrections import Action, Correction, Strength, correction_of, renaming
 from logmine.analysis.episodes import Episode, count_fixes, count_sessions
-from logmine.analysis.operations import Operation, is_candidate
-from logmine.analysis.vocabulary import are_akin
+from logmine.analysis.history import History
+from logmine.analysis.operations import REJECTIONS, Operation, is_candidate
+from logmine.analysis.vocabulary import are_interchangeable
 
 _Choice = tuple[Correction, Sequence[Episode]]
 
@@ -22,18 +23,25 @@ class Finding(Struct, frozen=True, kw_only=True):
     episodes: Sequence[Episode]
     correction: Correction
     witnesses: Sequence[Episode]  # never empty
+    is_made: bool  # the tool has since come to accept what failed
 
 
-def find_changes(groups: Mapping[Operation, Sequence[Episode]], min_attempts: int) -> list[Finding]:
+def find_changes(
+    groups: Mapping[Operation, Sequence[Episode]],
+    histories: Mapping[Operation, History],
+    min_attempts: int,
+) -> list[Finding]:
     findings = []
     for operation, episodes in groups.items():
+        history = histories[operation]
+        if _has_other_cause(operation, episodes, history):
+            continue
         if operation.kind == "needs_terminal":
             choice: _Choice | None = _without_prompt(episodes)
         else:
             choice = _agreed_correction(episodes) or _proposed_by_tool(episodes)
         if choice is None and is_candidate(operation, len(episodes), min_attempts):
-            made_do = [each for each in episodes if each.fix and not each.worked_unchanged]
-            choice = Correction(Action.IMPLEMENT, None, Strength.FAIR), made_do or episodes
+            choice = Correction(Action.IMPLEMENT, None, Strength.FAIR), _makeshifts(episodes)
         if choice is not None:
             correction, witnesses = choice
             findings.append(
@@ -42,9 +50,26 @@ def find_changes(groups: Mapping[Operation, Sequence[Episode]], min_attempts: in
                     episodes=episodes,
                     correction=correction,
                     witnesses=witnesses,
+                    is_made=history.worked_since and not history.worked_before,
                 )
             )
     return findings
+
+
+def _has_other_cause(operation: Operation, episodes: Sequence[Episode], history: History) -> bool:
+    """The tool accepts this form: an old copy of it failed, say, or a variable was empty."""
+    if operation.kind in REJECTIONS:
+        return history.worked_before and history.worked_since
+    return len(episodes) == 1 and (history.worked_before or history.worked_since)
+
+
+def _makeshifts(episodes: Sequence[Episode]) -> Sequence[Episode]:
+    """Those that ended in the commonest way of doing without, or all if nothing worked."""
+    ways: dict[tuple[object, ...], list[Episode]] = defaultdict(list)
+    for episode in episodes:
+        if episode.fix and not episode.worked_unchanged:
+            ways[*episode.fix.path, episode.fix.flags - episode.goal.attempt.flags].append(episode)
+    return max(ways.values(), key=len, default=episodes)
 
 
 def _agreed_correction(episodes: Sequence[Episode]) -> _Choice | None:
@@ -57,19 +82,21 @@ def _agreed_correction(episodes: Sequence[Episode]) -> _Choice | None:
         if found and not (is_switch and found.action is Action.NAMED_FLAG):
             target = None if found.action is Action.DEFAULT else found.target
             votes[found.action, target, found.token].append((found, episode))
+    fixes = count_fixes(episodes)
+    given_up = sum(each.retry is None for each in episodes)
     for ballots in sorted(votes.values(), key=len, reverse=True):
         witnesses = [episode for _, episode in ballots]
         correction, count = Counter(found for found, _ in ballots).most_common(1)[0]
         if correction.action is Action.DEFAULT and 2 * count <= len(ballots):
             correction = Correction(Action.DEFAULT, None, correction.strength, correction.token)
-        if _is_supported(correction, witnesses, episodes):
+        if _is_supported(correction, witnesses, fixes, given_up):
             return correction, witnesses
     return None
 
 
 def _correction_in(episode: Episode) -> Correction | None:
     """Where two things were wrong, the first retry shows what mended the first of them."""
-    if episode.fix is None or episode.retry is None:
+    if episode.fix is None or episode.retry is None or episode.worked_unchanged:
         return None
     found = correction_of(episode.goal, episode.fix)
     if found or episode.retry.worked or episode.retry.use.token == episode.goal.token:
@@ -80,27 +107,29 @@ def _correction_in(episode: Episode) -> Correction | None:
 
 
 def _is_supported(
-    correction: Correction, witnesses: Sequence[Episode], episodes: Sequence[Episode]
+    correction: Correction, witnesses: Sequence[Episode], fixes: int, given_up: int
 ) -> bool:
     support = count_fixes(witnesses)
-    otherwise = count_fixes(episodes) - support
-    stories = support + otherwise + sum(each.retry is None for each in episodes)
+    otherwise, stories = fixes - support, fixes + given_up
     if correction.action is Action.DEFAULT and support < 2:
         return False
     if correction.strength is Strength.STRONG:
         return 3 * support >= otherwise
     if correction.strength is Strength.FAIR:
         return support > otherwise and 4 * support >= stories
-    return count_sessions(witnesses) >= 2 and 3 * support >= 2 * stories
+    is_repeated = support >= 3 or count_sessions(witnesses) >= 2
+    return is_repeated and 3 * support >= 2 * stories
 
 
 def _proposed_by_tool(episodes: Sequence[Episode]) -> _Choice | None:
-    """A "did you mean" that is akin to the token, unless agents saw it and did something else."""
+    """A "did you mean" that means the same, unless agents saw it and did something else."""
     if count_fixes(episodes):
         return None
     for episode in reversed(episodes):
-        proposal = episode.failure.did_you_mean
-        if proposal and proposal != episode.goal.token and are_akin(episode.goal.token, proposal):
+        token, proposal = episode.goal.token, episode.failure.did_you_mean
+        if not proposal or proposal == token:
+            continue
+        if are_interchangeable(token, proposal.rpartition(" ")[2]):  # `install`: `pip install`
             was_tried = any(each.retry and each.retry.use.token == proposal for each in episodes)
             return None if was_tried else (renaming(episode.goal, proposal), [episode])
     return None
@@ -109,8 +138,8 @@ def _proposed_by_tool(episodes: Sequence[Episode]) -> _Choice | None:
 def _without_prompt(episodes: Sequence[Episode]) -> _Choice:
     escapes: dict[str | None, list[Episode]] = defaultdict(list)
     for episode in episodes:
-        if episode.fix:
+        if episode.fix and not episode.worked_unchanged:
             flags = sorted(episode.fix.flags - episode.goal.attempt.flags)
-            escapes[" ".join(flags) or None].append(episode)
+            escapes[" ".join(flags) or episode.bypass].append(episode)
     target = max(escapes, key=lambda flags: len(escapes[flags]), default=None)
     return Correction(Action.NON_INTERACTIVE, target, Strength.STRONG), escapes[target] or episodes

@@ -9,9 +9,11 @@ from itertools import pairwise
 
 from msgspec import Struct
 
+from logmine.analysis.prompts import bypass_in
 from logmine.analysis.words import (
     NUMBER,
     SHAPES,
+    TEXT,
     asks_for_help,
     is_flag,
     positionals_of,
@@ -54,7 +56,21 @@ def operation_of(use: Use) -> Operation | None:
     """The operation that an interface error attempted; None for any other use."""
     if use.category is not Category.INTERFACE or use.outcome is not Outcome.ERROR:
         return None
-    return Operation(use.subcommand, use.kind or "", shape_of(use.token or ""))
+    kind, token = use.kind or "", use.token or ""
+    if is_whole_line(use) and use.program != use.tool:
+        return None  # it is an operation of the program to blame, not of the shell
+    if not use.argv and kind == "unknown_subcommand":
+        # A server lacks one of its tools. A tool that is itself missing has nothing to change.
+        return Operation("", kind, use.subcommand) if use.subcommand else None
+    shape = shape_of(token)
+    if kind == "unknown_flag" and token.startswith("-") and shape == token and not is_flag(token):
+        shape = TEXT  # such as `- a list item`
+    return Operation(use.subcommand, kind, shape)
+
+
+def is_whole_line(use: Use) -> bool:
+    """Whether the tool in question is the shell itself, and not a program that it ran."""
+    return use.command is not None and not use.invocations
 
 
 def is_candidate(operation: Operation, attempts: int, min_attempts: int) -> bool:
@@ -62,7 +78,7 @@ def is_candidate(operation: Operation, attempts: int, min_attempts: int) -> bool
 
 
 def form_of(failure: Use) -> str:
-    """How a failure arranged its words, such as `<id> <id> _`, for `has_worked`.
+    """How a failure arranged its words, such as `<id> <id> _`, for `successes`.
 
     It holds flag names and placeholders, and no logged value. It is empty for a use that has no
     operation, or whose token is not among its words.
@@ -70,19 +86,21 @@ def form_of(failure: Use) -> str:
     operation = operation_of(failure)
     if operation is None:
         return ""
-    words = words_of(failure.argv) if failure.argv else failure.parameters
+    words = words_of(failure.argv) if failure.argv else _names_in(failure)
     return _form(operation, words, named=not failure.argv)
-
-
-def has_worked(operation: Operation, failures: Collection[str], later_uses: Iterable[Use]) -> bool:
-    """Whether a use succeeded in one of the forms (from `form_of`) in which `operation` failed."""
-    return bool(last_successes({operation: failures}, later_uses))
 
 
 def last_successes(
     failures: Mapping[Operation, Collection[str]], uses: Iterable[Use]
 ) -> dict[Operation, int]:
-    """`has_worked` for many operations in one pass: where in `uses` each one last succeeded."""
+    """Where in `uses` each operation last succeeded."""
+    return dict(successes(failures, uses))
+
+
+def successes(
+    failures: Mapping[Operation, Collection[str]], uses: Iterable[Use]
+) -> Iterator[tuple[Operation, int]]:
+    """Each place in `uses` where an operation succeeded in a form in which it has failed."""
     by_word: dict[str, list[Operation]] = defaultdict(list)
     by_subcommand: dict[str, list[Operation]] = defaultdict(list)
     for operation, forms in failures.items():
@@ -92,28 +110,31 @@ def last_successes(
             by_word[operation.token].append(operation)
         else:
             by_subcommand[operation.subcommand].append(operation)
-    found: dict[Operation, int] = {}
     if not by_word and not by_subcommand:
-        return found
-    for index, subcommand, words, named in reversed(list(_successes(uses))):
-        suspects = [*by_subcommand.get(subcommand, ())]
-        for word in by_word.keys() & _list_items(words):
-            suspects += (each for each in by_word[word] if _reaches(each, subcommand))
-        for operation in suspects:
-            if operation not in found:
-                form = _form(operation, words, named=named)
-                if form and form in failures[operation]:
-                    found[operation] = index
-    return found
-
-
-def _successes(uses: Iterable[Use]) -> Iterator[tuple[int, str, Sequence[str], bool]]:
+        return
     for index, use in enumerate(uses):
-        for each in use.invocations:
-            if each.outcome is Outcome.OK and not asks_for_help(each.argv):
-                yield index, each.subcommand, words_of(each.argv), False
-        if not use.argv and use.outcome is Outcome.OK:
-            yield index, use.subcommand, use.parameters, True
+        for subcommand, words in _successful_runs(use):
+            suspects = [*by_subcommand.get(subcommand, ())]
+            for word in by_word.keys() & _list_items(words):
+                suspects += (each for each in by_word[word] if _reaches(each, subcommand))
+            for operation in suspects:
+                form = _form(operation, words, named=not use.invocations)
+                is_helped = operation.kind == "needs_terminal" and bypass_in(use)
+                if form and form in failures[operation] and not is_helped:
+                    yield operation, index
+
+
+def _successful_runs(use: Use) -> Iterator[tuple[str, Sequence[str]]]:
+    for each in use.invocations:
+        if each.outcome is Outcome.OK and not asks_for_help(each.argv):
+            yield each.subcommand, words_of(each.argv)
+    if not use.invocations and use.outcome is Outcome.OK:
+        yield use.subcommand, _names_in(use)
+
+
+def _names_in(use: Use) -> list[str]:
+    """All that is stored of a built-in or MCP call: the names of the tool and its arguments."""
+    return [use.subcommand, *use.parameters]
 
 
 def _list_items(words: Sequence[str]) -> list[str]:
@@ -132,7 +153,7 @@ def _form(operation: Operation, words: Sequence[str], *, named: bool) -> str:
     if named:  # only the names of a tool's arguments are stored, so a bad value leaves no trace
         if operation.kind == "missing_argument" and token:
             return "" if token in words else "without <token>"
-        is_name = operation.kind in ("unknown_flag", "unexpected_argument")
+        is_name = operation.kind in REJECTIONS and operation.kind != "invalid_value"
         return "<token>" if is_name and token in words else ""
     leading, rest = split_at_subcommand(words, operation.subcommand)
     if operation.kind not in REJECTIONS:

@@ -8,8 +8,9 @@ from msgspec import Struct
 
 from logmine.analysis.advice import MIN_ATTEMPTS
 from logmine.analysis.corrections import Action
-from logmine.analysis.episodes import find_episodes, group_episodes
+from logmine.analysis.episodes import Episode, find_episodes, group_episodes
 from logmine.analysis.findings import find_changes
+from logmine.analysis.history import histories_of
 from logmine.records.use import Use
 
 
@@ -29,7 +30,8 @@ def regression_cases(
 ) -> list[RegressionCase]:
     """The distinct commands behind `advise`'s suggestions. Only a CLI has any."""
     cases = []
-    for finding in find_changes(group_episodes(find_episodes(uses)), min_attempts):
+    groups = group_episodes(find_episodes(uses))
+    for finding in find_changes(groups, histories_of(groups, uses), min_attempts):
         action = finding.correction.action
         is_missing = action is Action.IMPLEMENT  # what worked then was a makeshift
         cases += [
@@ -39,9 +41,17 @@ def regression_cases(
                 kind=finding.operation.kind,
                 token=finding.correction.token or finding.operation.token,
                 failed=episode.failure.argv,
-                worked=None if is_missing or episode.fix is None else episode.fix.argv,
+                worked=None if is_missing else _equivalent(episode),
             )
             for episode in (finding.episodes if is_missing else finding.witnesses)
             if episode.failure.argv
         ]
     return list(dict.fromkeys(cases))
+
+
+def _equivalent(episode: Episode) -> tuple[str, ...] | None:
+    """What worked, with the failed command's wording wherever the agent also reworded a value."""
+    fix = episode.fix
+    if fix is None or episode.bypass:  # a pipe or a variable is no part of an argv
+        return None
+    return (fix.argv[0], *fix.words) if fix.is_reworded else fix.argv

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import re
+from itertools import pairwise
+
 from msgspec import Struct
 
-from logmine.analysis.attempts import Attempt
+from logmine.analysis.attempts import Attempt, Goal
 from logmine.analysis.corrections import Action, Correction
 from logmine.analysis.episodes import count_fixes, count_sessions, shortest
 from logmine.analysis.findings import Finding
-from logmine.analysis.operations import Operation
-from logmine.analysis.words import SHAPES, is_flag, shape_of
+from logmine.analysis.vocabulary import is_switch, parts_of
+from logmine.analysis.words import SHAPES, TEXT, VALUE, is_flag, shape_of
 
-__all__ = ["Action", "Suggestion", "suggestion_of"]
+__all__ = ["Action", "Suggestion", "flag_wanted", "suggestion_of"]
+
+_CHOICES = re.compile(r"(?i)\b(?:available|one of|choose from|(?:possible|valid) values)\b(.*)")
 
 
 class Suggestion(Struct, frozen=True, kw_only=True):
@@ -27,61 +32,106 @@ class Suggestion(Struct, frozen=True, kw_only=True):
     sessions: int
     confirmed: int  # how often an agent made this very correction and succeeded
     typed: str  # a command that failed
+    message: str | None = None  # the line in which the tool rejected it
     worked: str | None  # the command that then succeeded
     usage: str | None = None  # the words of `worked` after the program, with placeholders
     worked_since: bool  # the failing form succeeded after its last failure: the change is made
 
 
-def suggestion_of(finding: Finding, *, worked_since: bool) -> Suggestion:
+def suggestion_of(finding: Finding) -> Suggestion:
     operation, correction = finding.operation, finding.correction
     example = shortest(finding.witnesses)
     fix = None if example.worked_unchanged else example.fix
     token = correction.token or operation.token
+    is_confirmed = correction.action is not Action.IMPLEMENT
     return Suggestion(
         action=correction.action,
         subcommand=operation.subcommand,
         kind=operation.kind,
         token=token,
         target=correction.target,
-        change=_phrase(correction, operation, token),
+        change=_phrase(correction, example.goal, operation.subcommand, token),
         attempts=len(finding.episodes),
         sessions=count_sessions(finding.episodes),
-        confirmed=0 if correction.action is Action.IMPLEMENT else count_fixes(finding.witnesses),
+        confirmed=count_fixes(finding.witnesses) if is_confirmed else 0,
         typed=example.goal.attempt.text,
-        worked=fix.text if fix else None,
-        usage=_usage(fix, correction) if fix and fix.argv else None,
-        worked_since=worked_since,
+        message=example.failure.evidence,
+        worked=_with_bypass(fix.text, example.bypass) if fix else None,
+        usage=_usage(fix, correction, example.goal) if fix and fix.argv else None,
+        worked_since=finding.is_made,
     )
 
 
-def _usage(fix: Attempt, correction: Correction) -> str:
+def _with_bypass(command: str, bypass: str | None) -> str:
+    if bypass is None:
+        return command
+    return f"{command} {bypass}" if bypass.startswith("<") else f"{bypass} {command}"
+
+
+def _usage(fix: Attempt, correction: Correction, goal: Goal) -> str:
+    """Only the tool's own words stay, and only the flags that bear on the correction."""
     is_renaming = correction.action in (Action.ALIAS, Action.NORMALIZE)
-    names = {*fix.path, *fix.flags, *((correction.target or "").split() if is_renaming else ())}
-    shapes = (word if word in names else shape_of(word) for word in fix.words)
-    return " ".join(word if word in names or word in SHAPES else "<value>" for word in shapes)
+    choices = _CHOICES.search(goal.attempt.use.evidence or "")
+    names = {
+        *fix.path,
+        *((correction.target or "").split() if is_renaming else ()),
+        *(re.findall(r"[\w-]+", choices[1]) if choices else ()),
+    }
+    beside_the_point = (fix.flags & goal.attempt.flags) - {goal.token, goal.flag}
+    words = []
+    for before, word in pairwise(["", *fix.words]):
+        if before in beside_the_point and not is_switch(before) and word in fix.operands:
+            if len(before) == 2:  # it may be a switch, so that the word is a positional
+                words += [before, _placeholder(word)]
+        elif word not in beside_the_point:
+            words.append(word if word in names or word in fix.flags else _placeholder(word))
+    return " ".join(words)
 
 
-def _phrase(correction: Correction, operation: Operation, token: str) -> str:
-    target, typed = correction.target, f"{operation.subcommand} {token}".strip()
+def _placeholder(word: str) -> str:
+    return shape_of(word) if shape_of(word) in SHAPES else VALUE
+
+
+def _phrase(correction: Correction, goal: Goal, subcommand: str, token: str) -> str:
+    target = correction.target
+    typed = " ".join(filter(None, [subcommand, goal.flag, token]))
+    of_command = f" of {subcommand}" if subcommand else ""
+    is_parameter = not goal.attempt.argv and goal.kind != "unknown_subcommand"
+    if is_parameter:
+        typed = f"the parameter {token}{of_command}"
     match correction.action:
+        case Action.NORMALIZE | Action.IMPLEMENT if is_parameter and goal.kind == "invalid_value":
+            return f"be more lenient about {typed}"
         case Action.ALIAS:
             return f"accept {typed} as an alias of {target}"
         case Action.NAMED_FLAG:
             return f"accept {typed} in place of the positional argument"
         case Action.REORDER:
-            what = typed if is_flag(token) else f"the arguments of {operation.subcommand}"
-            return f"accept {what.removesuffix(' of ')} in this order too"
+            what = typed if is_flag(token) else f"the arguments{of_command}"
+            return f"accept {what} in this order too"
+        case Action.NORMALIZE if flag := flag_wanted(target):
+            return f"accept the value of {f'{subcommand} {flag}'.strip()} as a positional argument"
         case Action.NORMALIZE:
-            return f"accept {typed} as {target}"
-        case Action.DEFAULT if operation.kind == "unknown_subcommand":
+            # `--format json` stands for `--json`, but `--format` with another value does not.
+            is_spelt_out = goal.value and parts_of(goal.value) == parts_of(target or "")
+            return f"accept {f'{typed} {goal.value}' if is_spelt_out else typed} as {target}"
+        case Action.DEFAULT if goal.kind == "unknown_subcommand":
             return f"run {target} when {token} is given no subcommand"
         case Action.DEFAULT:
-            what = (
-                typed if token else f"the argument of {operation.subcommand}".removesuffix(" of ")
-            )
+            is_named = is_flag(token) or is_parameter
+            what = typed if is_named else f"the argument {token}".strip() + of_command
             return f"give {what} a default" + (f", such as {target}" if target else "")
         case Action.NON_INTERACTIVE:
             hint = f", as with {target}" if target else ""
-            return f"let {operation.subcommand or 'it'} run without a terminal{hint}"
+            return f"let {subcommand or 'it'} run without a terminal{hint}"
+        case Action.IMPLEMENT if goal.kind == "unknown_flag" and token == TEXT:
+            return f"accept an argument{of_command} that starts with a dash"
         case Action.IMPLEMENT:
-            return f"{'accept' if token in SHAPES else 'implement'} {typed}"
+            is_name = goal.kind in ("unknown_subcommand", "unknown_flag") and token not in SHAPES
+            return f"{'implement' if is_name else 'accept'} {typed}"
+
+
+def flag_wanted(target: str | None) -> str | None:
+    """The flag of a target such as `--name <value>`: a positional had to be given to it."""
+    flag, _, value = (target or "").partition(" ")
+    return flag if value in SHAPES or value == VALUE else None

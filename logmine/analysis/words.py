@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections.abc import Sequence
 from itertools import pairwise
 
 ID, NUMBER, PATH, URL, TEXT = "<id>", "<number>", "<path>", "<url>", "<text>"
 SHAPES = frozenset({ID, NUMBER, PATH, URL, TEXT})
+VALUE = "<value>"  # any word, whatever its shape
 HELP_FLAGS = frozenset({"--help", "-h", "-help"})
 
 _LONGEST_NAME = 200  # bounds the input of every pattern below
@@ -26,6 +28,9 @@ _ID = re.compile(
 )
 _NAMES_WITH_DIGITS = re.compile(r"(?:utf|sha|iso|rfc|latin|x86|http|base)[-_]\d+", re.IGNORECASE)
 _PATH = re.compile(r"\S*[/\\]\S*|[.~/].*[/\\].*|\.\.?|[\w.*-]+\.[a-z][a-z0-9]{0,4}")
+_LONGEST_TEXT = 2000  # only so much of two texts is compared
+_WORD = re.compile(r"\w+")
+_FILLERS = frozenset({"a", "an", "and", "cat", "eof", "for", "in", "of", "on", "the", "to"})
 
 
 def is_flag(word: str) -> bool:
@@ -48,6 +53,32 @@ def shape_of(word: str) -> str:
     if _PATH.fullmatch(word):
         return PATH
     return TEXT if len(word.split()) > 2 else word  # `In Progress` may be a name in a vocabulary
+
+
+def is_same_value(one: str, other: str) -> bool:
+    """Whether two arguments say the same: `./a` and `a`, or a text and its rewording."""
+    if " " not in one or " " not in other:
+        return _plain(one) == _plain(other)
+    fewer, more = sorted((_gist(one), _gist(other)), key=len)
+    shared = fewer & more
+    numbers_differ = any(word.isdigit() for word in fewer - more)
+    return not numbers_differ and 5 * len(shared) >= 3 * len(fewer) > 0
+
+
+def _plain(word: str) -> str:
+    return word.removeprefix("./").removeprefix("#").removesuffix("/").casefold()
+
+
+def _gist(text: str) -> set[str]:
+    return set(_WORD.findall(text[:_LONGEST_TEXT].casefold())) - _FILLERS
+
+
+def command_line(argv: Sequence[str]) -> str:
+    """Like `shlex.join`, but an apostrophe stays readable."""
+    return " ".join(
+        f'"{word}"' if "'" in word and not set(word) & set('"$`\\!') else shlex.quote(word)
+        for word in argv
+    )
 
 
 def words_of(argv: Sequence[str]) -> list[str]:

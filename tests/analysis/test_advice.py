@@ -1,6 +1,8 @@
 import shlex
+import sys
 
 import msgspec
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -76,7 +78,38 @@ def test_the_figures_add_up_for_any_uses(uses):
     assert cost.tokens == sum(each.tokens for each in cost.months) <= 10 * len(uses)
     assert sum(each.errors for each in cost.operations) == advice.tolerance.errors
     assert all(each.confirmed <= each.attempts for each in advice.suggestions)
-    assert len(advice.suggestions) >= len(advice.candidates)
+    open_candidates = [each for each in advice.candidates if not each.worked_since]
+    assert len(advice.suggestions) >= len(open_candidates)
     assert len(regression_cases(uses, min_attempts=2)) >= bool(advice.suggestions)
     assert "T-1" not in agent_notes("tix", advice)
     msgspec.json.encode(advice)
+
+
+def steps_to_advise(uses):
+    steps = 0
+
+    def count(frame, event, argument):
+        nonlocal steps
+        steps += 1
+
+    sys.setprofile(count)
+    try:
+        advise(uses)
+    finally:
+        sys.setprofile(None)
+    return steps
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        lambda n: [rejected("show T-1", "show")],
+        lambda n: [rejected(f"show T-{n}", "show", message_id="one batch")],
+        lambda n: [rejected(f"list --flag{n}", f"--flag{n}"), ok("--help"), ok("list")],
+        lambda n: [rejected(f"set T-{n} --to a", "a"), ok(f"set T-{n} --to {n}x")],
+    ],
+    ids=["a stuck loop", "one batch", "ever new flags", "ever new corrections"],
+)
+def test_the_work_is_linear_in_the_calls_of_one_session(story):
+    small, large = ([each for n in range(size) for each in story(n)] for size in (100, 400))
+    assert steps_to_advise(large) < 5 * steps_to_advise(small)

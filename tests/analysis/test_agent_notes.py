@@ -26,7 +26,7 @@ def test_notes_hold_placeholders_instead_of_logged_values():
         "",
         "- `tix show` does not exist. Use `view`: `tix view <id>`.",
         "- `tix add` has no `--title`. Give the value as a positional argument: `tix add <text>`.",
-        "- `tix edit` does not accept `--team`. Do not try it.",
+        "- `tix edit` does not accept `--team`.",
         "- `tix list` requires `--board`: `tix list --board <value>`.",
     ]
 
@@ -38,3 +38,23 @@ def test_a_token_that_could_leave_its_code_span_gets_no_note(token):
 
 def test_a_mistake_that_the_tool_now_accepts_gets_no_note():
     assert notes(rejected("show T-1", "show"), ok("view T-1"), ok("show T-2")) == ""
+
+
+def test_a_note_names_the_tools_own_choices_and_leaves_out_other_flags():
+    complaint = 'Unknown type "B-2". Available: blocks, related'
+    assert notes(
+        rejected("link A-1 B-2 blocks --team secret", "B-2", evidence=complaint),
+        ok("link A-1 blocks B-2 --team secret"),
+    ).endswith("`tix link` takes its arguments in this order: `tix link <id> blocks <id>`.\n")
+
+
+def test_a_misplaced_word_is_the_users_and_stays_out():
+    text = notes(rejected("init acme", "acme", "unexpected_argument"), ok("init --name acme"))
+    assert text.endswith(
+        "`tix init` needs `--name` before that value: `tix init --name <value>`.\n"
+    )
+
+
+def test_a_missing_feature_comes_with_its_makeshift():
+    uses = in_sessions(4, lambda n: [rejected("diff 7 --stat", "--stat"), ok("diff 7 --name-only")])
+    assert notes(*uses).endswith("The nearest that works: `tix diff <number> --name-only`.\n")

@@ -53,3 +53,13 @@ def test_every_error_is_in_a_month_and_workload_is_free():
     ).cost
     assert [(each.month, each.errors) for each in cost.months] == [("2026-03", 1), ("2026-04", 1)]
     assert (cost.errors, len(cost.operations)) == (2, 1)
+
+
+def test_the_time_and_output_of_a_lines_other_commands_are_not_charged():
+    line = {"output_chars": 40_000, **during(0, 300)}
+    retry = {**during(305, 306)}
+    shared = rejected("show T-1", "show", masked=True, commands_in_call=3, **line)
+    cost = advise([shared, ok("view T-1", **retry)]).cost
+    assert (cost.seconds, cost.tokens) == (5, 1000)
+    cost = advise([rejected("show T-1", "show", **line), ok("view T-1", **retry)]).cost
+    assert (cost.seconds, cost.tokens) == (305, 10_000)

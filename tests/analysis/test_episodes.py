@@ -77,3 +77,19 @@ def test_a_retry_whose_workload_fails_was_still_accepted():
 def test_help_read_before_failing_must_be_that_of_the_subcommand(looked, expected):
     (episode,) = find_episodes([ok(looked), rejected("edit T-1 --team A", "--team")])
     assert episode.after_help is expected
+
+
+def test_a_filter_in_a_line_about_something_else_is_no_retry():
+    def piped(line, use):
+        return replace(use, command=line)
+
+    failure = piped("head -3 notes.txt | tix -A", rejected("-A", "-A", subcommand=""))
+    assert fixes(failure, piped("head -3 notes.txt | tix -v", ok("-v"))) == ["tix -v"]
+    assert fixes(failure, piped("git log --oneline; date; tix -v", ok("-v"))) == [None]
+
+
+def test_a_merely_similar_command_is_no_retry_ten_minutes_later():
+    failure = typed("tix diff --check", "other", subcommand="diff")
+    later = failure.started_at + timedelta(minutes=10)
+    assert fixes(failure, ok("diff --stat", started_at=later)) == [None]
+    assert fixes(failure, ok("diff --check", started_at=later)) == ["tix diff --check"]

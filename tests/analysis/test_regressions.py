@@ -16,3 +16,10 @@ def test_each_distinct_pair_behind_a_suggestion_is_one_case():
         ("named_flag", ("tix", "add", "--title", "Fix it"), ("tix", "add", "Fix it")),
         ("implement", ("tix", "view", "T-1", "--comments"), None),
     ]
+
+
+def test_both_commands_of_a_case_have_the_same_wording():
+    (case,) = regression_cases(
+        [rejected("add --title 'Fix flaky test'", "--title"), ok("add 'Fix the flaky login test'")]
+    )
+    assert case.worked == ("tix", "add", "Fix flaky test")

@@ -148,4 +148,37 @@ def test_the_names_of_an_mcp_servers_arguments_and_tools_are_corrected_too():
         tool_call("get_issue", "issue_id"),
         tool_call("show_user", "name", "unknown_subcommand", "show_user"),
         tool_call("get_user", "name"),
-    ) == [("normalize", "id", "issue_id"), ("alias", "show_user", "get_user")]
+    ) == [("alias", "show_user", "get_user"), ("normalize", "id", "issue_id")]
+
+
+@pytest.mark.parametrize(
+    ("failure", "then", "change"),
+    [
+        (("list --state opened", "opened"), "list --state open", "list --state opened as open"),
+        (("list --state late", "late"), "view T-1", "list --state late"),
+        (("list --format json", "--format"), "list --json", "list --format json as --json"),
+        (
+            ("init acme", "acme", "unexpected_argument"),
+            "init --name acme",
+            "the value of init --name as a positional argument",
+        ),
+        (("note T-1 '- one'", "- "), "list", "an argument of note that starts with a dash"),
+    ],
+)
+def test_a_change_is_worded_with_what_the_author_needs(failure, then, change):
+    (suggestion,) = advise([rejected(*failure), ok(then)], min_attempts=1).suggestions
+    assert suggestion.change == f"accept {change}"
+
+
+def test_a_proposal_that_is_another_word_does_not_hide_a_missing_feature():
+    uses = in_sessions(4, lambda n: [rejected("pin T-1", "pin", did_you_mean="ping")])
+    assert changes(*uses) == [("implement", "pin", None)]
+
+
+def test_a_prompt_that_comes_only_sometimes_is_not_taken_for_mended():
+    def prompt():
+        return rejected("deploy prod", None, "needs_terminal")
+
+    assert changes(ok("deploy dev"), prompt()) == []
+    (suggestion,) = advise([ok("deploy dev"), prompt(), prompt(), ok("deploy dev")]).suggestions
+    assert (suggestion.action, suggestion.worked_since) == ("non_interactive", False)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from logmine.analysis.advice import Advice, Tolerance
 from logmine.analysis.cost import Cost, Loss
 from logmine.analysis.operations import Candidate
-from logmine.analysis.suggestions import Suggestion
+from logmine.analysis.suggestions import Action, Suggestion
 from logmine.records.scope import Scope
 from logmine.render.document import (
     Block,
@@ -38,6 +40,10 @@ from logmine.render.views.phrases import (
 )
 
 _LONGEST_COMMAND = 70
+_LONGEST_WORD = 40
+_LONGEST_MESSAGE = 140
+_LEADING_WORDS = 3
+_WORD = re.compile(r"""(?:'[^']*+'|"[^"]*+"|\S)++""")
 _DEAREST = 10
 _WORKS_NOW = Span("works now", Style.GOOD)
 
@@ -61,7 +67,16 @@ def advice_document(tool: str, advice: Advice, scope: Scope) -> Document:
             *tolerance_note(advice.tolerance, advice.failed_after_help),
             *cost_tables(tool, advice.cost),
         ]
+    if elsewhere := advice.tolerance.errors - sum(each.errors for each in advice.cost.operations):
+        blocks.append(Note(_not_its_own(tool, elsewhere)))
     return Document(blocks, f"What to change in {tool}", subtitle(scope))
+
+
+def _not_its_own(tool: str, count: int) -> str:
+    return (
+        f"No change to {tool} is sought for {plural(count, 'interface error')}, where a program"
+        " that it ran was to blame, or the tool was not available."
+    )
 
 
 def candidate_findings(
@@ -85,7 +100,7 @@ def suggestion_findings(tool: str, suggestions: Sequence[Suggestion], top: int) 
             times(each.attempts),
             _change(each),
             _WORKS_NOW if each.worked_since else "",
-            [*correction(each), Note(_support(tool, each))],
+            [*correction(each), Note(_support(each))],
         )
         for each in suggestions
     ]
@@ -96,7 +111,9 @@ def correction(suggestion: Suggestion) -> list[Block]:
     typed: list[Block] = [Note("The agent typed"), excerpt(suggestion.typed)]
     if not suggestion.worked:
         return typed
-    return [*typed, Note("and then this worked"), excerpt(suggestion.worked)]
+    is_makeshift = suggestion.action is Action.IMPLEMENT
+    sequel = "and then made do with" if is_makeshift else "and then this worked"
+    return [*typed, Note(sequel), excerpt(suggestion.worked)]
 
 
 def times(count: int) -> str:
@@ -151,14 +168,33 @@ def _loss_cells(loss: Loss) -> list[Text]:
 
 
 def _argued(tool: str, suggestion: Suggestion) -> Finding:
-    typed = code(one_line(suggestion.typed, _LONGEST_COMMAND))
-    worked = suggestion.worked and ("→ ", code(one_line(suggestion.worked, _LONGEST_COMMAND)))
+    typed, worked = suggestion.typed, suggestion.worked or ""
+    evidence: list[Block] = [Paragraph(code(_abridged(typed, worked)))]
+    if worked and worked != typed:
+        evidence = [Paragraph(_pair(_abridged(typed, worked), _abridged(worked, typed)))]
+    elif suggestion.message:
+        evidence.append(Note(one_line(suggestion.message, _LONGEST_MESSAGE)))
     return Finding(
         times(suggestion.attempts),
         strong(_change(suggestion)),
-        joined(" · ", [_support(tool, suggestion), (suggestion.worked_since and _WORKS_NOW) or ""]),
-        [Paragraph(joined(" ", [typed, worked or ""]))],
+        joined(" · ", [_support(suggestion), _WORKS_NOW if suggestion.worked_since else ""]),
+        evidence,
     )
+
+
+def _pair(typed: str, worked: str) -> Text:
+    return code(typed), " → ", code(worked)
+
+
+def _abridged(line: str, other: str) -> str:
+    """Shorten a long command by what it shares with another, so that the difference shows."""
+    if len(line) <= _LONGEST_COMMAND:
+        return one_line(line, _LONGEST_COMMAND)
+    words, shared = _WORD.findall(line), set(_WORD.findall(other))
+    kept = [one_line(word, _LONGEST_WORD) for word in words[:_LEADING_WORDS]]
+    for is_shared, run in groupby(words[_LEADING_WORDS:], key=shared.__contains__):
+        kept += ["…"] if is_shared else [one_line(word, _LONGEST_WORD) for word in run]
+    return one_line(" ".join(kept), 2 * _LONGEST_COMMAND)
 
 
 def _attested(tool: str, candidate: Candidate, scope: Scope) -> Finding:
@@ -178,11 +214,14 @@ def _change(suggestion: Suggestion) -> str:
     return one_line(suggestion.change, 160)
 
 
-def _support(tool: str, suggestion: Suggestion) -> Text:
-    confirmed = suggestion.confirmed and f"this correction worked {times(suggestion.confirmed)}"
-    return joined(
-        " · ", [suggestion.action, plural(suggestion.sessions, "session"), confirmed or ""]
-    )
+def _support(suggestion: Suggestion) -> Text:
+    if suggestion.confirmed:
+        proof = f"worked {times(suggestion.confirmed)}"
+    elif suggestion.action is Action.IMPLEMENT:
+        proof = "agents made do" if suggestion.worked else "nothing worked"
+    else:
+        proof = "the tool's own proposal" if suggestion.target else ""
+    return joined(" · ", [suggestion.action, plural(suggestion.sessions, "session"), proof])
 
 
 def _candidate_detail(candidate: Candidate) -> Text:
