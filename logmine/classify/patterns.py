@@ -28,17 +28,13 @@ _PLACEHOLDERS = {
 }
 _PLACEHOLDER = re.compile("|".join(map(re.escape, _PLACEHOLDERS)))
 _CAPTURE = re.compile(rf"\(\?P?<({'|'.join(CAPTURES)})>")
-_SET_MEMORY = 64 << 20
 
 PatternError: type[Exception] = re2.error
 
 
-def _options(*, for_set: bool = False) -> Any:
+def _options() -> Any:
     options = re2.Options()
     options.log_errors = False
-    if for_set:
-        options.max_mem = _SET_MEMORY
-        options.never_capture = True
     return options
 
 
@@ -66,13 +62,19 @@ def matches(pattern: str, data: bytes) -> Iterator[tuple[int, dict[str, str]]]:
         yield match.start(), {name: _as_text(found[n - 1]) for name, n in groups if found[n - 1]}
 
 
-def pattern_set(patterns: Iterable[str]) -> Any:
-    """An automaton whose `Match` names all the patterns that occur, in one pass."""
-    automaton = re2.Set.SearchSet(_options(for_set=True))
+def sieve(patterns: Iterable[str]) -> Any:
+    """An object whose `Match` gives the indexes of the patterns that occur in a text.
+
+    It looks for the patterns' literal words first. One automaton for all the patterns in full
+    (`re2.Set`) has so many states that building them takes fifty times as long.
+    """
+    options = _options()
+    options.never_capture = True
+    result = re2.Filter()
     for pattern in patterns:
-        automaton.Add(_expand(pattern))
-    automaton.Compile()
-    return automaton
+        result.Add(_expand(pattern), options)
+    result.Compile()
+    return result
 
 
 def _as_text(value: str | bytes) -> str:

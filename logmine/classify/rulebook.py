@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from logmine.classify.patterns import pattern_set
+from logmine.classify.patterns import sieve
 from logmine.classify.rulefile import exit_meaning, mistake, read_builtin, read_users
 from logmine.classify.schema import ExitMeaning, Program, Rule, RulesFile
 from logmine.shell.wrappers import Wrapper
@@ -49,9 +49,9 @@ class RuleBook:
                 self.roles.setdefault(member.strip(), set()).add(role)
 
     @cached_property
-    def automaton(self) -> Any:
+    def sieve(self) -> Any:
         """Finds the indexes of the rules that match a text."""
-        return pattern_set(rule.pattern for rule in self.rules)
+        return sieve(rule.pattern for rule in self.rules)
 
 
 def load_rulebook(user_file: Path | None = None) -> RuleBook:

@@ -58,7 +58,7 @@ def clean(output: str) -> bytes:
 def find_hits(data: bytes, book: RuleBook, names: frozenset[str]) -> list[Hit]:
     """The hits of the rules that hold for every program, or for one of these names."""
     hits = []
-    for index in sorted(book.automaton.Match(data) or ()):
+    for index in sorted(book.sieve.Match(data) or ()):
         rule = book.rules[index]
         if rule.programs and names.isdisjoint(rule.programs):
             continue
