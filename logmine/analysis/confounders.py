@@ -83,15 +83,21 @@ def find_confounders(
 ) -> list[Confounder]:
     """The factors that shifted enough to explain or hide the difference between `overall`."""
     measured = (_measure(factor, before[factor], after[factor], overall) for factor in Factor)
-    difference = difference_of(*overall).difference
-    return [each for each in measured if _matters(each, difference)]
+    difference = difference_of(*overall)
+    found = {each.factor: each for each in measured if _matters(each, difference)}
+    if Factor.AGENT in found:  # another agent has other versions, which says nothing new
+        found.pop(Factor.VERSION, None)
+    return list(found.values())
 
 
-def _matters(confounder: Confounder, difference: float) -> bool:
-    if confounder.shift >= _LARGE_SHIFT or confounder.like_for_like is None:
+def _matters(confounder: Confounder, overall: Difference) -> bool:
+    like = confounder.like_for_like
+    if like is None or confounder.shift >= _LARGE_SHIFT:
         return True
-    explained = abs(difference - confounder.like_for_like.difference)
-    enough = max(abs(difference) / 3, _LEAST_EXPLAINED)
+    if like.verdict is overall.verdict is Conclusion.INCONCLUSIVE:
+        return False  # there is no finding for it to explain, and it hides none
+    explained = abs(overall.difference - like.difference)
+    enough = max(abs(overall.difference) / 3, _LEAST_EXPLAINED)
     return confounder.shift >= _SMALL_SHIFT and explained >= enough
 
 
@@ -163,10 +169,7 @@ def describe(confounder: Confounder, verdict: Conclusion) -> str:
     change = f"The mix of {noun}s changed ({moves} of calls)."
     like = confounder.like_for_like
     if like is None:
-        return (
-            f"{change} The sides share too little to compare like for like, "
-            "so that alone could account for a difference."
-        )
+        return f"{change} The sides share too little to rule that out as a cause."
     low, high = like.interval
     return (
         f"{change} Like for like, {like.before_rate:.1%} became {like.after_rate:.1%} "

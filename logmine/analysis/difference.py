@@ -9,7 +9,7 @@ from math import ceil, hypot
 
 from msgspec import Struct
 
-from logmine.analysis.rates import Estimate, Interval, Sample, count_calls, estimate
+from logmine.analysis.rates import Estimate, Interval, Sample, clustering_of, count_calls, estimate
 
 _GROWTHS = [1.05**step for step in range(1, 190)]  # up to ten thousand times the calls
 
@@ -33,23 +33,21 @@ class MoreCalls(Struct, frozen=True, kw_only=True):
     after: int
 
 
-def estimate_sides(
-    before: Sample, after: Sample, growth: tuple[float, float] = (1, 1)
-) -> tuple[Estimate, Estimate]:
-    """A side with few errors cannot show how its errors cluster, so it learns from the other."""
+def estimate_sides(before: Sample, after: Sample) -> tuple[Estimate, Estimate]:
+    """Both cluster at least as the other does: a side may just have missed a stuck loop."""
     return (
-        estimate(before, growth=growth[0], like=after),
-        estimate(after, growth=growth[1], like=before),
+        estimate(before, least_clustering=clustering_of(after)),
+        estimate(after, least_clustering=clustering_of(before)),
     )
 
 
 def difference_of(before: Estimate, after: Estimate) -> Difference:
-    """Newcombe's interval, which is built from the margins of each side."""
-    before_below, before_above = before.margins
-    after_below, after_above = after.margins
+    """Newcombe's interval, which is built from the interval of each side."""
+    before_low, before_high = before.interval
+    after_low, after_high = after.interval
     difference = after.rate - before.rate
-    low = difference - hypot(after_below, before_above)
-    high = difference + hypot(after_above, before_below)
+    low = difference - hypot(after.rate - after_low, before_high - before.rate)
+    high = difference + hypot(after_high - after.rate, before.rate - before_low)
     verdict = Conclusion.INCONCLUSIVE
     if high < 0 or low > 0:
         verdict = Conclusion.IMPROVED if high < 0 else Conclusion.WORSE
@@ -58,10 +56,11 @@ def difference_of(before: Estimate, after: Estimate) -> Difference:
 
 def more_calls_needed(before: Sample, after: Sample) -> MoreCalls | None:
     """None if there is a verdict already, or the rates are too close for there ever to be one."""
+    earlier, later = estimate_sides(before, after)
 
     def settles(before_growth: float, after_growth: float) -> bool:
-        sides = estimate_sides(before, after, (before_growth, after_growth))
-        return difference_of(*sides).verdict is not Conclusion.INCONCLUSIVE
+        difference = difference_of(_grown(earlier, before_growth), _grown(later, after_growth))
+        return difference.verdict is not Conclusion.INCONCLUSIVE
 
     if settles(1, 1):
         return None
@@ -70,6 +69,10 @@ def more_calls_needed(before: Sample, after: Sample) -> MoreCalls | None:
     if growth := _least_growth(lambda growth: settles(growth, growth)):
         return MoreCalls(before=_added_calls(before, growth), after=_added_calls(after, growth))
     return None
+
+
+def _grown(side: Estimate, growth: float) -> Estimate:
+    return Estimate(side.rate, side.effective_calls * growth)
 
 
 def _least_growth(is_enough: Callable[[float], bool]) -> float | None:

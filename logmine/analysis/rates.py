@@ -18,9 +18,8 @@ from logmine.records.use import Use
 Interval = tuple[float, float]
 
 _Z = 1.959964
-# Clustering runs from 0, if calls fail independently, to 1, if sessions fail all or nothing.
-_ASSUMED = 0.5  # where the sessions cannot show it
-_ASSUMED_WEIGHT = 3  # that assumption weighs as much as this many sessions
+_ASSUMED_CLUSTERING = 0.5  # where the sessions cannot show it: see `clustering_of`
+_ASSUMED_WEIGHT = 2  # that assumption weighs as much as this many sessions
 
 
 class Alike(NamedTuple):
@@ -78,7 +77,7 @@ def rate_of(sample: Sample) -> Rate:
         errors=errors,
         error_rate=errors / calls if calls else None,
         interval=estimate(sample).interval if calls else None,
-        sessions=sum(alike.sessions for alike in sample),
+        sessions=_count_sessions(sample),
     )
 
 
@@ -96,20 +95,6 @@ class Estimate(NamedTuple):
         step = 0.5 / self.effective_calls
         return self._lowest(self.rate - step), 1 - self._lowest(1 - self.rate - step)
 
-    @property
-    def margins(self) -> tuple[float, float]:
-        """How far the rate may lie below and above, when it is set against another.
-
-        Wilson's interval leans towards a half, and so would trust a rate that a few stuck loops
-        have raised. Neither margin is therefore less than the symmetric one.
-        """
-        low, high = self.interval
-        symmetric = _Z * sqrt(self.rate * (1 - self.rate) / self.effective_calls)
-        return (
-            min(max(self.rate - low, symmetric), self.rate),
-            min(max(high - self.rate, symmetric), 1 - self.rate),
-        )
-
     def _lowest(self, rate: float) -> float:
         if rate <= 0:
             return 0.0
@@ -117,23 +102,27 @@ class Estimate(NamedTuple):
         return (rate + pull / 2 - sqrt(pull * rate * (1 - rate) + pull**2 / 4)) / (1 + pull)
 
 
-def estimate(sample: Sample, *, growth: float = 1, like: Sample | None = None) -> Estimate:
-    """The estimate from a sample with calls, or from `growth` times as many such sessions.
+def estimate(sample: Sample, *, least_clustering: float = 0) -> Estimate:
+    """The estimate from a sample that has calls."""
+    calls = count_calls(sample)
+    rate = count_errors(sample) / calls
+    if _count_sessions(sample) == 1:
+        return Estimate(rate, 1)
+    design_effect = max(_design_effect(sample), _typical_size(sample) ** least_clustering)
+    return Estimate(rate, max(calls / design_effect, 1))
 
-    `like` is a sample whose errors should cluster alike. It informs the assumption, and what it
-    shows is a floor: a side is not trusted more because it happened to miss a stuck loop.
+
+def clustering_of(sample: Sample) -> float:
+    """From 0, if calls fail independently, to 1, if sessions fail all or nothing.
+
+    A session of n calls is worth n ** (1 - clustering) independent ones.
     """
-    calls, size = count_calls(sample), _typical_size(sample)
-    sessions = growth * calls / size  # a few long sessions among many short ones count as few
-    assumed, least = _ASSUMED, 0.0
-    if like and (other_size := _typical_size(like)) >= 2:
-        assumed = min(log(_design_effect(like, _ASSUMED, 1), other_size), 1)
-        least = min(log(_seen_design_effect(like), other_size), 1)
-    design_effect = max(_design_effect(sample, assumed, growth), size**least)
-    widened = design_effect * (_student_t(sessions) / _Z) ** 2
-    # Widening stops where sessions fail all or nothing. A stuck loop can show more scatter still.
-    worth = growth * calls / max(min(widened, size), design_effect)
-    return Estimate(count_errors(sample) / calls, worth if sessions > 1 else 1)
+    size = _typical_size(sample)
+    return min(log(_seen_design_effect(sample), size), 1) if size >= 2 else 0
+
+
+def _count_sessions(sample: Sample) -> int:
+    return sum(alike.sessions for alike in sample)
 
 
 def _typical_size(sample: Sample) -> float:
@@ -141,40 +130,31 @@ def _typical_size(sample: Sample) -> float:
     return sum(calls * calls * sessions for calls, _, sessions in sample) / count_calls(sample)
 
 
-def _design_effect(sample: Sample, clustering: float, growth: float) -> float:
+def _design_effect(sample: Sample) -> float:
     """How many calls are worth one independent call.
 
     Few sessions, or few with errors, mostly show less scatter than there is. So where they show
-    less than `clustering` implies, the two are blended by the weight of evidence.
+    less than is assumed, the two are blended by the weight of evidence.
     """
     size = _typical_size(sample)
-    evidence = growth * min(
-        count_calls(sample) / size - 1,
+    evidence = min(
+        count_calls(sample) / size - 1,  # a few long sessions among many short ones count as few
         sum(sessions for _, errors, sessions in sample if errors),
         sum(sessions for calls, errors, sessions in sample if errors < calls),
     )
-    trust = evidence / (evidence + _ASSUMED_WEIGHT)
     seen = _seen_design_effect(sample)
-    assumed: float = size**clustering
-    return max(trust * seen + (1 - trust) * assumed, seen)
+    assumed: float = size**_ASSUMED_CLUSTERING
+    return max((evidence * seen + _ASSUMED_WEIGHT * assumed) / (evidence + _ASSUMED_WEIGHT), seen)
 
 
 def _seen_design_effect(sample: Sample) -> float:
-    """The cluster-robust variance over the binomial one, and at least 1.
-
-    A long session pulls the rate towards its own, so each residual is scaled up by its share.
-    """
-    total = count_calls(sample)
-    rate = count_errors(sample) / total
-    if rate in (0, 1) or sample[0].calls == total:
+    """How far the rate moves as each session is left out, against the binomial variance."""
+    all_calls, all_errors = count_calls(sample), count_errors(sample)
+    if all_errors in (0, all_calls) or _count_sessions(sample) == 1:
         return 1
-    scatter = sum(
-        sessions * (errors - rate * calls) ** 2 / (1 - calls / total)
+    rate = all_errors / all_calls
+    jackknife = sum(
+        sessions * ((all_errors - errors) / (all_calls - calls) - rate) ** 2
         for calls, errors, sessions in sample
     )
-    return max(scatter / (total * rate * (1 - rate)), 1)
-
-
-def _student_t(freedom: float) -> float:
-    """The 97.5% point of Student's t by Fisher's expansion: within 1% from 2 degrees up."""
-    return _Z + 2.37227 / freedom + 2.8225 / freedom**2 + 2.55585 / freedom**3 + 1.5895 / freedom**4
+    return max(jackknife / (rate * (1 - rate) / all_calls), 1)

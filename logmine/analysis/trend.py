@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Sequence
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from enum import StrEnum
 
 from msgspec import Struct
@@ -21,6 +22,20 @@ class Period(StrEnum):
     MONTH = "month"
     YEAR = "year"
 
+    def start_of(self, day: date) -> date:
+        match self:
+            case Period.DAY:
+                return day
+            case Period.WEEK:
+                return day - timedelta(days=day.weekday())
+            case Period.MONTH:
+                return day.replace(day=1)
+            case Period.YEAR:
+                return day.replace(month=1, day=1)
+
+    def start_after(self, start: date) -> date:
+        return self.start_of(start + timedelta(days=_MOST_DAYS_IN[self]))
+
 
 class Bucket(Rate, frozen=True, kw_only=True):
     start: date
@@ -37,41 +52,39 @@ _MOST_DAYS_IN = {Period.DAY: 1, Period.WEEK: 7, Period.MONTH: 31, Period.YEAR: 3
 
 
 def local_time(instant: datetime, scope: Scope) -> datetime:
-    return instant.astimezone(UTC if scope.timezone == "UTC" else None)
+    return instant.astimezone(_zone(scope))
 
 
 def build_trend(uses: Sequence[Use], scope: Scope) -> Trend:
     ran = [use for use in uses if use.ran]
-    dated = [use for use in ran if use.started_at]
-    days = {
-        use.started_at: local_time(use.started_at, scope).date() for use in ran if use.started_at
-    }
-    if not days:
+    times = [use.started_at for use in ran if use.started_at]
+    if not times:
         return Trend(undated=len(ran))
-    first, last = min(days.values()), max(days.values())
+    first, last = (local_time(time, scope).date() for time in (min(times), max(times)))
     period = _period_for((last - first).days)
-    starts = {day: _start_of(period, day) for day in set(days.values())}
-    samples = samples_by(lambda use: use.started_at and starts[days[use.started_at]], dated)
-    buckets = []
-    start = starts[first]
-    while start <= last:
-        buckets.append(Bucket(start=start, **asdict(rate_of(samples.get(start, [])))))
-        start = _start_of(period, start + timedelta(days=_MOST_DAYS_IN[period]))
-    return Trend(period=period, buckets=buckets, undated=len(ran) - len(dated))
+    starts = [period.start_of(first)]
+    while starts[-1] < period.start_of(last):
+        starts.append(period.start_after(starts[-1]))
+    # Finding each call's place among these is several times quicker than converting its time.
+    borders = [_midnight(start, scope) for start in starts[1:]]
+    samples = samples_by(lambda use: use.started_at and bisect(borders, use.started_at), ran)
+    buckets = [
+        Bucket(start=start, **asdict(rate_of(samples.get(place, []))))
+        for place, start in enumerate(starts)
+    ]
+    return Trend(period=period, buckets=buckets, undated=len(ran) - len(times))
+
+
+def _midnight(day: date, scope: Scope) -> datetime:
+    start = datetime(day.year, day.month, day.day, tzinfo=_zone(scope))
+    return datetime.fromtimestamp(start.timestamp(), UTC)
+
+
+def _zone(scope: Scope) -> tzinfo | None:
+    """None stands for the machine's own zone."""
+    return UTC if scope.timezone == "UTC" else None
 
 
 def _period_for(days: int) -> Period:
     fitting = (period for period, longest in _LONGEST_SPAN_IN_DAYS.items() if days < longest)
     return next(fitting, Period.YEAR)
-
-
-def _start_of(period: Period, day: date) -> date:
-    match period:
-        case Period.DAY:
-            return day
-        case Period.WEEK:
-            return day - timedelta(days=day.weekday())
-        case Period.MONTH:
-            return day.replace(day=1)
-        case Period.YEAR:
-            return day.replace(month=1, day=1)

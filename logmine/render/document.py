@@ -57,6 +57,11 @@ class Headline(Struct, frozen=True):
     figure: Span
     text: Text
 
+    @property
+    def joint(self) -> str:
+        """What comes between the two on one line: `16% failed`, but `Improved: …`."""
+        return ": " if self.figure.text.isalpha() else " "
+
 
 class Paragraph(Struct, frozen=True):
     text: Text
@@ -82,10 +87,14 @@ class Verbatim(Struct, frozen=True):
 
 
 class Top(Struct, frozen=True):
-    """How much of a list the terminal shows, and the command that shows the rest."""
+    """How much of a list the terminal shows, and the command or flag that shows the rest."""
 
     count: int
-    command: str
+    command: str = "--json"
+
+    def rest(self, count: int) -> Text:
+        joint = " with" if self.command.startswith("--") else ":"
+        return muted(f"… {count:,} more{joint} "), code(self.command)
 
 
 class Column(Struct, frozen=True):
@@ -120,6 +129,13 @@ class RatePoint(Struct, frozen=True):
     rate: float
     interval: tuple[float, float]
     basis: str  # the counts behind the rate
+    gap: int = 0  # the periods without calls that come just before it
+
+    @property
+    def is_vague(self) -> bool:
+        """Whether it rests on so little that it must not shape a trend."""
+        low, high = self.interval
+        return high - low > 0.5
 
 
 class Marker(Struct, frozen=True):

@@ -59,7 +59,7 @@ def _blocks(blocks: Sequence[Block]) -> Iterator[str]:
             case Heading():
                 yield f"### {_inline(block.text)}"
             case Headline():
-                yield _prose((strong(block.figure.text), " ", *spans(block.text)))
+                yield _prose((strong(block.figure.text), block.joint, *spans(block.text)))
             case Note(warning=True):
                 yield f"> **Warning:** {_inline(block.text)}"
             case Paragraph() | Note():
@@ -125,7 +125,7 @@ def _limit(top: Top | None) -> int | None:
 
 def _more(items: Sequence[object], top: Top | None) -> Iterator[str]:
     if top and (count := len(items) - len(items[: _limit(top)])):
-        yield _inline((f"… {count:,} more: ", code(top.command)))
+        yield _inline(top.rest(count))
 
 
 def _prose(text: Text) -> str:

@@ -46,6 +46,7 @@ _COLOURS = {
     Style.WARNING: "bold yellow",
 }
 _LEVELS = "▁▂▃▄▅▆▇█"
+_TOO_FEW = "·"
 _ASCII = str.maketrans(
     {"→": "->", "…": "...", "·": "|", "\N{EN DASH}": "-", "\N{MULTIPLICATION SIGN}": "x"}
     | dict(zip(_LEVELS, "_.:-=+*#", strict=True))
@@ -109,6 +110,8 @@ def _is_apart(previous: Block, block: Block) -> bool:
         return True
     if isinstance(block, Note) and not block.warning:
         return False
+    if isinstance(block, Facts) and isinstance(previous, Headline):
+        return False
     return not isinstance(previous, Heading)
 
 
@@ -117,7 +120,7 @@ def _block(block: Block, screen: _Screen) -> Iterable[Line]:
         case Heading():
             return _prose(strong(block.text), screen)
         case Headline():
-            return _prose((block.figure, " ", *spans(block.text)), screen)
+            return _prose((block.figure, block.joint, *spans(block.text)), screen)
         case Paragraph():
             return _prose(block.text, screen)
         case Note(warning=True):
@@ -175,16 +178,24 @@ def _findings(findings: Findings, screen: _Screen) -> Iterator[Line]:
 
 
 def _sparkline(chart: RateChart) -> Text:
-    first, last = chart.points[0], chart.points[-1]
-    scale = (len(_LEVELS) - 1) / (max(point.rate for point in chart.points) or 1)
+    firm = [point for point in chart.points if not point.is_vague]
+    if len(firm) < 2:
+        return strong(chart.title), "  ", muted("too few calls to show a trend")
+    scale = (len(_LEVELS) - 1) / (max(point.rate for point in firm) or 1)
+    marks = "".join(
+        _TOO_FEW * point.gap
+        + (_TOO_FEW if point.is_vague else _LEVELS[ceil(point.rate * scale - 1e-9)])
+        for point in chart.points
+    )
+    first, last = firm[0], firm[-1]
     return (
         strong(chart.title),
         "  ",
-        code("".join(_LEVELS[ceil(point.rate * scale - 1e-9)] for point in chart.points)),
+        code(marks),
         f"  {percent(first.rate)} ",
         muted(f"({first.label})"),
         f" → {percent(last.rate)} ",
-        muted(f"({last.label})"),
+        muted(f"({last.label}){f'  ({_TOO_FEW} too few)' if _TOO_FEW in marks else ''}"),
     )
 
 
@@ -194,9 +205,7 @@ def _count_shown(items: Sequence[object], top: Top | None) -> int:
 
 
 def _more(count: int, top: Top | None, screen: _Screen) -> list[Line]:
-    return (
-        _prose((muted(f"… {count:,} more: "), code(top.command)), screen) if top and count else []
-    )
+    return _prose(top.rest(count), screen) if top and count else []
 
 
 def _quiet(text: Text) -> Text:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from logmine.analysis.changes import Change, Status
 from logmine.analysis.compare import Comparison
 from logmine.analysis.difference import Conclusion
 from logmine.analysis.report import Report
 from logmine.analysis.suggestions import Suggestion
+from logmine.analysis.trend import local_time
 from logmine.records.verdict import Category
 from logmine.render.document import (
     Bar,
@@ -40,30 +41,31 @@ from logmine.render.views.advice import candidate_findings, correction
 from logmine.render.views.phrases import (
     command,
     dates,
-    joined,
     kind_in_words,
     next_step,
     operation,
     subtitle,
-    time_of,
 )
 from logmine.render.views.rates import position_of, trend_points
 
 _SIDES = ("before", "after")
-_TOP_CHANGES = 10
+_TOP_CHANGES = 12
 _TOP_CANDIDATES = 3
-_CHARTED_CHANGES = 10
 
 _VERDICT_STYLES = {
     Conclusion.IMPROVED: Style.GOOD,
     Conclusion.WORSE: Style.BAD,
     Conclusion.INCONCLUSIVE: Style.WARNING,
 }
-_STATUSES = {
-    Status.FIXED: (Style.GOOD, "the same form has worked since"),
-    Status.PERSISTING: (Style.WARNING, "still fails"),
-    Status.NEW: (Style.BAD, "fails only after"),
-    Status.UNTRIED: (Style.MUTED, "not seen to fail or to work since"),
+_STATUS_STYLES = {
+    Status.FIXED: Style.GOOD,
+    Status.PERSISTING: Style.WARNING,
+    Status.NEW: Style.BAD,
+    Status.UNTRIED: Style.MUTED,
+}
+_LEGEND = {
+    Status.FIXED: "Fixed: the same form has worked since.",
+    Status.UNTRIED: "Untried: not seen to work since.",
 }
 
 
@@ -78,8 +80,10 @@ def comparison_document(comparison: Comparison) -> Document:
         *_candidates(comparison),
     ]
     split = comparison.split
-    instant = time_of(split.at, comparison.scope)
-    about = [f'"{one_line(split.subject, 100)}"' if split.subject else "", f"split at {instant}"]
+    about = [
+        f'"{one_line(split.subject, 100)}"' if split.subject else "",
+        f"split at {_instant(comparison)}" if split.commit or split.baseline else "",
+    ]
     title = f"{comparison.tool} before and after {_split_name(comparison)}"
     return Document(blocks, title, subtitle(comparison.scope, *about))
 
@@ -88,7 +92,11 @@ def _split_name(comparison: Comparison) -> str:
     split = comparison.split
     if split.commit:
         return f"commit {split.commit[:7]}"
-    return f"baseline {split.baseline}" if split.baseline else time_of(split.at, comparison.scope)
+    return f"baseline {split.baseline}" if split.baseline else _instant(comparison)
+
+
+def _instant(comparison: Comparison) -> str:
+    return f"{local_time(comparison.split.at, comparison.scope):%Y-%m-%d %H:%M:%S}"
 
 
 def _verdict(comparison: Comparison) -> list[Block]:
@@ -115,9 +123,12 @@ def _what_would_settle_it(comparison: Comparison) -> str:
     more = comparison.more_calls
     if more is None:
         return "The rates are too close for more calls to be likely to tell them apart."
-    earlier = f" and {more.before:,} more before it" if more.before else ""
-    later = plural(more.after, "more call")
-    return f"Roughly {later} after the split{earlier} would settle a change of this size."
+    if more.before:
+        return (
+            "Later calls alone cannot settle a change of this size: it would take roughly "
+            f"{more.before:,} more before the split and {more.after:,} more after it."
+        )
+    return f"Roughly {plural(more.after, 'more call')} would settle a change of this size."
 
 
 def _trend(comparison: Comparison) -> list[Block]:
@@ -138,9 +149,10 @@ def _sides(comparison: Comparison) -> list[Block]:
         row("95% interval", lambda side: percent_range(side.interval or (0, 1))),
         row("sessions", lambda side: f"{side.sessions:,}"),
         row("set aside", lambda side: f"{side.not_run + side.unknown:,}"),
-        row("retries", lambda side: f"{side.cost.retries:,}"),
-        row("time lost, estimated", lambda side: duration(side.cost.seconds)),
-        row("new tokens lost, estimated", lambda side: rough(side.cost.tokens)),
+        # For each 100 calls, because the sides differ in size.
+        row("retries per 100 calls", lambda side: f"{100 * side.cost.retries / side.calls:.1f}"),
+        row("time lost per 100", lambda side: duration(100 * side.cost.seconds / side.calls)),
+        row("tokens lost per 100", lambda side: rough(100 * side.cost.tokens / side.calls)),
     ]
     spans = [
         dates(r.first_call, r.last_call, r.scope) for r in (comparison.before, comparison.after)
@@ -174,42 +186,50 @@ def _categories(before: Report, after: Report) -> list[Block]:
 def _changes(comparison: Comparison) -> list[Block]:
     if not comparison.changes:
         return []
-    # The commonest first, or a new problem would be lost below every small one that was fixed.
-    changes = sorted(comparison.changes, key=lambda each: -each.before - each.after)
+    changes = _telling_first(comparison.changes)
     groups = [
         BarGroup(_name(comparison, each), [Bar(n, f"{n:,}") for n in (each.before, each.after)])
-        for each in changes[:_CHARTED_CHANGES]
+        for each in changes[:_TOP_CHANGES]
     ]
     suggestions = {
         (each.subcommand, each.kind, each.token): each
         for each in (*comparison.before.suggestions, *comparison.after.suggestions)
     }
+    digits = max(len(f"{each.before:,}") for each in changes)
     findings = [
-        _change(comparison, each, suggestions.get((each.subcommand, each.kind, each.token)))
+        _change(comparison, each, suggestions.get((each.subcommand, each.kind, each.token)), digits)
         for each in changes
     ]
     counts = Counter(each.status for each in changes)
     tally = ", ".join(f"{counts[status]:,} {status}" for status in Status if counts[status])
-    legend = [f"{name}: {meaning}" for name, (_, meaning) in _STATUSES.items() if counts[name]]
+    legend = " ".join(meaning for status, meaning in _LEGEND.items() if counts[status])
     return [
-        Heading(f"Operations: {tally}"),
+        Heading(f"Failed operations: {tally}"),
         BarChart("Failed attempts", groups, _SIDES),
-        Findings(findings, Top(_TOP_CHANGES, "the same command with --json")),
-        Note(joined(" · ", legend)),
+        Findings(findings, Top(_TOP_CHANGES)),
+        *([Note(legend)] if legend else []),
     ]
+
+
+def _telling_first(changes: Sequence[Change]) -> list[Change]:
+    """The commonest, by status. Were all by status, many small fixes could hide a new problem."""
+    ranked = sorted(changes, key=lambda c: (c.status is Status.UNTRIED, -c.before - c.after))
+    top = sorted(ranked[:_TOP_CHANGES], key=lambda each: list(Status).index(each.status))
+    return [*top, *ranked[_TOP_CHANGES:]]
 
 
 def _name(comparison: Comparison, change: Change) -> Span:
     return operation(comparison.tool, change.subcommand, change.kind, change.token)
 
 
-def _change(comparison: Comparison, change: Change, suggestion: Suggestion | None) -> Finding:
-    style, _ = _STATUSES[change.status]
+def _change(
+    comparison: Comparison, change: Change, suggestion: Suggestion | None, digits: int
+) -> Finding:
     flags = [f"--{name}={getattr(change, name)}" for name in ("subcommand", "kind", "token")]
     calls = next_step(comparison.scope, "Its calls", command("errors", comparison.tool, *flags))
     return Finding(
-        Span(change.status, style),
-        (_name(comparison, change), f" {change.before:,} → {change.after:,}"),
+        Span(change.status, _STATUS_STYLES[change.status]),
+        (f"{change.before:>{digits},} → {change.after:,}  ", _name(comparison, change)),
         kind_in_words(change.kind),
         [*(correction(suggestion) if suggestion else []), calls],
     )

@@ -43,13 +43,11 @@ def errors_document(errors: ErrorList) -> Document:
         "subcommand": errors.subcommand,
         "token": errors.token,
     }
-    flags = [f"--{name}={value}" for name, value in chosen.items() if value is not None]
-    everything = command("errors", errors.tool, *flags, "--format", "csv")
     blocks: list[Block] = []
     if errors.calls:
         findings = [_call(call, errors.scope) for call in errors.calls]
         blocks += [
-            Findings(findings, Top(_LATEST, everything), unfolded=True),
+            Findings(findings, Top(_LATEST, "--format csv"), unfolded=True),
             Paragraph(
                 ("One call in full: ", code(command("show", None, short_id(errors.calls[0].id))))
             ),
@@ -58,7 +56,7 @@ def errors_document(errors: ErrorList) -> Document:
         blocks.append(Paragraph("No call matches."))
     if errors.unclassified:
         findings = [message_finding(group) for group in errors.unclassified]
-        top = Top(_TOP_MESSAGES, command("errors", errors.tool, *flags, "--json"))
+        top = Top(_TOP_MESSAGES)
         blocks += [Heading("Messages that no rule explains"), Findings(findings, top)]
     conditions = [
         f"{name} {value or '(none)'}" for name, value in chosen.items() if value is not None
@@ -67,9 +65,9 @@ def errors_document(errors: ErrorList) -> Document:
 
 
 def message_finding(group: ErrorGroup) -> Finding:
-    message = (
-        code(one_line(group.message, _LONGEST_MESSAGE)) if group.message else muted("(no message)")
-    )
+    place = f"{one_line(group.subcommands[0], 24)}: " if _has_one_place(group) else ""
+    line = one_line(group.message, _LONGEST_MESSAGE - len(place))
+    summary = muted(place), code(line) if line else muted("(no message)")
     facts = [group.category, kind_in_words(group.kind), plural(group.sessions, "session")]
     if places := [name for name in group.subcommands if name]:
         facts.append(f"in {one_line(', '.join(places), _LONGEST_LINE)}")
@@ -77,8 +75,12 @@ def message_finding(group: ErrorGroup) -> Finding:
     evidence = [excerpt(example)] if example.strip() else []
     about = Note(" · ".join(fact for fact in facts if fact))
     return Finding(
-        times(group.errors), message, "", [*evidence, about, show_call(group.example_id)]
+        times(group.errors), summary, "", [*evidence, about, show_call(group.example_id)]
     )
+
+
+def _has_one_place(group: ErrorGroup) -> bool:
+    return len(group.subcommands) == 1 and bool(group.subcommands[0])
 
 
 def _title(errors: ErrorList) -> str:

@@ -10,8 +10,8 @@ from logmine.render.document import (
     Block,
     Column,
     Document,
+    Facts,
     Headline,
-    Note,
     Paragraph,
     Table,
     Top,
@@ -19,7 +19,7 @@ from logmine.render.document import (
 )
 from logmine.render.text import percent, plural
 from logmine.render.views.phrases import command, name_or_none, next_step, subtitle
-from logmine.render.views.rates import RATE_COLUMNS, rate_cells
+from logmine.render.views.rates import RATE_COLUMNS, counted, rate_cells
 
 _TOP = 15
 _BARS = 10
@@ -34,14 +34,13 @@ def _totals(overview: Overview) -> list[Block]:
     if overview.error_rate is None:
         return [Paragraph("No call ran, so there is no error rate.")]
     counts = f"{overview.errors:,} of {overview.calls:,} in {plural(overview.sessions, 'session')}"
-    ok = overview.calls - overview.errors - overview.workload
+    facts = [
+        ("Counted", counted(overview.calls, overview.errors, overview.workload)),
+        ("Set aside", f"{overview.not_run:,} not run, {overview.unknown:,} of unknown outcome"),
+    ]
     return [
         Headline(strong(percent(overview.error_rate)), f"of all calls failed: {counts}"),
-        Note(
-            f"{plural(overview.calls, 'call')} = {ok:,} ok + {plural(overview.errors, 'error')}"
-            f" + {overview.workload:,} workload (failing tests and the like)"
-        ),
-        Note(f"Set aside: {overview.not_run:,} not run, {overview.unknown:,} of unknown outcome"),
+        Facts(facts),
     ]
 
 
@@ -56,7 +55,7 @@ def _ranking(overview: Overview) -> list[Block]:
             [name_or_none(row.tool), *rate_cells(row), f"{row.interface:,}"]
             for row in overview.tools
         ],
-        Top(_TOP, command("report", None, "--json")),
+        Top(_TOP),
     )
     legend = "Interface errors are those that the tool's author can remove."
     legend += " A call that ran several programs is in the row of each."

@@ -11,11 +11,10 @@ from logmine.analysis.report import Report
 from logmine.analysis.trend import Period, local_time
 from logmine.records.scope import Scope
 from logmine.render.document import Column, RatePoint, Table, Text, Top, muted
-from logmine.render.text import percent, percent_range
+from logmine.render.text import percent, percent_range, plural
 from logmine.render.views.phrases import name_or_none
 
 RATE_COLUMNS = [Column(name, numeric=True) for name in ("errors", "calls", "rate", "95% interval")]
-_DAYS_IN = {Period.DAY: 1, Period.WEEK: 7, Period.MONTH: 31, Period.YEAR: 366}
 
 
 def rate_cells(rate: Rate) -> list[Text]:
@@ -25,6 +24,14 @@ def rate_cells(rate: Rate) -> list[Text]:
         "" if rate.error_rate is None else percent(rate.error_rate),
         muted(percent_range(rate.interval) if rate.interval else ""),
     ]
+
+
+def counted(calls: int, errors: int, workload: int, masked: int = 0) -> str:
+    """The calls in a rate, as a sum."""
+    text = f"{calls - errors - workload:,} ok + {plural(errors, 'error')}"
+    if masked:
+        text += f" ({masked:,} masked)"
+    return text + (f" + {workload:,} workload (failing tests etc.)" if workload else "")
 
 
 def group_table(name: str, groups: Sequence[Group], top: Top | None = None) -> Table:
@@ -39,14 +46,18 @@ def trend_points(report: Report) -> list[RatePoint]:
     period = report.trend.period
     first, last = (position_of(t, report.scope) for t in (report.first_call, report.last_call))
     points = []
+    gap = 0
     for bucket in report.trend.buckets:
-        if bucket.error_rate is not None and bucket.interval:
-            start = max(bucket.start.toordinal(), first)
-            end = min(bucket.start.toordinal() + _DAYS_IN[period], last)
-            label = _label(date.fromordinal(int(start)), period)
-            basis = f"{bucket.errors:,} of {bucket.calls:,}"
-            middle = (start + end) / 2
-            points.append(RatePoint(label, middle, bucket.error_rate, bucket.interval, basis))
+        if bucket.error_rate is None or bucket.interval is None:
+            gap += 1
+            continue
+        start = max(bucket.start.toordinal(), first)
+        end = min(period.start_after(bucket.start).toordinal(), last)
+        label = _label(date.fromordinal(int(start)), period)
+        basis = f"{bucket.errors:,} of {bucket.calls:,}"
+        middle = (start + end) / 2
+        points.append(RatePoint(label, middle, bucket.error_rate, bucket.interval, basis, gap))
+        gap = 0
     return points
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from logmine.analysis.report import WHO_ACTS, Report
+from logmine.analysis.suggestions import Action
 from logmine.records.verdict import Outcome
 from logmine.render.document import (
     Bar,
@@ -11,10 +12,10 @@ from logmine.render.document import (
     Block,
     Column,
     Document,
+    Facts,
     Findings,
     Heading,
     Headline,
-    Note,
     PageOnly,
     Paragraph,
     RateChart,
@@ -33,22 +34,23 @@ from logmine.render.views.advice import (
 )
 from logmine.render.views.errors import message_finding
 from logmine.render.views.phrases import command, dates, kind_in_words, subtitle
-from logmine.render.views.rates import group_table, trend_points
+from logmine.render.views.rates import counted, group_table, trend_points
 
 _TOP = 3
 _TOP_GROUPS = 12
 
 _SET_ASIDE = {
-    "parallel": "cancelled with their batch",
+    "parallel": "cancelled with a batch",
     "rejected": "rejected by the user",
     "denied": "denied by a rule",
     "hook": "blocked by a hook",
+    "unapproved": "not approved",
     "skipped": "after a command that failed",
-    "no_result": "with no result",
+    "no_result": "no result logged",
     "background": "left in the background",
     "timeout": "timed out into the background",
-    "unreported": "with no status logged",
-    "suspect": "in a failed line that blames no command",
+    "unreported": "no status logged",
+    "suspect": "in a line that failed unexplained",
     "uncertain": "perhaps not reached",
 }
 
@@ -69,7 +71,8 @@ def report_document(report: Report) -> Document:
 
 def _answer(report: Report) -> list[Block]:
     if report.error_rate is None or report.interval is None:
-        return [Paragraph("No call ran, so there is no error rate."), *_set_aside(report)]
+        nothing = Paragraph("No call ran, so there is no error rate.")
+        return [nothing, Facts(_set_aside(report))] if report.set_aside else [nothing]
     counts = f"{report.errors:,} of {report.calls:,}"
     headline = Headline(
         strong(percent(report.error_rate)),
@@ -80,32 +83,23 @@ def _answer(report: Report) -> list[Block]:
             muted(f"(95% interval {percent_range(report.interval)})"),
         ),
     )
-    ok = report.calls - report.errors - report.workload
-    total = f"{plural(report.calls, 'call')} = {ok:,} ok + {plural(report.errors, 'error')}"
-    if report.masked:
-        total += f" ({report.masked:,} masked as successes)"
-    if report.workload:
-        total += (
-            f" + {report.workload:,} workload (failing tests and the like, not the tool's fault)"
-        )
-    return [headline, Note(total), *_set_aside(report)]
+    total = counted(report.calls, report.errors, report.workload, report.masked)
+    return [headline, Facts([("Counted", total), *_set_aside(report)])]
 
 
-def _set_aside(report: Report) -> list[Block]:
-    totals = {
-        Outcome.NOT_RUN: f"{report.not_run:,} not run",
-        Outcome.UNKNOWN: f"{report.unknown:,} unknown",
-    }
-    parts = []
-    for outcome, total in totals.items():
+def _set_aside(report: Report) -> list[tuple[str, str]]:
+    facts = []
+    for outcome, label in ((Outcome.NOT_RUN, "Not run"), (Outcome.UNKNOWN, "Unknown")):
+        rows = [row for row in report.set_aside if row.outcome is outcome]
         reasons = [
-            f"{row.calls:,} {_SET_ASIDE.get(row.kind, kind_in_words(row.kind))}"
-            for row in report.set_aside
-            if row.outcome is outcome
+            (f"{row.calls:,} " if len(rows) > 1 else "")
+            + _SET_ASIDE.get(row.kind, kind_in_words(row.kind))
+            for row in rows
         ]
-        if reasons:
-            parts.append(f"{total} ({', '.join(reasons)})")
-    return [Note(f"Set aside: {' and '.join(parts)}")] if parts else []
+        if rows:
+            total = sum(row.calls for row in rows)
+            facts.append((label, f"{total:,} set aside: {', '.join(reasons)}"))
+    return facts
 
 
 def _trend(report: Report) -> list[Block]:
@@ -116,11 +110,8 @@ def _trend(report: Report) -> list[Block]:
 def _groups(report: Report) -> list[Block]:
     if report.by is None or not report.groups:
         return []
-    rest = command("report", report.tool, "--by", report.by, "--json")
-    return [
-        Heading(f"By {report.by}"),
-        group_table(report.by, report.groups, Top(_TOP_GROUPS, rest)),
-    ]
+    table = group_table(report.by, report.groups, Top(_TOP_GROUPS))
+    return [PageOnly([Heading(f"By {report.by}")]), table]
 
 
 def _categories(report: Report) -> list[Block]:
@@ -143,8 +134,8 @@ def _subcommands(report: Report) -> list[Block]:
     failing = [group for group in report.subcommands if group.errors]
     if not failing or not any(group.name for group in report.subcommands):
         return []
-    top = Top(_TOP, command("report", report.tool, "--json"))
-    return [PageOnly([Heading("Worst subcommands")]), group_table("subcommand", failing, top)]
+    table = group_table("subcommand", failing, Top(_TOP))
+    return [PageOnly([Heading("Worst subcommands")]), table]
 
 
 def _common_errors(report: Report) -> list[Block]:
@@ -162,11 +153,16 @@ def _advice(report: Report) -> list[Block]:
     if report.candidates:
         findings = candidate_findings(report.tool, report.candidates, report.scope, _TOP)
         blocks += [Heading("Missing-feature candidates"), findings]
-    if report.suggestions:
-        blocks += [
-            Heading("Suggestions"),
-            suggestion_findings(report.tool, report.suggestions, _TOP),
-        ]
+    # To implement a candidate goes without saying, and would crowd the other suggestions out.
+    named = {(each.subcommand, each.token) for each in report.candidates}
+    others = [
+        each
+        for each in report.suggestions
+        if each.action is not Action.IMPLEMENT or (each.subcommand, each.token) not in named
+    ]
+    if others:
+        heading = "Suggestions" if len(others) == len(report.suggestions) else "Other suggestions"
+        blocks += [Heading(heading), suggestion_findings(report.tool, others, _TOP)]
     if report.errors:
         blocks += [
             PageOnly([Heading("Estimated cost")]),
