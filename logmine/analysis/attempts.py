@@ -43,9 +43,14 @@ class Attempt(Struct, frozen=True, kw_only=True, gc=False):
     is_reworded: bool = False  # `words` has an earlier attempt's wording, and `argv` its own
 
     @property
+    def command(self) -> tuple[str, ...]:
+        """`argv`, with the program's name for the path or version by which it was run."""
+        return (self.use.program or self.argv[0], *self.argv[1:])
+
+    @property
     def text(self) -> str:
         if self.argv:
-            return command_line([self.use.program or self.argv[0], *self.argv[1:]])
+            return command_line(self.command)
         return self.use.command or f"{self.use.tool}({', '.join(self.use.parameters)})"
 
 

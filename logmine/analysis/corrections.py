@@ -221,8 +221,9 @@ def _replaced_value(goal: Goal, later: Attempt) -> Correction | None:
         return None
     if goal.flag and len(before) > 1:  # in a list, the agent may just have asked for something else
         is_likely = parts_of(goal.token)[:1] == parts_of(target)[:1]
-    else:  # what is done to one thing must be the nearest choice, while any format will do
-        is_likely = any(word[:1].isalnum() for word in goal.subjects & set(later.words))
+    else:  # a change to something must be the nearest choice, while any format will do for a look
+        is_change = bool(later.path) and not any(map(reads, later.path))
+        is_likely = is_change and not goal.subjects.isdisjoint(later.words)
     return Correction(Action.NORMALIZE, target, Strength.FAIR if is_likely else Strength.WEAK)
 
 

@@ -49,9 +49,12 @@ def _likeness_of_tool_calls(goal: Goal, later: Attempt) -> Likeness:
     if failed.tool != later.use.tool:
         is_renamed = goal.kind == "unknown_subcommand" and _are_one_tool(failed, later.use)
         return Likeness.SIMILAR if is_renamed else Likeness.NONE
-    if failed.target is None:
-        return Likeness.LOOSE
-    return Likeness.CLOSE if failed.target == later.use.target else Likeness.NONE
+    if failed.target is not None and failed.target == later.use.target:
+        return Likeness.CLOSE
+    new_names = set(later.use.parameters).difference(failed.parameters)
+    if goal.token and any(are_akin(goal.token, name) for name in new_names):
+        return Likeness.SIMILAR
+    return Likeness.LOOSE if failed.target is None else Likeness.NONE
 
 
 def _are_one_tool(one: Use, other: Use) -> bool:

@@ -40,7 +40,7 @@ def regression_cases(
                 subcommand=finding.operation.subcommand,
                 kind=finding.operation.kind,
                 token=finding.correction.token or finding.operation.token,
-                failed=episode.failure.argv,
+                failed=episode.goal.attempt.command,
                 worked=None if is_missing else _equivalent(episode),
             )
             for episode in (finding.episodes if is_missing else finding.witnesses)
@@ -54,4 +54,4 @@ def _equivalent(episode: Episode) -> tuple[str, ...] | None:
     fix = episode.fix
     if fix is None or episode.bypass:  # a pipe or a variable is no part of an argv
         return None
-    return (fix.argv[0], *fix.words) if fix.is_reworded else fix.argv
+    return (fix.command[0], *fix.words) if fix.is_reworded else fix.command

@@ -11,8 +11,17 @@ from logmine.analysis.attempts import Attempt, Goal
 from logmine.analysis.corrections import Action, Correction
 from logmine.analysis.episodes import count_fixes, count_sessions, shortest
 from logmine.analysis.findings import Finding
-from logmine.analysis.vocabulary import is_switch, parts_of
-from logmine.analysis.words import SHAPES, TEXT, VALUE, is_flag, shape_of
+from logmine.analysis.vocabulary import is_known_verb, is_switch, parts_of
+from logmine.analysis.words import (
+    NUMBER,
+    PATH,
+    SHAPES,
+    TEXT,
+    VALUE,
+    is_flag,
+    positionals_of,
+    shape_of,
+)
 
 __all__ = ["Action", "Suggestion", "flag_wanted", "suggestion_of"]
 
@@ -73,23 +82,38 @@ def _usage(fix: Attempt, correction: Correction, goal: Goal) -> str:
     is_renaming = correction.action in (Action.ALIAS, Action.NORMALIZE)
     choices = _CHOICES.search(goal.attempt.use.evidence or "")
     names = {
-        *fix.path,
         *((correction.target or "").split() if is_renaming else ()),
         *(re.findall(r"[\w-]+", choices[1]) if choices else ()),
+        *([goal.token] if goal.kind == "unknown_subcommand" and goal.token.isalpha() else ()),
     }
-    beside_the_point = (fix.flags & goal.attempt.flags) - {goal.token, goal.flag}
+    flags = {*names, goal.token, goal.flag}
+    if correction.action in (Action.IMPLEMENT, Action.DEFAULT, Action.NON_INTERACTIVE):
+        flags |= fix.flags - goal.attempt.flags
+    path = list(fix.path)
     words = []
     for before, word in pairwise(["", *fix.words]):
-        if before in beside_the_point and not is_switch(before) and word in fix.operands:
-            if len(before) == 2:  # it may be a switch, so that the word is a positional
-                words += [before, _placeholder(word)]
-        elif word not in beside_the_point:
-            words.append(word if word in names or word in fix.flags else _placeholder(word))
+        if path[:1] == [word]:
+            words.append(path.pop(0))
+        elif word.startswith("-") and " " not in word:
+            words += [word] if word in flags else []
+        elif is_flag(before) and before not in flags and _is_value_of(before, word, goal):
+            continue
+        else:
+            is_verb = before in fix.path and is_known_verb(word)
+            words.append(word if word in names or is_verb else _placeholder(word))
     return " ".join(words)
 
 
+def _is_value_of(flag: str, word: str, goal: Goal) -> bool:
+    is_positional = word == goal.value or word in positionals_of(goal.attempt.arguments)
+    is_named_thing = shape_of(word) in SHAPES - {NUMBER}
+    return not is_positional and not (is_named_thing and (is_switch(flag) or len(flag) == 2))
+
+
 def _placeholder(word: str) -> str:
-    return shape_of(word) if shape_of(word) in SHAPES else VALUE
+    shape = shape_of(word)
+    is_name = shape == PATH and "." not in word and word[0].isalpha()  # such as a branch's
+    return shape if shape in SHAPES and not is_name else VALUE
 
 
 def _phrase(correction: Correction, goal: Goal, subcommand: str, token: str) -> str:

@@ -27,7 +27,7 @@ _ID = re.compile(
     re.VERBOSE,
 )
 _NAMES_WITH_DIGITS = re.compile(r"(?:utf|sha|iso|rfc|latin|x86|http|base)[-_]\d+", re.IGNORECASE)
-_PATH = re.compile(r"\S*[/\\]\S*|[.~/].*[/\\].*|\.\.?|[\w.*-]+\.[a-z][a-z0-9]{0,4}")
+_PATH = re.compile(r"(?![{\[])\S*[/\\]\S*|[.~/].*[/\\].*|\.\.?|[\w.*-]+\.[a-z][a-z0-9]{0,4}")
 _LONGEST_TEXT = 2000  # only so much of two texts is compared
 _WORD = re.compile(r"\w+")
 _FILLERS = frozenset({"a", "an", "and", "cat", "eof", "for", "in", "of", "on", "the", "to"})

@@ -182,3 +182,10 @@ def test_a_prompt_that_comes_only_sometimes_is_not_taken_for_mended():
     assert changes(ok("deploy dev"), prompt()) == []
     (suggestion,) = advise([ok("deploy dev"), prompt(), prompt(), ok("deploy dev")]).suggestions
     assert (suggestion.action, suggestion.worked_since) == ("non_interactive", False)
+
+
+def test_a_renamed_parameter_counts_even_if_the_next_call_is_about_another_file():
+    assert changes(
+        tool_call("read", "path", "unknown_flag", "path", target="a.py"),
+        tool_call("read", "file_path", target="b.py"),
+    ) == [("normalize", "path", "file_path")]

@@ -2,11 +2,11 @@ from logmine.analysis.advice import advise
 from logmine.records.scope import Scope
 from logmine.render.views.advice import advice_document
 from tests.analysis.stories import in_sessions, ok, rejected
-from tests.render.samples import printed
+from tests.render.samples import prose
 
 
 def shown(*uses):
-    return " ".join(printed(advice_document("tix", advise(uses), Scope())).split())
+    return prose(advice_document("tix", advise(uses), Scope()))
 
 
 def test_the_difference_between_two_long_commands_stays_in_sight():
@@ -19,7 +19,7 @@ def test_the_difference_between_two_long_commands_stays_in_sight():
 
 def test_a_makeshift_is_not_passed_off_as_a_fix():
     text = shown(*in_sessions(4, lambda n: [rejected("view 7 --all", "--all"), ok("view 7")]))
-    assert "implement · 4 sessions · agents made do" in text
+    assert "implement · 4 sessions · only a makeshift worked" in text
 
 
 def test_where_nothing_worked_the_tools_complaint_is_the_evidence():

@@ -218,7 +218,7 @@ def _support(suggestion: Suggestion) -> Text:
     if suggestion.confirmed:
         proof = f"worked {times(suggestion.confirmed)}"
     elif suggestion.action is Action.IMPLEMENT:
-        proof = "agents made do" if suggestion.worked else "nothing worked"
+        proof = "only a makeshift worked" if suggestion.worked else "nothing worked"
     else:
         proof = "the tool's own proposal" if suggestion.target else ""
     return joined(" · ", [suggestion.action, plural(suggestion.sessions, "session"), proof])
