@@ -11,6 +11,7 @@ from msgspec import Struct
 from logmine.analysis.attempts import Attempt, Goal, runs_same_command
 from logmine.analysis.vocabulary import (
     are_akin,
+    differ_in_dashes,
     is_initial,
     is_known_verb,
     is_misspelling,
@@ -22,7 +23,6 @@ from logmine.analysis.vocabulary import (
     reads,
 )
 from logmine.analysis.words import (
-    NUMBER,
     PATH,
     SHAPES,
     TEXT,
@@ -69,6 +69,8 @@ def correction_of(goal: Goal, later: Attempt) -> Correction | None:
     if _is_reordered(goal, later):
         return Correction(Action.REORDER, None, Strength.STRONG)
     added = list((Counter(later.words) - Counter(failed.words)).elements())
+    if len(added) == 1 and differ_in_dashes(goal.token, added[0]):
+        return renaming(goal, added[0])
     if goal.kind == "unknown_subcommand":
         return _changed_verb(goal, later, added)
     if not runs_same_command(failed, later):
@@ -124,9 +126,9 @@ def _changed_verb(goal: Goal, later: Attempt, added: list[str]) -> Correction | 
         return Correction(Action.ALIAS, " ".join(later.path), Strength.FAIR)
     if any(_is_akin(goal, verb) for verb in verbs):
         return renaming(goal, " ".join(verbs))
-    # An agent that gives up often goes on to list things, or to look at its subject.
+    # An agent that gives up often goes on to look at its subject.
     is_routine = any(map(reads, verbs))
-    if later.flags != failed.flags or (is_routine and not goal.subjects):
+    if later.flags != failed.flags:
         return None
     is_other_verb = is_known_verb(goal.token) and any(map(is_known_verb, verbs))
     is_doubtful = is_routine or is_other_verb or not goal.subjects
@@ -173,14 +175,16 @@ def _swapped_switch(goal: Goal, later: Attempt, added: list[str]) -> Correction 
 def _made_positional(goal: Goal, value: str) -> Correction | None:
     """`--title X` became `X`, but so does `--fix X` when an agent drops a switch."""
     flag, failed = goal.token, goal.attempt
-    if is_noun(flag) or f"{flag}={value}" in failed.argv:
+    names_it = any(are_akin(flag, word) for word in [*failed.path, *parts_of(value)[:1]])
+    if is_noun(flag) or f"{flag}={value}" in failed.argv or (names_it and not is_switch(flag)):
         return Correction(Action.NAMED_FLAG, None, Strength.STRONG)
     ends_line = value == failed.arguments[-1]
     follows_subject = bool(positionals_of(failed.arguments[: failed.arguments.index(flag)]))
     if len(flag) == 2:
         could_take_it = ends_line and shape_of(value) == TEXT
-    else:
-        could_take_it = not is_usual_switch(flag) and (follows_subject or not is_switch(flag))
+    else:  # most flags of a command that only reads are switches: `view --thread T-1`
+        is_likely_switch = is_switch(flag) or any(map(reads, failed.path))
+        could_take_it = not is_usual_switch(flag) and (follows_subject or not is_likely_switch)
     is_doubtful = shape_of(value) == PATH and not follows_subject
     strength = Strength.WEAK if is_doubtful else Strength.STRONG
     return Correction(Action.NAMED_FLAG, None, strength) if could_take_it else None
@@ -213,11 +217,9 @@ def _replaced_value(goal: Goal, later: Attempt) -> Correction | None:
     if len(before) != len(after) or len(changes) != 1 or changes[0][0] != goal.token:
         return None
     target = changes[0][1]
-    if (
-        not target
-        or shape_of(target) not in (target, NUMBER)
-        or names_other_data(goal.token, target)
-    ):
+    is_name = target[:1].isalpha() and shape_of(target) == target
+    is_rank = target.isdigit() and len(target) == 1  # `high`, then `2`; but no date or duration
+    if not (is_name or is_rank) or names_other_data(goal.token, target):
         return None
     if goal.flag and len(before) > 1:  # in a list, the agent may just have asked for something else
         is_likely = parts_of(goal.token)[:1] == parts_of(target)[:1]

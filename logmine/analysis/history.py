@@ -27,11 +27,20 @@ def histories_of(
             operation = operation_of(episode.failure) or group
             forms[operation].add(form_of(episode.failure))
             group_of[operation] = group
+    # A correction can have the failure's form: `copy A B` and `copy B A`.
+    corrections = {
+        (group, each.fix.use.id)
+        for group, episodes in groups.items()
+        for each in episodes
+        if each.fix and not each.worked_unchanged
+    }
     first: dict[Operation, int] = {}
     last: dict[Operation, int] = {}
     for operation, index in successes(forms, uses):
-        first.setdefault(group_of[operation], index)
-        last[group_of[operation]] = index
+        group = group_of[operation]
+        if (group, uses[index].id) not in corrections:
+            first.setdefault(group, index)
+            last[group] = index
     place = {use.id: index for index, use in enumerate(uses) if use.failed}
     return {
         group: History(

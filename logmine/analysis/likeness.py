@@ -6,8 +6,15 @@ from enum import IntEnum
 
 from logmine.analysis.attempts import Attempt, Goal, runs_same_command
 from logmine.analysis.operations import is_whole_line
-from logmine.analysis.vocabulary import are_akin, are_opposed, is_initial, parts_of
-from logmine.analysis.words import is_flag, items_of, positionals_of
+from logmine.analysis.vocabulary import (
+    are_akin,
+    are_opposed,
+    differ_in_dashes,
+    is_initial,
+    parts_of,
+    reads,
+)
+from logmine.analysis.words import asks_for_help, is_flag, items_of, positionals_of
 from logmine.records.use import Use
 
 _LONGEST_LINE = 2000
@@ -74,6 +81,15 @@ def _likeness_of_commands(goal: Goal, later: Attempt) -> Likeness:
     if goal.kind and sorted(failed.words) == sorted(later.words):
         return Likeness.CLOSE
     fresh = later.operands.difference(failed.words)
+    new = set(later.words).difference(failed.words)
+    if (
+        len(new) == 1
+        and differ_in_dashes(goal.token, *new)
+        and set(failed.path) <= set(later.words)
+    ):
+        return Likeness.CLOSE
+    if asks_for_help(failed.argv):  # whatever is done next, it is not a look at the help
+        return Likeness.NONE
     if goal.kind == "unknown_subcommand":
         return _likeness_of_verb(goal, later, fresh)
     if goal.kind in ("unknown_flag", "unexpected_argument") and is_flag(goal.token):
@@ -100,7 +116,10 @@ def _likeness_of_verb(goal: Goal, later: Attempt, fresh: frozenset[str]) -> Like
         return Likeness.CLOSE  # `close T-1`, then `update T-1 --state closed`
     if fresh or any(are_opposed(goal.token, verb) for verb in verbs):
         return Likeness.NONE
-    return Likeness.SIMILAR if goal.subjects else Likeness.LOOSE
+    if goal.subjects:
+        return Likeness.SIMILAR
+    # An agent that gives up goes on to list or show something, so that proves nothing.
+    return Likeness.NONE if any(map(reads, verbs)) else Likeness.LOOSE
 
 
 def _likeness_of_flag(goal: Goal, later: Attempt, fresh: frozenset[str]) -> Likeness:

@@ -9,17 +9,19 @@ from logmine.records.use import Use
 _REACH = 200  # characters on either side of the program's name
 # Only values that switch something, so that no user's data becomes part of a suggestion.
 _SETTING = re.compile(r"\b[A-Z][A-Z_]+=(?:true|false|yes|cat|noninteractive|[01:])(?=[\s;])")
-_ANSWER = re.compile(r"\b(?:yes|echo|printf)\b[^|;&]*\|\s*[^\s|;&]*\Z")
+_PIPED = re.compile(r"\b((?:yes|echo|printf)\b[^|;&]*)\|\s*[^\s|;&]*\Z")
+_CONSENT = re.compile(r"""(?i)yes|\w+ ["']?y(?:es)?(?:\\n)?["']?""")
 _REDIRECTED = re.compile(r"[^|;&\n]*?(?:<\s*/dev/null|(<<<))")
 
 
 def bypass_in(use: Use) -> str | None:
-    """`EDITOR=true`, `yes |` or `</dev/null`, where the use's line has such a thing."""
-    before, found, after = (use.command or "").rpartition(f"{use.program} ")
-    if not found:
-        before, _, after = (use.command or "").rpartition(use.program or " ")
-    before = before[-_REACH:]
-    redirected = _REDIRECTED.match(after[:_REACH])
-    if _ANSWER.search(before) or (redirected and redirected[1]):
+    """Such as `EDITOR=true`, `yes |` or `</dev/null`, where the use's line has one."""
+    line = use.command or ""
+    at = max(line.rfind(" ".join(use.argv[:2])), line.find(use.program or ""), 0)
+    before, after = line[max(0, at - _REACH) : at], line[at : at + _REACH]
+    piped, redirected = _PIPED.search(before), _REDIRECTED.match(after)
+    if piped and _CONSENT.fullmatch(piped[1].strip()):
         return "yes |"
+    if piped or (redirected and redirected[1]):
+        return "<answers> |"
     return "</dev/null" if redirected else " ".join(_SETTING.findall(before)) or None

@@ -65,16 +65,10 @@ def suggestion_of(finding: Finding) -> Suggestion:
         confirmed=count_fixes(finding.witnesses) if is_confirmed else 0,
         typed=example.goal.attempt.text,
         message=example.failure.evidence,
-        worked=_with_bypass(fix.text, example.bypass) if fix else None,
+        worked=(fix.use.command if example.bypass else fix.text) if fix else None,
         usage=_usage(fix, correction, example.goal) if fix and fix.argv else None,
         worked_since=finding.is_made,
     )
-
-
-def _with_bypass(command: str, bypass: str | None) -> str:
-    if bypass is None:
-        return command
-    return f"{command} {bypass}" if bypass.startswith("<") else f"{bypass} {command}"
 
 
 def _usage(fix: Attempt, correction: Correction, goal: Goal) -> str:
@@ -126,6 +120,8 @@ def _phrase(correction: Correction, goal: Goal, subcommand: str, token: str) -> 
     match correction.action:
         case Action.NORMALIZE | Action.IMPLEMENT if is_parameter and goal.kind == "invalid_value":
             return f"be more lenient about {typed}"
+        case Action.ALIAS if target in goal.attempt.words:  # `issue view`, then `view`
+            return f"accept {typed} {target} as an alias of {target}"
         case Action.ALIAS:
             return f"accept {typed} as an alias of {target}"
         case Action.NAMED_FLAG:

@@ -56,11 +56,16 @@ _NOUNS = """
     format output
     file path filepath filename files paths input source src
     dir directory folder cwd
-    query search pattern term keyword
+    query q search pattern term keyword
     id ids key identifier
     url uri link
     config manifest spec script template
     target destination dest
+"""
+_OTHER_NOUNS = """
+    account app branch cluster container customer database env host image issue item job node
+    number order package page pod pr project record ref repo resource run service session slug task
+    team ticket version workspace
 """
 _SWITCHES = """
     yes force confirm noconfirm noninteractive noinput
@@ -106,7 +111,7 @@ def _index(families: str) -> dict[str, set[str]]:
 _SYNONYMS = _index(_READING_VERBS + _WRITING_VERBS + _NOUNS + _SWITCHES + _VALUES)
 _READING = frozenset(_READING_VERBS.split())
 _WRITING = frozenset((_WRITING_VERBS + _OTHER_WRITING_VERBS).split())
-_NOUN_NAMES = frozenset(_NOUNS.split())
+_NOUN_NAMES = frozenset((_NOUNS + _OTHER_NOUNS).split())
 _SWITCH_NAMES = frozenset((_SWITCHES + _OTHER_SWITCHES).split())
 
 
@@ -161,6 +166,11 @@ def is_initial(one: str, other: str) -> bool:
     return len(letter) == 1 < len(name) and name.startswith(letter)
 
 
+def differ_in_dashes(one: str, other: str) -> bool:
+    """`version` and `--version`, either way round."""
+    return f"--{one}" == other or f"--{other}" == one
+
+
 def names_other_data(typed: str, meant: str) -> bool:
     """Whether a field's name only adds a word that makes it another field."""
     *stem, last = parts_of(meant) or [""]
@@ -190,9 +200,7 @@ def are_opposed(verb: str, other: str) -> bool:
 
 def is_noun(flag: str) -> bool:
     """Whether a flag's name says that it takes a value, like `--title` or `--from-file`."""
-    return not flag.lstrip("-").startswith(_SWITCH_PREFIXES) and any(
-        part in _NOUN_NAMES for part in parts_of(flag)[-1:]
-    )
+    return not is_usual_switch(flag) and not _NOUN_NAMES.isdisjoint(parts_of(flag)[-1:])
 
 
 def is_usual_switch(flag: str) -> bool:

@@ -255,6 +255,35 @@ STORIES = {
               "zed rm -y T-1"),
         [("non_interactive", "", "-y")],
     ),
+    "a prompt that takes other answers": (
+        story(bad("zed init", NO_TERMINAL), "printf 'shop\\nMIT\\n' | ./zed init"),
+        [("non_interactive", "", "<answers> |")],
+    ),
+    "a flag that is a subcommand": (
+        story(bad("zed --version", CLAP_FLAG, "--version"), "zed version"),
+        [("normalize", "--version", "version")],
+    ),
+    "a value that is a flag": (
+        story(bad("zed list --state all", CLAP_VALUE, "all"), "zed list --all"),
+        [("normalize", "all", "--all")],
+    ),
+    "named flag that its value is named after": (
+        story(bad("zed get --invoice INV-7", CLAP_FLAG, "--invoice"), "zed get INV-7"),
+        [("named_flag", "--invoice", None)],
+    ),
+    "an unheard-of switch dropped before what is read": (
+        story(bad("zed view --thread T-{n}", CLAP_FLAG, "--thread"), "zed view T-{n}", sessions=4),
+        [("implement", "--thread", None)],
+    ),
+    "a notation that the tool lacks": (
+        story(bad("zed logs --since 2h", CLAP_VALUE, "2h"), "zed logs --since 2026-01-01",
+              sessions=4),
+        [("implement", "2h", None)],
+    ),
+    "reorder of two words of one shape": (
+        story(bad("zed pack a.txt b.zip", CLAP_VALUE, "a.txt"), "zed pack b.zip a.txt"),
+        [("reorder", "<path>", None)],
+    ),
     "nothing for a switch before a file": (
         story(bad("zed format --fix src/app.py", CLAP_FLAG, "--fix"), "zed format src/app.py"), []
     ),
