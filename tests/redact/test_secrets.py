@@ -91,6 +91,7 @@ OTHER_TEXTS = [
     "naïve \ud83d TOKEN=§ ✓",
 ]
 HARMLESS = [
+    "const credential = this.#cached_V2(type, slot)",
     "error: unexpected argument '--token' found",
     "unknown flag: --password",
     "unknown flag: --password\nUsage: tool login",

@@ -1,0 +1,91 @@
+import subprocess
+import sys
+
+import pytest
+
+from logmine.readers.detect import default_roots
+from tests.builder import Log
+from tests.readers import logs
+from tests.readers.logs import ID, jsonl, only_call, read_bytes
+
+
+def logs_showing(output):
+    return {
+        "claude-code": Log().bash("tool run", output, call_id=ID).records,
+        "codex": [
+            logs.codex_header(),
+            logs.codex_request("exec_command", {"cmd": "tool run"}),
+            logs.codex_chunk("exited with code 0", output),
+        ],
+        "gemini": [logs.gemini_header(), logs.gemini_message(logs.gemini_call(output))],
+        "opencode": [logs.opencode_export(logs.opencode_part(output))],
+    }
+
+
+PLAIN = logs_showing("")
+
+
+@pytest.mark.parametrize("agent", PLAIN)
+def test_a_log_is_known_by_its_content_even_when_it_quotes_the_others(agent):
+    quoted = b'\n{"parentUuid":null}\n' + b"".join(map(jsonl, PLAIN.values()))
+    assert read_bytes(jsonl(logs_showing(quoted.decode())[agent]))[0] == agent
+
+
+def test_one_call_id_from_different_agents_gives_different_ids():
+    assert len({only_call(records).id for records in PLAIN.values()}) == len(PLAIN)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [b"", b"notes\n", b"\x89PNG\0\xff", b'{"name": "app"}\n{"a"', b'[{"type": "user"}]'],
+)
+def test_any_other_file_is_passed_over_in_silence(data):
+    agent, reading = read_bytes(data)
+    assert (agent, reading.calls, reading.skipped_lines, reading.warnings) == (None, {}, [], [])
+
+
+def test_the_usual_places_are_under_the_home_folder(home):
+    made = [".gemini/tmp/app/chats", ".local/share/opencode/opencode-beta.db"]
+    for name in made:
+        (home / name).mkdir(parents=True)
+    assert {root.relative_to(home).as_posix() for root in default_roots()} == {
+        *made,
+        ".claude/projects",
+        ".config/claude/projects",
+        ".codex/sessions",
+        ".codex/archived_sessions",
+        ".local/share/opencode/opencode.db",
+        ".local/share/opencode/storage/part",
+    }
+
+
+@pytest.mark.parametrize(
+    ("variable", "below"),
+    [
+        ("CLAUDE_CONFIG_DIR", "projects"),
+        ("XDG_CONFIG_HOME", "claude/projects"),
+        ("CODEX_HOME", "sessions"),
+        ("GEMINI_CLI_HOME", ".gemini/tmp/app/chats"),
+        ("XDG_DATA_HOME", "opencode/opencode.db"),
+        ("OPENCODE_DB", ""),
+    ],
+)
+def test_each_agents_location_variable_is_honoured(variable, below, tmp_path, monkeypatch):
+    (tmp_path / below).mkdir(parents=True, exist_ok=True)
+    monkeypatch.setenv(variable, str(tmp_path))
+    assert tmp_path / below in default_roots()
+
+
+def test_claude_config_dir_may_list_several_folders(tmp_path, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", f"{tmp_path / 'a'}, {tmp_path / 'b'}")
+    assert {tmp_path / "a/projects", tmp_path / "b/projects"} <= set(default_roots())
+
+
+def test_finding_logs_imports_no_agents_parser():
+    code = "import sys, logmine.readers.detect; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    parsers = [
+        name for name in loaded if name.startswith("logmine.readers") and name.count(".") > 2
+    ]
+    assert parsers == []
+    assert not {"sqlite3", "pyarrow", "zstandard"} & set(loaded)

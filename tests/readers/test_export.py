@@ -1,0 +1,50 @@
+from datetime import UTC, datetime
+
+import pyarrow
+import pyarrow.parquet
+import pytest
+
+from logmine.readers.reading import Unreadable
+from logmine.records.call import Call, Status
+from logmine.records.export import FORMAT_KEY
+from tests.readers.logs import NOON_MS, read_path
+
+ROW = {"id": "1", "agent": "codex", "status": "failed", "parameters": ["a"]}
+
+
+@pytest.fixture
+def parquet(tmp_path):
+    def write(row=ROW, version="1"):
+        table = pyarrow.Table.from_pylist([row], metadata=version and {FORMAT_KEY: version})
+        pyarrow.parquet.write_table(table, tmp_path / "calls.parquet")
+        return tmp_path / "calls.parquet"
+
+    return write
+
+
+def test_a_row_becomes_its_call_and_unknown_columns_are_ignored(parquet):
+    row = {**ROW, "started_at": datetime(2026, 3, 2, 12, tzinfo=UTC), "added_later": 1}
+    agent, reading = read_path(parquet(row))
+    call = Call(id="1", agent="codex", status=Status.FAILED, parameters=("a",), started_at=NOON_MS)
+    assert (agent, reading.calls) == ("export", {"1": call})
+
+
+def test_another_parquet_file_is_no_log(parquet):
+    assert read_path(parquet(version=None))[0] is None
+
+
+def test_a_newer_export_is_refused(parquet):
+    with pytest.raises(Unreadable, match=r"format 2.*upgrade logmine"):
+        read_path(parquet(version="2"))
+
+
+def test_an_export_with_a_wrong_value_is_reported(parquet):
+    with pytest.raises(Unreadable, match="damaged Parquet"):
+        read_path(parquet({**ROW, "status": "fine"}))
+
+
+def test_a_cut_off_export_is_reported(parquet):
+    path = parquet()
+    path.write_bytes(path.read_bytes()[:-20])
+    with pytest.raises(Unreadable, match="damaged Parquet"):
+        read_path(path)
