@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -32,9 +33,9 @@ def read(path: Path, reading: Reading) -> None:
             parquet = pyarrow.parquet.ParquetFile(file)
             _check_format(parquet.metadata.metadata or {})
             for batch in parquet.iter_batches(batch_size=5_000):
-                for row in batch.to_pylist():
-                    reading.add(_call(row))
-    except (pyarrow.ArrowException, msgspec.ValidationError) as error:
+                for call in _calls(batch):
+                    reading.add(call)
+    except (pyarrow.ArrowException, msgspec.ValidationError, UnicodeError) as error:
         raise Unreadable(f"is a damaged Parquet file ({error})") from error
 
 
@@ -49,7 +50,17 @@ def _check_format(metadata: dict[bytes, bytes]) -> None:
         )
 
 
-def _call(row: dict[str, Any]) -> Call:
-    for column in _TIME_COLUMNS:
-        row[column] = milliseconds(str(row.get(column)))
-    return msgspec.convert(row, Call)
+def _calls(batch: Any) -> Iterator[Call]:
+    import pyarrow
+
+    # As numbers, since `datetime` has a narrower range and needs a database of time zones.
+    columns = {
+        name: column.cast(pyarrow.timestamp("ms"), safe=False).cast(pyarrow.int64())
+        if name in _TIME_COLUMNS
+        else column
+        for name, column in zip(batch.schema.names, batch.columns, strict=True)
+    }
+    for row in pyarrow.table(columns).to_pylist():
+        for name in _TIME_COLUMNS:
+            row[name] = milliseconds(row.get(name))
+        yield msgspec.convert(row, Call)

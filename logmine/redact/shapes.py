@@ -102,6 +102,7 @@ _IN_COMMANDS = (
     _option("redis-cli", "-a "),
     _option("sqlcmd", "-P ?"),
     _option("secret set", "(?:-b|--body)[ =]"),
+    _word_after("--(?:password-stdin|with-token) *<<< *"),
     _word_after("sshpass -p ?"),
     _word_after("-pass(?:in|out|word)? pass:"),  # openssl
     _word_after("ConvertTo-SecureString (?:-AsPlainText |-Force |-String )*"),
@@ -118,6 +119,18 @@ _IN_COMMANDS = (
         r"\slogin \S+\s+password ", r"""\bmachine \S+\s+login \S+\s+password ([^\s"'\\]+)"""
     ),
 )
+_IN_SETTINGS = (
+    _captured("</(?i:password|passphrase)>", r"<(?i:password|passphrase)>([^<\s]+)</"),
+    _word_after("client-key-data: "),  # a kubeconfig
+    _word_after(  # a container's environment, as a list of names and values
+        r"""_(?:PASSWORD|SECRET|TOKEN|API_KEY|ACCESS_KEY)["']?,?\s+["']?value["']?: *"""
+    ),
+    _captured(  # the telling word is not the name's last
+        "(?:PASSWORD|SECRET|TOKEN|API_KEY)_",
+        r"""(?:PASSWORD|SECRET|TOKEN|API_KEY)_[A-Z0-9_]+=["']?([A-Za-z0-9]{20,}[\w+/=-]*)""",
+        if_random=True,
+    ),
+)
 FINDERS = (
     *(
         _captured(rf"(?:{prefix})[\w-]{{4}}", rf"{_ESCAPE_OR_BOUNDARY}((?:{prefix}){rest})")
@@ -126,4 +139,5 @@ FINDERS = (
     *_IN_URLS,
     *_IN_HEADERS,
     *_IN_COMMANDS,
+    *_IN_SETTINGS,
 )

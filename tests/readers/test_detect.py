@@ -1,8 +1,11 @@
 import subprocess
 import sys
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from logmine.readers import detect
 from logmine.readers.detect import default_roots
 from tests.builder import Log
 from tests.readers import logs
@@ -79,6 +82,15 @@ def test_each_agents_location_variable_is_honoured(variable, below, tmp_path, mo
 def test_claude_config_dir_may_list_several_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", f"{tmp_path / 'a'}, {tmp_path / 'b'}")
     assert {tmp_path / "a/projects", tmp_path / "b/projects"} <= set(default_roots())
+
+
+def test_the_reader_in_the_docs_works(monkeypatch):
+    page = (Path(__file__).parents[2] / "docs" / "readers.md").read_text(encoding="utf-8")
+    reader = SimpleNamespace()
+    exec(page.partition("```python")[2].partition("```")[0], vars(reader))
+    monkeypatch.setattr(detect, "READERS", (reader, *detect.READERS))
+    call = only_call([{"acme_version": "1", "run_id": ID, "command": "tool run", "exit": 2}])
+    assert (call.agent, call.command, call.status) == ("acme", "tool run", "failed")
 
 
 def test_finding_logs_imports_no_agents_parser():

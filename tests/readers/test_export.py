@@ -16,7 +16,7 @@ ROW = {"id": "1", "agent": "codex", "status": "failed", "parameters": ["a"]}
 def parquet(tmp_path):
     def write(row=ROW, version="1"):
         table = pyarrow.Table.from_pylist([row], metadata=version and {FORMAT_KEY: version})
-        pyarrow.parquet.write_table(table, tmp_path / "calls.parquet")
+        pyarrow.parquet.write_table(table, tmp_path / "calls.parquet", compression="none")
         return tmp_path / "calls.parquet"
 
     return write
@@ -43,8 +43,16 @@ def test_an_export_with_a_wrong_value_is_reported(parquet):
         read_path(parquet({**ROW, "status": "fine"}))
 
 
-def test_a_cut_off_export_is_reported(parquet):
+def test_a_time_beyond_any_calendar_is_no_time(parquet):
+    row = {**ROW, "started_at": pyarrow.scalar(2**62, pyarrow.timestamp("us", "UTC"))}
+    assert read_path(parquet(row))[1].calls["1"].started_at is None
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:-20], lambda data: data.replace(b"codex", b"cod\xffx")]
+)
+def test_a_cut_off_or_garbled_export_is_reported(parquet, damage):
     path = parquet()
-    path.write_bytes(path.read_bytes()[:-20])
+    path.write_bytes(damage(path.read_bytes()))
     with pytest.raises(Unreadable, match="damaged Parquet"):
         read_path(path)

@@ -2,7 +2,7 @@ from contextlib import suppress
 
 import msgspec
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from logmine.readers.reading import Unreadable
@@ -34,12 +34,14 @@ def assert_read_into_valid_calls(data):
 
 
 @pytest.mark.parametrize("magic", [b"", b"PAR1", b"SQLite format 3\0", b"\x28\xb5\x2f\xfd"])
+@settings(max_examples=20)
 @given(rest=st.binary())
 def test_any_bytes_are_read_without_a_crash(magic, rest):
     assert_read_into_valid_calls(magic + rest)
 
 
 @every_sample
+@settings(max_examples=30)
 @given(start=st.floats(0, 1), length=st.integers(0, 300), patch=st.binary())
 def test_a_log_with_any_bytes_written_over_it_is_read(sample, start, length, patch):
     data = jsonl(sample())

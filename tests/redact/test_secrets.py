@@ -91,6 +91,8 @@ OTHER_TEXTS = [
     "naïve \ud83d TOKEN=§ ✓",
 ]
 HARMLESS = [
+    "TOKEN_LIMIT=100000 SECRET_NAME=prod-db-2 tool run",
+    "- name: DB_PASSWORD\n  valueFrom: {}",
     "const credential = this.#cached_V2(type, slot)",
     "error: unexpected argument '--token' found",
     "unknown flag: --password",
@@ -202,6 +204,12 @@ def test_a_redacted_command_keeps_its_structure(command):
         ("curl -H 'Cookie: §' x", "sid=abc; theme=dark"),
         ("< Set-Cookie: §; HttpOnly", "sid=abc"),
         ("STRIPE_KEY=§", RANDOM),
+        ("API_TOKEN_EU=§", RANDOM),
+        ("<password>§</password>", "hunter2"),
+        ("    client-key-data: §", RANDOM),
+        ('{"name": "DB_PASSWORD", "value": "§"}', "hunter2"),
+        ("- name: DB_PASSWORD\n  value: §", "hunter2"),
+        ("gh auth login --with-token <<< §", "hunter2"),
         ("${API_TOKEN:-§}", RANDOM),
         ("the server refused token: § (401)", RANDOM),
         ("Authorization: §", RANDOM),
