@@ -20,6 +20,7 @@ LONG_ANSWER_CHARS = 2000
 _RARE = 0.05
 _FIRST_SHELL_STATUS = 124  # from here up, the status is that of `timeout`, the shell or a signal
 _LONGEST_PREFIX = 1000
+_LEAD_IN = 30  # characters shown before a colour code
 
 _CHANGE_OF_FOLDER = re.compile(r"""\s*cd +(?:"[^"$`]*"|'[^']*'|[^\s;&|$`]+) *&&""")
 _PLAIN_WORDS = re.compile(r"""[\w\s./\\=@:~+,"'$-]*""")
@@ -53,7 +54,7 @@ class Grade(StrEnum):
 class Example(Struct, frozen=True, kw_only=True):
     id: str
     command: str
-    exit_code: int | None
+    exit_code: int | None  # None unless it is the tool's own
     output: str  # the line that shows it
 
 
@@ -190,8 +191,10 @@ def _example(promise: Promise, use: Use) -> Example:
     line = use.evidence or next(iter(lines), "")
     if promise is Promise.NO_COLOUR:
         # Spelled out, because every format strips the escape itself.
-        line = next(filter(_COLOUR.search, lines), line).replace("\x1b", "\\e")
-    return Example(id=use.id, command=use.command or "", exit_code=use.exit_code, output=line)
+        line = next(filter(_COLOUR.search, lines), line)
+        line = line[max(line.find("\x1b") - _LEAD_IN, 0) :].replace("\x1b", "\\e")
+    exit_code = use.exit_code if _is_alone(use) else None
+    return Example(id=use.id, command=use.command or "", exit_code=exit_code, output=line)
 
 
 def _has_typed_error(output: str) -> bool:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
+from math import isclose
 from shlex import quote
 from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from logmine.analysis.advice import MIN_ATTEMPTS
 from logmine.analysis.changes import Failures
 from logmine.analysis.concealment import (
     by_digest,
@@ -58,6 +58,10 @@ class Baseline(Struct, frozen=True, kw_only=True):
             totals = sum(map(count_calls, samples)), sum(map(count_errors, samples))
             if totals != (report.calls, report.errors) or not all(map(_is_possible, samples)):
                 raise ValueError("its sessions do not add up to its calls and errors")
+        if report.error_rate is None or not isclose(
+            report.error_rate, report.errors / report.calls
+        ):
+            raise ValueError("its rate is not that of its calls and errors")
 
 
 def _is_possible(sample: Sample) -> bool:
@@ -79,7 +83,6 @@ def freeze(
     *,
     scope: Scope,
     now: datetime,
-    min_attempts: int = MIN_ATTEMPTS,
 ) -> Baseline:
     """Freeze the uses that have a time.
 
@@ -98,7 +101,8 @@ def freeze(
     if scope.until and scope.until <= now:
         until = scope.until
     unnamed = replace(scope, until=until, projects=(), excluded_projects=(), models=())
-    side = _without_text(measure_side(tool, dated, unnamed, min_attempts))
+    # Every candidate is kept, for the comparison to apply its own threshold.
+    side = _without_text(measure_side(tool, dated, unnamed, min_attempts=1))
     return Baseline(
         format=FORMAT,
         name=name,

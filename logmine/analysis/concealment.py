@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from hashlib import blake2b
 
 from logmine.analysis.confounders import Factor
-from logmine.analysis.words import SHAPES, is_flag
+from logmine.analysis.words import SHAPES, VALUE, is_flag
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z_:-]{0,39}")
 _FLAG = re.compile(f"-[A-Za-z]|--{_NAME.pattern}")  # not -pSECRET
@@ -27,7 +27,7 @@ def digest(word: str) -> str:
 def conceal_token(kind: str, token: str) -> str:
     """Flags and verbs are words of an interface. A rejected value could be anything."""
     is_name = kind in _KINDS_THAT_REJECT_NAMES and _NAME.fullmatch(token)
-    return token if is_name or token in SHAPES else _keep_if(_FLAG, token)
+    return token if is_name or token in (*SHAPES, VALUE) else _keep_if(_FLAG, token)
 
 
 def conceal_subcommand(subcommand: str) -> str:

@@ -6,22 +6,25 @@ from shlex import quote
 
 from logmine.analysis.compare import Comparison
 from logmine.analysis.difference import Conclusion
+from logmine.analysis.overview import Overview
 from logmine.analysis.report import Report
 from logmine.failure import ErrorKind, LogmineError
 
 
-def check_error_rate(report: Report, limit: float) -> None:
+def check_error_rate(report: Report | Overview, limit: float) -> None:
     """Raise if the rate is above the limit, or if there is no rate: no calls is not a pass."""
-    tool = quote(report.tool)
+    of_tool = flag = ""
+    if isinstance(report, Report):
+        of_tool, flag = f" of {report.tool}", f" --tool {quote(report.tool)}"
     if report.error_rate is None:
-        message = f"No call of {report.tool} ran, so there is no rate to hold to the limit."
-        raise LogmineError(ErrorKind.NO_DATA, "no_rate", message, f"logmine report --tool {tool}")
+        message = f"No call{of_tool} ran, so there is no rate to hold to the limit."
+        raise LogmineError(ErrorKind.NO_DATA, "no_rate", message, f"logmine report{flag}")
     if round(report.error_rate - limit, 12) > 0:  # 7 of 1,000 is not above a typed 0.7%
         message = (
-            f"{report.errors:,} of {report.calls:,} calls of {report.tool} failed "
+            f"{report.errors:,} of {report.calls:,} calls{of_tool} failed "
             f"({report.error_rate:.2%}), which is above the limit of {limit * 100:g}%."
         )
-        hint = f"logmine errors --tool {tool}"
+        hint = f"logmine errors{flag}"
         raise LogmineError(ErrorKind.GATE, "error_rate_above_limit", message, hint)
 
 

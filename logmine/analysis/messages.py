@@ -15,7 +15,7 @@ _LONGEST_MESSAGE = 240  # which also bounds the work of the patterns below
 _BLANK = "…"
 _QUOTED = r"""(?<!\w)(?:'[^']*'|"[^"]*"|`[^`']*[`']|\u2018[^\u2019]*\u2019)(?!\w)"""
 _WORD = r"""[^\s'"`()\[\]{}<>,;=]*[^\s'"`()\[\]{}<>,;=:.!?]"""
-_PART = re.compile(f"{_QUOTED}|{_WORD}")
+_PART = re.compile(f"({_QUOTED}|{_WORD})")
 _QUOTES = "'\"`\u2018\u2019"
 _VARYING = re.compile(r"[\d/\\@]|\w\.\w")  # numbers, ids, paths, addresses and file names
 _HTTP_STATUS = re.compile(r"[45]\d\d")
@@ -29,6 +29,7 @@ class ErrorGroup(Struct, frozen=True, kw_only=True):
     errors: int
     sessions: int
     example: str  # the command of its latest call, or the target; "" if it has neither
+    example_message: str  # what that call printed
     example_id: str
 
 
@@ -42,13 +43,14 @@ def group_errors(errors: Iterable[Use]) -> list[ErrorGroup]:
         members[category, use.kind, place, _template(use)].append(use)
     groups = [
         ErrorGroup(
-            message=_shared_message(uses) or template,
+            message=_shared_message(template, uses),
             category=category,
             kind=kind,
             subcommands=[name for name, _ in Counter(u.subcommand for u in uses).most_common()],
             errors=len(uses),
             sessions=len({use.session for use in uses}),
             example=uses[-1].command or uses[-1].target or "",
+            example_message=uses[-1].evidence or "",
             example_id=uses[-1].id,
         )
         for (category, kind, _, template), uses in members.items()
@@ -56,25 +58,29 @@ def group_errors(errors: Iterable[Use]) -> list[ErrorGroup]:
     return sorted(groups, key=lambda group: (-group.errors, -group.sessions, group.message))
 
 
-def _message(use: Use) -> str:
-    return " ".join((use.evidence or "")[:_LONGEST_MESSAGE].split())
+def _pieces(use: Use) -> list[str]:
+    """The message's words and quotations at the odd places, and what lies between at the even."""
+    return _PART.split(" ".join((use.evidence or "")[:_LONGEST_MESSAGE].split()))
 
 
-def _shared_message(uses: list[Use]) -> str | None:
-    messages = {_message(use) for use in uses}
-    return messages.pop() if len(messages) == 1 else None
+def _shared_message(template: tuple[str, ...], uses: list[Use]) -> str:
+    """The template, with a blank only where the messages do differ."""
+    messages = map(_pieces, {use.evidence: use for use in uses}.values())
+    return "".join(
+        pieces[0] if len(set(pieces)) == 1 else blanked
+        for blanked, *pieces in zip(template, *messages, strict=True)
+    )
 
 
-def _template(use: Use) -> str:
-    """The message without its quotations, numbers, paths and echoes of the call's arguments."""
+def _template(use: Use) -> tuple[str, ...]:
+    """The pieces without quotations, numbers, paths and echoes of the call's arguments."""
     own_words = {use.program, *use.subcommand.split()}
     if use.token and (use.token.startswith("-") or not _VARYING.search(use.token)):
         own_words.add(use.token)
     arguments = set(use.argv[1:])
     is_remote = use.category in (Category.API, Category.AUTH)
 
-    def blank(match: re.Match[str]) -> str:
-        part = match[0]
+    def blank(part: str) -> str:
         bare = part.strip(_QUOTES)
         if bare in own_words or bare.startswith("--"):
             return part
@@ -86,4 +92,6 @@ def _template(use: Use) -> str:
             return part
         return _BLANK if _VARYING.search(part) else part
 
-    return _PART.sub(blank, _message(use))
+    pieces = _pieces(use)
+    pieces[1::2] = map(blank, pieces[1::2])
+    return tuple(pieces)

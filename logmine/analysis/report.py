@@ -13,7 +13,7 @@ from logmine.analysis.advice import MIN_ATTEMPTS, Tolerance, advise
 from logmine.analysis.cost import Cost
 from logmine.analysis.groups import Dimension, Group, rank_groups, samples_by
 from logmine.analysis.messages import ErrorGroup, group_errors
-from logmine.analysis.operations import Candidate
+from logmine.analysis.operations import Candidate, is_whole_line
 from logmine.analysis.rates import Interval, rate_of, sample_of
 from logmine.analysis.suggestions import Suggestion
 from logmine.analysis.trend import Trend, build_trend
@@ -94,7 +94,7 @@ def build_report(
         categories=dict(Counter(use.category or Category.OTHER for use in errors).most_common()),
         first_call=min(times, default=None),
         last_call=max(times, default=None),
-        subcommands=rank_groups(samples_by(lambda use: use.subcommand, ran)),
+        subcommands=_subcommands(ran),
         common_errors=group_errors(errors),
         trend=build_trend(ran, scope),
         by=by,
@@ -102,6 +102,13 @@ def build_report(
         **asdict(advise(uses, min_attempts=min_attempts)),
         scope=scope,
     )
+
+
+def _subcommands(ran: Sequence[Use]) -> list[Group]:
+    """A shell tool has none: its calls hold those of many programs, and often several each."""
+    if any(map(is_whole_line, ran)):
+        return []
+    return rank_groups(samples_by(lambda use: use.subcommand, ran))
 
 
 def _set_aside(uses: Sequence[Use]) -> list[SetAside]:

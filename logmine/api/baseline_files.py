@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
-from difflib import get_close_matches
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
@@ -13,11 +13,11 @@ from msgspec import Struct
 
 from logmine.analysis.baseline import FORMAT, Baseline
 from logmine.failure import ErrorKind, LogmineError
+from logmine.nearest import did_you_mean, nearest
 from logmine.records.listings import SavedBaseline
 from logmine.store.locations import data_folder
 
 _NAME = re.compile(r"\w[\w .+@-]{0,79}")
-_BREAK_IN_NUMBERS = re.compile(r"\n +(?=[\d\[\]])")
 _SAVE = "logmine baseline save NAME --tool TOOL"
 _LIST = "logmine baseline list"
 
@@ -115,15 +115,32 @@ def _file_name(name: str) -> str:
 
 def _unknown(name: str, message: str) -> LogmineError:
     names = _names()
-    if nearest := get_close_matches(name, names, cutoff=0.5):
-        message += f" Did you mean {' or '.join(nearest)}?"
+    message += did_you_mean(nearest(name, names))
     return LogmineError(ErrorKind.INPUT, "unknown_baseline", message, _LIST if names else _SAVE)
 
 
 def _encode(baseline: Baseline) -> bytes:
-    """Indented for diffs, but with each list of counts on one line."""
-    text = json.dumps(msgspec.to_builtins(baseline), indent=1)
-    return f"{_BREAK_IN_NUMBERS.sub('', text)}\n".encode()
+    return f"{_lay_out(msgspec.to_builtins(baseline))}\n".encode()
+
+
+def _lay_out(value: object, margin: str = "") -> str:
+    """JSON with a line for each record, which keeps the file short and its diffs readable."""
+    inner = f"{margin}  "
+    if isinstance(value, dict) and _has_records(value.values()):
+        lines = (
+            f"{inner}{json.dumps(key)}: {_lay_out(item, inner)}" for key, item in value.items()
+        )
+        return "{\n" + ",\n".join(lines) + f"\n{margin}}}"
+    if isinstance(value, list | tuple) and _has_records(value):
+        return "[\n" + ",\n".join(inner + _lay_out(item, inner) for item in value) + f"\n{margin}]"
+    return json.dumps(value)
+
+
+def _has_records(values: Iterable[object]) -> bool:
+    return any(
+        isinstance(each, dict) or (isinstance(each, list | tuple) and _has_records(each))
+        for each in values
+    )
 
 
 def _write_whole(path: Path, content: bytes) -> None:
@@ -151,8 +168,9 @@ def _read(path: Path) -> Baseline:
             raise LogmineError(
                 ErrorKind.INPUT,
                 "newer_baseline",
-                f"{path} has format {version}, from a newer logmine. This one reads {FORMAT}.",
-                "pipx upgrade agent-logmine",
+                f"{path} has format {version}, from a newer logmine. This one reads {FORMAT}. "
+                "Upgrade logmine, or save the baseline again.",
+                _SAVE,
             )
         return msgspec.convert(document, Baseline)
     except OSError as error:

@@ -14,7 +14,6 @@ from logmine.analysis.groups import Dimension
 from logmine.api.result import Result
 from logmine.api.selection import Selection, selected
 from logmine.api.values import at_least_one, one_of, share
-from logmine.failure import ErrorKind, LogmineError
 from logmine.records.scope import Scope
 from logmine.records.use import Use
 from logmine.render.data import to_json
@@ -25,36 +24,50 @@ from logmine.store.queries import load_tallies, load_uses
 if TYPE_CHECKING:
     import polars
 
+    from logmine.analysis import overview as overviews
 
-class Report(Result):
-    """One tool's report. These fields and the others are described in docs/python.md."""
 
-    _record: reports.Report
-    tool: str
+class Rated(Result):
+    """A result with an error rate."""
+
+    _record: reports.Report | overviews.Overview
     calls: int
     errors: int
     error_rate: float | None
-    interval: tuple[float, float] | None
     sessions: int
-    masked: int
     workload: int
     not_run: int
     unknown: int
-    categories: dict[str, int]
-    subcommands: polars.DataFrame
-    common_errors: polars.DataFrame
     groups: polars.DataFrame
-    candidates: polars.DataFrame
-    suggestions: polars.DataFrame
-
-    def __init__(self, record: reports.Report) -> None:
-        super().__init__(record, report_document)
 
     def check(self, *, max_error_rate: str | float) -> None:
         """Raise `LogmineError` if the rate is above a limit, such as `"10%"` or `0.1`."""
         from logmine.analysis.gate import check_error_rate
 
         check_error_rate(self._record, share(max_error_rate, "--max-error-rate"))
+
+
+class Overview(Rated):
+    """All calls, each counted whole, and the ranking of programs and tools."""
+
+    tools: polars.DataFrame
+
+
+class Report(Rated):
+    """One tool's report. These fields and the others are described in docs/python.md."""
+
+    _record: reports.Report
+    tool: str
+    interval: tuple[float, float] | None
+    masked: int
+    categories: dict[str, int]
+    subcommands: polars.DataFrame
+    common_errors: polars.DataFrame
+    candidates: polars.DataFrame
+    suggestions: polars.DataFrame
+
+    def __init__(self, record: reports.Report) -> None:
+        super().__init__(record, report_document)
 
 
 class ToolAdvice(Advice, frozen=True, kw_only=True):
@@ -93,14 +106,20 @@ def report(
     tool: str, *, by: str | None = ..., min_attempts: int = ..., **selection: Unpack[Selection]
 ) -> Report: ...
 @overload
-def report(tool: None = ..., **selection: Unpack[Selection]) -> Result: ...
+def report(
+    tool: None = ...,
+    *,
+    by: str | None = ...,
+    min_attempts: int = ...,
+    **selection: Unpack[Selection],
+) -> Overview: ...
 def report(
     tool: str | None = None,
     *,
     by: str | None = None,
     min_attempts: int = MIN_ATTEMPTS,
     **selection: Unpack[Selection],
-) -> Result:
+) -> Report | Overview:
     """How often a tool's calls fail, why, and what to change. With no tool, rank them all.
 
     Args:
@@ -113,10 +132,7 @@ def report(
     dimension = None if by is None else one_of(list(Dimension), by, "--by")
     at_least_one(min_attempts, "--min-attempts")
     if tool is None:
-        if dimension:
-            message = "--by splits the rate of one tool. Name the tool."
-            raise LogmineError(ErrorKind.USAGE, "missing_argument", message, "logmine report")
-        return _overview(selection)
+        return _overview(dimension, selection)
     with selected(selection) as (connection, scope):
         uses = load_uses(connection, tool, scope)
     return Report(
@@ -145,10 +161,12 @@ def audit(tool: str, **selection: Unpack[Selection]) -> Result:
     return Result(build_audit(tool, uses, scope=scope), audit_document)
 
 
-def _overview(selection: Selection) -> Result:
+def _overview(by: Dimension | None, selection: Selection) -> Overview:
     from logmine.analysis.overview import build_overview
     from logmine.render.views.overview import overview_document
 
     with selected(selection) as (connection, scope):
         tallies, totals = load_tallies(connection, scope)
-    return Result(build_overview(tallies, totals, scope=scope), overview_document)
+        uses = load_uses(connection, None, scope) if by else []
+    overview = build_overview(tallies, totals, scope=scope, by=by, uses=uses)
+    return Overview(overview, overview_document)

@@ -1,11 +1,12 @@
 """Every command. Each passes its arguments to the public function of the same name."""
 
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument
 
 import logmine
+from logmine.api.values import share
 from logmine.cli import options
 from logmine.cli.declaring import command
 from logmine.cli.options import (
@@ -23,6 +24,9 @@ from logmine.cli.options import (
 )
 from logmine.cli.output import Output
 from logmine.failure import ErrorKind, LogmineError
+
+if TYPE_CHECKING:
+    from logmine.api.reports import Rated
 
 _DOCUMENT = (Format.TEXT, Format.JSON, Format.MARKDOWN, Format.HTML)
 _REPORT = "analysis.report:Report"
@@ -86,6 +90,8 @@ def report(
     With no tool, rank them all. With --commit, --at or --baseline, do what `compare` does.
     """
     tool = _one_tool(name, tool)
+    if max_error_rate:
+        share(max_error_rate, "--max-error-rate")  # a mistake in it is reported before any output
     split = {key: value for key in SPLIT if (value := shared.pop(key)) is not None}
     if split and by:
         message = f"--by cannot go with --{next(iter(split))}. Filter the comparison instead."
@@ -93,11 +99,9 @@ def report(
     if split:
         comparison = logmine.compare(tool, min_attempts=min_attempts, **split, **shared)
         out.show(comparison, check=lambda: _hold_to(comparison.after, max_error_rate))
-    elif tool or by or max_error_rate:
-        found = logmine.report(_required(tool), by=by, min_attempts=min_attempts, **shared)
-        out.show(found, check=lambda: _hold_to(found, max_error_rate))
     else:
-        out.show(logmine.report(**shared))
+        found = logmine.report(tool, by=by, min_attempts=min_attempts, **shared)
+        out.show(found, check=lambda: _hold_to(found, max_error_rate))
 
 
 @command(
@@ -333,6 +337,6 @@ def _required(tool: str | None) -> str:
     return tool
 
 
-def _hold_to(report: "logmine.Report", max_error_rate: str | None) -> None:
+def _hold_to(report: "Rated", max_error_rate: str | None) -> None:
     if max_error_rate:
         report.check(max_error_rate=max_error_rate)

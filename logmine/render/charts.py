@@ -5,6 +5,8 @@ Places are percentages of the plot, so the drawing stretches to any width while 
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from logmine.render.document import BarChart, Marker, RateChart, RatePoint
@@ -23,6 +25,7 @@ class Dot(Struct, frozen=True):
     top: float
     bottom: float
     description: str
+    is_cut_off: bool  # its rate is above the scale
 
 
 class Tick(Struct, frozen=True):
@@ -32,6 +35,7 @@ class Tick(Struct, frozen=True):
 
 class RatePlot(Struct, frozen=True):
     runs: list[list[Dot]]  # a line joins the dots of a run, and none crosses the marker
+    strays: list[Dot]  # too vague to be part of a line
     grid: list[Tick]
     dates: list[Tick]
     marker: Tick | None
@@ -40,7 +44,8 @@ class RatePlot(Struct, frozen=True):
 def plot_rates(chart: RateChart) -> RatePlot:
     marked: list[RatePoint | Marker] = [*chart.points, *([chart.marker] if chart.marker else [])]
     first, last = min(m.position for m in marked), max(m.position for m in marked)
-    step, steps = _scale(chart)
+    any_firm = not all(point.is_vague for point in chart.points)
+    step, steps = _scale([point for point in chart.points if not (any_firm and point.is_vague)])
 
     def x(position: float) -> float:
         share = (position - first) / (last - first) if last > first else 0.5
@@ -50,31 +55,36 @@ def plot_rates(chart: RateChart) -> RatePlot:
         return round(100 * max(0, 1 - rate / (step * steps)), 2)
 
     runs: dict[bool, list[Dot]] = {}
+    strays = []
     dates: list[Tick] = []
     for point in chart.points:
         low, high = point.interval
         words = f"{percent(point.rate)}, {point.basis}, interval {percent_range(point.interval)}"
-        dot = Dot(x(point.position), y(point.rate), y(high), y(low), f"{point.label}: {words}")
-        is_after = chart.marker is not None and point.position >= chart.marker.position
-        runs.setdefault(is_after, []).append(dot)
+        places = x(point.position), y(point.rate), y(high), y(low)
+        dot = Dot(*places, f"{point.label}: {words}", point.rate > step * steps)
+        if point.is_vague:
+            strays.append(dot)
+        else:
+            is_after = chart.marker is not None and point.position >= chart.marker.position
+            runs.setdefault(is_after, []).append(dot)
         if not dates or dot.x - dates[-1].place >= _LABEL_SPACING:
             dates.append(Tick(dot.x, point.label))
     return RatePlot(
         runs=list(runs.values()),
+        strays=strays,
         grid=[Tick(y(n * step), f"{n * step * 100:g}%") for n in range(steps + 1)],
         dates=dates,
         marker=Tick(x(chart.marker.position), chart.marker.label) if chart.marker else None,
     )
 
 
-def _scale(chart: RateChart) -> tuple[float, int]:
+def _scale(points: Sequence[RatePoint]) -> tuple[float, int]:
     """The distance between grid lines, and how many of them lie above zero.
 
-    A period with a call or two has an interval up to 100%, which would flatten all the others.
-    The scale therefore holds every rate but only the lower three quarters of the intervals.
+    It holds every rate, but the widest quarter of the intervals would flatten all the others.
     """
-    highs = sorted(point.interval[1] for point in chart.points)
-    needed = max(highs[len(highs) * 3 // 4], *(point.rate for point in chart.points))
+    highs = sorted(point.interval[1] for point in points)
+    needed = max(highs[len(highs) * 3 // 4], *(point.rate for point in points))
     return next(
         (step, steps)
         for step in _STEPS
@@ -93,3 +103,8 @@ def bar_lengths(chart: BarChart) -> list[list[float]]:
         ]
         for group in chart.groups
     ]
+
+
+def longest_label(chart: BarChart) -> int:
+    """In characters. A label follows its bar, and needs room after the longest."""
+    return max((len(bar.text) for group in chart.groups for bar in group.bars), default=0)

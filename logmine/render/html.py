@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import base64
 import hashlib
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from logmine.render.charts import bar_lengths, plot_rates
-from logmine.render.document import Document, spans
+from logmine.render.charts import bar_lengths, longest_label, plot_rates
+from logmine.render.document import Document, Top, spans
 from logmine.render.text import shareable
+
+_LEAST_IN_SIGHT = 8
 
 
 def to_html(document: Document) -> str:
@@ -33,6 +36,12 @@ def _style(name: str) -> Markup:
     return Markup((files("logmine.render") / "templates" / name).read_text(encoding="utf-8"))
 
 
+def _count_in_sight(items: Sequence[object], top: Top | None) -> int:
+    """The rest of a long list is folded, so that it does not bury the sections below."""
+    count = max(top.count, _LEAST_IN_SIGHT) if top else len(items)
+    return count if len(items) > count + 1 else len(items)
+
+
 def _finalize(value: object) -> object:
     """Every string that a template prints passes here, before it is escaped."""
     return shareable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
@@ -49,6 +58,12 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals.update(spans=spans, plot_rates=plot_rates, bar_lengths=bar_lengths)
+    environment.globals.update(
+        spans=spans,
+        plot_rates=plot_rates,
+        bar_lengths=bar_lengths,
+        longest_label=longest_label,
+        count_in_sight=_count_in_sight,
+    )
     environment.filters["type_name"] = lambda block: type(block).__name__
     return environment

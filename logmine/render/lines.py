@@ -97,11 +97,20 @@ def grid(
     for row in (header, *rows):
         cells = [wrap(cell, size, fold=fold) for cell, size in zip(row, widths, strict=True)]
         for depth in range(max(map(len, cells))):
-            line = Line()
-            for cell, size, right in zip(cells, widths, numeric, strict=True):
-                line += padded(cell[depth] if depth < len(cell) else [], size, right=right)
-                line.append(Span(" " * GAP))
+            parts = [cell[depth] if depth < len(cell) else [] for cell in cells]
+            yield from _aligned(parts, widths, numeric)
+
+
+def _aligned(parts: Sequence[Line], widths: Sequence[int], right: Sequence[bool]) -> Iterator[Line]:
+    """After a word that overran its column, the row goes on below, in its own columns."""
+    line, edge = Line(), 0
+    for part, size, is_right in zip(parts, widths, right, strict=True):
+        if width_of(line) > edge and width_of(part):
             yield line
+            line = [Span(" " * edge)]
+        line += [*padded(part, size, right=is_right), Span(" " * GAP)]
+        edge += size + GAP
+    yield line
 
 
 def labelled(items: Sequence[tuple[Line, Line]], width: int, *, fold: bool) -> Iterator[Line]:

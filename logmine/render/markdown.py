@@ -34,7 +34,7 @@ from logmine.render.document import (
 from logmine.render.text import percent, percent_range, shareable
 
 # An issue holds 65,536 characters, so a list that a command can continue stops here.
-LONGEST_LIST = 20
+LONGEST_LIST = 10
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>~&#]")
 _BLOCK_START = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[-+=]))")
@@ -74,7 +74,8 @@ def _blocks(blocks: Sequence[Block]) -> Iterator[str]:
                 yield _table(block)
                 yield from _more(block.rows, block.top)
             case Findings():
-                yield "\n".join(map(_finding, block.items[: _limit(block.top)]))
+                shown = block.items[: _limit(block.top)]
+                yield "\n".join(_finding(each, block.unfolded) for each in shown)
                 yield from _more(block.items, block.top)
             case PageOnly():
                 yield from _blocks(block.blocks)
@@ -108,12 +109,14 @@ def _rates(chart: RateChart) -> Table:
     return Table([Column(chart.title), *figures], rows)
 
 
-def _finding(finding: Finding) -> str:
+def _finding(finding: Finding, unfolded: bool) -> str:
     label = strong("".join(span.text for span in spans(finding.label)))
     text = _prose((label, " ", *spans(finding.summary)))
     if finding.detail:
         text += f" · {_inline(finding.detail)}"
-    if finding.evidence:
+    if unfolded:
+        text = "\n\n".join([text, *_blocks(finding.evidence)])
+    elif finding.evidence:
         parts = ["<details><summary>Evidence</summary>", *_blocks(finding.evidence), "</details>"]
         text += "\n" + "\n\n".join(parts)
     return "- " + re.sub(r"\n(?=.)", "\n  ", text)

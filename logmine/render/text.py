@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from datetime import datetime
 
 # Each alternative starts at its own character and never steps back, so the work is linear.
 _ESCAPES = re.compile(
@@ -89,13 +88,3 @@ def duration(seconds: float) -> str:
         return f"{seconds:.0f} s"
     minutes = round(seconds / 60)
     return f"{minutes} min" if minutes < 60 else f"{minutes // 60:,} h {minutes % 60} min"
-
-
-def day(time: datetime) -> str:
-    """The date in the local zone."""
-    return f"{time.astimezone():%Y-%m-%d}"
-
-
-def minute(time: datetime) -> str:
-    """The date and time in the local zone."""
-    return f"{time.astimezone():%Y-%m-%d %H:%M}"

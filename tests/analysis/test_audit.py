@@ -113,3 +113,9 @@ def test_a_prompt_counts_in_any_line_because_the_verdict_names_the_program():
 def test_pages_of_help_count_but_a_usage_line_does_not():
     uses = [failure(output="Usage: tix\n" + "  --flag\n" * 40), *[failure(output="Usage: tix")] * 4]
     assert score(Promise.BRIEF_USAGE_ERRORS, uses) == (Grade.FAIL, 1, 5)
+
+
+def test_an_example_gives_no_exit_code_that_may_be_another_commands():
+    uses = [failure(kind="needs_terminal", commands_in_call=3)]
+    checks = {each.promise: each for each in build_audit("tix", uses, scope=Scope()).checks}
+    assert checks[Promise.NO_PROMPTS].example.exit_code is None

@@ -50,7 +50,10 @@ def test_home_folders_are_shortened_everywhere():
 
 def test_a_page_shows_what_the_terminal_leaves_out():
     table = d.Table([d.Column("n")], [[f"row{n}"] for n in range(50)], d.Top(2, "logmine x"))
-    assert "row49" in to_html(d.Document([d.PageOnly([table])]))
+    page = to_html(d.Document([d.PageOnly([table])]))
+    assert "row49" in page
+    assert page.count('<tr class="lm-extra">') == 42
+    assert "<summary>42 more</summary>" in page
 
 
 def test_a_fragment_styles_only_itself_and_keeps_mathjax_out():
@@ -76,13 +79,15 @@ def test_no_line_crosses_the_marker():
 
 
 def test_one_uncertain_period_does_not_flatten_the_rest():
-    points = [*(point(n, 0.05, 0.08) for n in range(7)), point(7, 0, 0.95)]
-    assert plot_rates(d.RateChart("", points)).grid[-1].label == "8%"
+    points = [*(point(n, 0.05, 0.08) for n in range(7)), point(7, 0.9, 0.95)]
+    plot = plot_rates(d.RateChart("", points))
+    assert plot.grid[-1].label == "8%"
+    assert (len(plot.runs[0]), [dot.is_cut_off for dot in plot.strays]) == (7, [True])
 
 
 def test_a_lone_point_at_the_top_of_the_scale_is_drawn():
-    ((dot,),) = plot_rates(d.RateChart("", [point(3, 1.0, 1.0)])).runs
-    assert (dot.x, dot.y) == (50, 0)
+    (dot,) = plot_rates(d.RateChart("", [point(3, 1.0, 1.0)])).strays
+    assert (dot.x, dot.y, dot.is_cut_off) == (50, 0, False)
 
 
 def test_bars_share_one_scale_from_zero():

@@ -89,3 +89,19 @@ def test_any_text_is_printed_without_escapes(text):
 def test_prose_fits_the_screen(text):
     lines = on_screen(d.Paragraph(text * 9)).splitlines()
     assert all(cell_len(line) <= 80 for line in lines)
+
+
+def test_a_row_stays_in_its_columns_after_a_word_that_overran():
+    table = d.Table([d.Column("name"), d.Column("n", numeric=True)], [["x" * 90, "5"]])
+    assert printed(d.Document([table])).splitlines()[1:] == ["x" * 90, "5".rjust(80)]
+
+
+def test_periods_with_too_few_calls_do_not_shape_the_trend():
+    vague = d.RatePoint("Jan", 0, 1.0, (0.0, 1.0), "")
+    firm = [
+        d.RatePoint("Feb", 1, 0.2, (0.1, 0.3), ""),
+        d.RatePoint("May", 4, 0.0, (0.0, 0.1), "", gap=2),
+    ]
+    line = printed(d.Document([d.RateChart("Rate", [vague, *firm])]))
+    assert line == "Rate  ·█··▁  20.0% (Feb) → 0.0% (May)  (· too few)\n"
+    assert "too few calls" in printed(d.Document([d.RateChart("Rate", [vague, firm[0]])]))

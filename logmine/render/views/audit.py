@@ -45,7 +45,7 @@ _WORDING = {
     Promise.NONZERO_ON_FAILURE: ("A failure never exits 0", "error", "exited 0"),
     Promise.TYPED_ERRORS: ("Errors are typed JSON", "error", "had no JSON kind, type or code"),
     Promise.NO_COLOUR: ("Output has no colour codes", "output", "had colour that nobody asked for"),
-    Promise.NO_PROMPTS: ("It never waits on a prompt", "call", "prompted or needed a terminal"),
+    Promise.NO_PROMPTS: ("It never needs a terminal", "call", "prompted, or refused without one"),
     Promise.BRIEF_USAGE_ERRORS: (
         "A mistake gets a short answer",
         "interface error",

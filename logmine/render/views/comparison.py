@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from logmine.analysis.changes import Change, Status
 from logmine.analysis.compare import Comparison
 from logmine.analysis.difference import Conclusion
+from logmine.analysis.operations import Candidate
 from logmine.analysis.report import Report
 from logmine.analysis.suggestions import Suggestion
 from logmine.analysis.trend import local_time
@@ -192,14 +195,10 @@ def _changes(comparison: Comparison) -> list[Block]:
         for each in changes[:_TOP_CHANGES]
     ]
     suggestions = {
-        (each.subcommand, each.kind, each.token): each
-        for each in (*comparison.before.suggestions, *comparison.after.suggestions)
+        _key(each): each for each in (*comparison.before.suggestions, *comparison.after.suggestions)
     }
     digits = max(len(f"{each.before:,}") for each in changes)
-    findings = [
-        _change(comparison, each, suggestions.get((each.subcommand, each.kind, each.token)), digits)
-        for each in changes
-    ]
+    findings = [_change(comparison, each, suggestions.get(_key(each)), digits) for each in changes]
     counts = Counter(each.status for each in changes)
     tally = ", ".join(f"{counts[status]:,} {status}" for status in Status if counts[status])
     legend = " ".join(meaning for status, meaning in _LEGEND.items() if counts[status])
@@ -216,6 +215,10 @@ def _telling_first(changes: Sequence[Change]) -> list[Change]:
     ranked = sorted(changes, key=lambda c: (c.status is Status.UNTRIED, -c.before - c.after))
     top = sorted(ranked[:_TOP_CHANGES], key=lambda each: list(Status).index(each.status))
     return [*top, *ranked[_TOP_CHANGES:]]
+
+
+def _key(row: Change | Candidate | Suggestion) -> tuple[str, str, str]:
+    return row.subcommand, row.kind, row.token
 
 
 def _name(comparison: Comparison, change: Change) -> Span:
@@ -236,8 +239,15 @@ def _change(
 
 
 def _candidates(comparison: Comparison) -> list[Block]:
+    fixed = {_key(each) for each in comparison.changes if each.status is Status.FIXED}
+
     def section(name: str, side: Report) -> list[Block]:
-        findings = candidate_findings(side.tool, side.candidates, side.scope, _TOP_CANDIDATES)
+        # The earlier side's own calls cannot show what has worked since.
+        candidates = [
+            replace(each, worked_since=each.worked_since or _key(each) in fixed)
+            for each in side.candidates
+        ]
+        findings = candidate_findings(side.tool, candidates, side.scope, _TOP_CANDIDATES)
         heading = Heading(f"Missing-feature candidates {name}")
         return [heading, findings if side.candidates else Paragraph("None.")]
 

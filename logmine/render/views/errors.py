@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from logmine.analysis.errors import ErrorList, FailedCall
 from logmine.analysis.messages import ErrorGroup
 from logmine.records.scope import Scope
@@ -15,6 +17,7 @@ from logmine.render.document import (
     Note,
     Paragraph,
     Top,
+    Verbatim,
     code,
     muted,
 )
@@ -71,8 +74,8 @@ def message_finding(group: ErrorGroup) -> Finding:
     facts = [group.category, kind_in_words(group.kind), plural(group.sessions, "session")]
     if places := [name for name in group.subcommands if name]:
         facts.append(f"in {one_line(', '.join(places), _LONGEST_LINE)}")
-    example = "\n".join([f"$ {group.example}" if group.example else "", group.message])
-    evidence = [excerpt(example)] if example.strip() else []
+    lines = [excerpt(text).text for text in (group.example, group.example_message) if text]
+    evidence = [Verbatim("\n".join(lines))] if lines else []
     about = Note(" · ".join(fact for fact in facts if fact))
     return Finding(
         times(group.errors), summary, "", [*evidence, about, show_call(group.example_id)]
@@ -99,8 +102,17 @@ def _call(call: FailedCall, scope: Scope) -> Finding:
         kind_in_words(call.kind),
         "masked" if call.masked else "",
     ]
-    typed = call.command or f"{call.tool} {call.target or ''}"
-    evidence: list[Block] = [Paragraph(code(one_line(typed, _LONGEST_LINE)))]
+    evidence: list[Block] = [Paragraph(code(_typed(call)))]
     if call.evidence:
         evidence.append(Paragraph(one_line(call.evidence, _LONGEST_LINE)))
     return Finding(muted(short_id(call.id)), muted(" · ".join(filter(None, facts))), "", evidence)
+
+
+def _typed(call: FailedCall) -> str:
+    """A line too long to show is shown from the command to blame, or that could be cut off."""
+    line = call.command or f"{call.tool} {call.target or ''}"
+    if len(line) > _LONGEST_LINE and call.program:
+        blamed = re.escape(f"{call.program} {call.subcommand}")
+        if found := re.search(rf"(?<![\w./-]){blamed}", line):
+            line = ("… " if found.start() else "") + line[found.start() :]
+    return one_line(line, _LONGEST_LINE)

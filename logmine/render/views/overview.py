@@ -11,7 +11,9 @@ from logmine.render.document import (
     Column,
     Document,
     Facts,
+    Heading,
     Headline,
+    PageOnly,
     Paragraph,
     Table,
     Top,
@@ -19,14 +21,14 @@ from logmine.render.document import (
 )
 from logmine.render.text import percent, plural
 from logmine.render.views.phrases import command, name_or_none, next_step, subtitle
-from logmine.render.views.rates import RATE_COLUMNS, counted, rate_cells
+from logmine.render.views.rates import RATE_COLUMNS, counted, rate_cells, split_by
 
 _TOP = 15
 _BARS = 10
 
 
 def overview_document(overview: Overview) -> Document:
-    blocks = [*_totals(overview), *_ranking(overview)]
+    blocks = [*_totals(overview), *split_by(overview.by, overview.groups), *_ranking(overview)]
     return Document(blocks, "Errors by program and tool", subtitle(overview.scope))
 
 
@@ -63,6 +65,7 @@ def _ranking(overview: Overview) -> list[Block]:
         legend += f" No program could be blamed for {plural(overview.unblamed, 'error')}."
     first = max(overview.tools, key=lambda row: (row.is_program, row.interface))
     return [
+        PageOnly([Heading("By program and tool")]),
         *([BarChart("Most errors", bars)] if bars else []),
         table,
         Paragraph(legend),

@@ -5,16 +5,27 @@ from __future__ import annotations
 from collections.abc import Sequence
 from datetime import date, datetime
 
-from logmine.analysis.groups import Group
+from logmine.analysis.groups import Dimension, Group
 from logmine.analysis.rates import Rate
 from logmine.analysis.report import Report
 from logmine.analysis.trend import Period, local_time
 from logmine.records.scope import Scope
-from logmine.render.document import Column, RatePoint, Table, Text, Top, muted
+from logmine.render.document import (
+    Block,
+    Column,
+    Heading,
+    PageOnly,
+    RatePoint,
+    Table,
+    Text,
+    Top,
+    muted,
+)
 from logmine.render.text import percent, percent_range, plural
 from logmine.render.views.phrases import name_or_none
 
 RATE_COLUMNS = [Column(name, numeric=True) for name in ("errors", "calls", "rate", "95% interval")]
+_TOP_GROUPS = 12
 
 
 def rate_cells(rate: Rate) -> list[Text]:
@@ -37,6 +48,12 @@ def counted(calls: int, errors: int, workload: int, masked: int = 0) -> str:
 def group_table(name: str, groups: Sequence[Group], top: Top | None = None) -> Table:
     rows = [[name_or_none(group.name), *rate_cells(group)] for group in groups]
     return Table([Column(name), *RATE_COLUMNS], rows, top)
+
+
+def split_by(by: Dimension | None, groups: Sequence[Group]) -> list[Block]:
+    if by is None or not groups:
+        return []
+    return [PageOnly([Heading(f"By {by}")]), group_table(by, groups, Top(_TOP_GROUPS))]
 
 
 def trend_points(report: Report) -> list[RatePoint]:

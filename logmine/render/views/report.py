@@ -34,10 +34,9 @@ from logmine.render.views.advice import (
 )
 from logmine.render.views.errors import message_finding
 from logmine.render.views.phrases import command, dates, kind_in_words, subtitle
-from logmine.render.views.rates import counted, group_table, trend_points
+from logmine.render.views.rates import counted, group_table, split_by, trend_points
 
 _TOP = 3
-_TOP_GROUPS = 12
 
 _SET_ASIDE = {
     "parallel": "cancelled with a batch",
@@ -59,7 +58,7 @@ def report_document(report: Report) -> Document:
     blocks = [
         *_answer(report),
         *_trend(report),
-        *_groups(report),
+        *split_by(report.by, report.groups),
         *_categories(report),
         *_subcommands(report),
         *_common_errors(report),
@@ -105,13 +104,6 @@ def _set_aside(report: Report) -> list[tuple[str, str]]:
 def _trend(report: Report) -> list[Block]:
     points = trend_points(report)
     return [RateChart(f"Rate by {report.trend.period}", points)] if len(points) > 1 else []
-
-
-def _groups(report: Report) -> list[Block]:
-    if report.by is None or not report.groups:
-        return []
-    table = group_table(report.by, report.groups, Top(_TOP_GROUPS))
-    return [PageOnly([Heading(f"By {report.by}")]), table]
 
 
 def _categories(report: Report) -> list[Block]:

@@ -1,0 +1,59 @@
+import pytest
+from hypothesis import given
+
+from logmine.analysis.errors import list_errors
+from logmine.analysis.report import build_report
+from logmine.records.scope import Scope
+from tests.analysis.crowds import any_uses
+from tests.builder import use
+
+USES = [
+    use("tix fine"),
+    use("tix flag", "interface", subcommand="pr view", kind="unknown_flag", token="--all"),
+    use("tix value", "interface", kind="invalid_value", token="T-12"),
+    use("tix tests", "workload", kind="tests"),
+    use("tix cancelled", outcome="not_run", kind="parallel"),
+    use("tix slow", "other", kind="timeout", rule="status.timed_out"),
+    use("tix background", outcome="unknown", kind="timeout"),
+    use("tix odd", "other", rule="fallback.unexplained", evidence="flux is low"),
+]
+
+
+def listed(uses=USES, **filters):
+    return list_errors("tix", uses, scope=Scope(), **filters)
+
+
+@pytest.mark.parametrize(
+    ("filters", "expected"),
+    [
+        ({}, "odd slow value flag"),
+        ({"category": "interface"}, "value flag"),
+        ({"subcommand": " pr  view"}, "flag"),
+        ({"subcommand": "", "category": "interface"}, "value"),
+        ({"token": "T-12"}, "value"),
+        ({"token": "<id>"}, "value"),
+        ({"category": "workload"}, "tests"),
+        ({"kind": "parallel"}, "cancelled"),
+        ({"kind": "timeout"}, "slow"),
+        ({"category": "auth"}, ""),
+    ],
+)
+def test_filters_choose_calls_and_the_latest_comes_first(filters, expected):
+    found = listed(**filters)
+    assert [call.command.split()[1] for call in found.calls] == expected.split()
+    assert found.errors == len(found.calls)
+
+
+def test_messages_that_no_rule_explains_are_gathered():
+    assert [group.message for group in listed().unclassified] == ["flux is low"]
+
+
+@given(any_uses)
+def test_each_figure_of_a_report_leads_to_as_many_calls(uses):
+    report = build_report("tix", uses, scope=Scope())
+    assert listed(uses).errors == report.errors
+    assert listed(uses, category="workload").errors == report.workload
+    for category, errors in report.categories.items():
+        assert listed(uses, category=category).errors == errors
+    for group in report.subcommands:
+        assert listed(uses, subcommand=group.name).errors == group.errors

@@ -1,0 +1,125 @@
+import json
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+
+from logmine.analysis.baseline import FORMAT, freeze
+from logmine.analysis.compare import compare_with_baseline
+from logmine.api.baseline_files import delete_baseline, list_baselines, load_baseline, save_baseline
+from logmine.failure import ErrorKind, LogmineError
+from logmine.records.scope import Scope
+from tests.analysis.crowds import SPLIT, crowd, on_day
+from tests.analysis.stories import ok, rejected
+
+FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1" / "baseline.json"
+BASELINE = freeze(
+    "before-v2",
+    "tix",
+    crowd(-2, 5, 4, 1) + on_day(-1, rejected("show T-1", "show")),
+    scope=Scope(),
+    now=SPLIT,
+)
+
+
+def save(baseline=BASELINE, *, output=None, overwrite=False):
+    return save_baseline(baseline, output=output, overwrite=overwrite)
+
+
+def refusal(function, *arguments, **options):
+    with pytest.raises(LogmineError) as raised:
+        function(*arguments, **options)
+    return raised.value
+
+
+def test_a_file_of_format_1_still_compares():
+    """The file is as a release wrote it. Never regenerate it: make logmine read it."""
+    later = crowd(1, 20, 10, 0) + on_day(2, ok("show T-5"), ok("list --state zebra"))
+    found = compare_with_baseline(load_baseline(FORMAT_1), later, scope=Scope())
+    assert (found.before.errors, found.before.calls, found.verdict) == (92, 216, "improved")
+    assert [(each.token, each.before, each.status) for each in found.changes] == [
+        ("show", 4, "fixed"),
+        ("zebra", 4, "fixed"),
+        ("--team", 4, "untried"),
+    ]
+
+
+def test_a_baseline_is_saved_listed_loaded_and_deleted_by_name(home):
+    assert save().is_relative_to(home)
+    assert load_baseline("before-v2") == BASELINE
+    [row] = list_baselines()
+    assert (row.name, row.tool, row.errors, row.calls) == ("before-v2", "tix", 6, 21)
+    assert not delete_baseline("before-v2").exists()
+    assert list_baselines() == []
+
+
+def test_a_baseline_goes_to_a_file_or_into_a_folder(tmp_path):
+    assert save(output=tmp_path) == tmp_path / "before-v2.json"
+    assert load_baseline(str(save(output=tmp_path / "new" / "b.json"))) == BASELINE
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["b.json", "before-v2.json", "new"]
+    assert list_baselines() == []
+
+
+def test_a_baseline_is_replaced_only_on_request():
+    save()
+    other = replace(BASELINE, tool="other")
+    assert refusal(save, other).reason == "baseline_exists"
+    assert load_baseline("before-v2") == BASELINE
+    save(other, overwrite=True)
+    assert load_baseline("before-v2") == other
+
+
+@pytest.mark.parametrize("name", ["", "../up", "a/b", "a\\b", ".hidden", "x" * 81])
+def test_a_name_cannot_be_a_path(name):
+    assert refusal(save, replace(BASELINE, name=name)).reason == "bad_baseline_name"
+
+
+def test_a_place_that_cannot_be_written_is_named(tmp_path):
+    (tmp_path / "file").touch()
+    assert refusal(save, output=tmp_path / "file" / "b.json").kind is ErrorKind.OUTPUT
+
+
+def test_delete_takes_no_file(tmp_path):
+    path = save(output=tmp_path)
+    assert refusal(delete_baseline, str(path.with_suffix(""))).reason == "unknown_baseline"
+    assert path.exists()
+
+
+def test_a_mistyped_name_gets_the_nearest():
+    save()
+    assert refusal(load_baseline, "befor-v2").message.endswith("Did you mean before-v2?")
+
+
+def test_a_newer_format_is_refused_whatever_it_holds(tmp_path):
+    (tmp_path / "b.json").write_text(json.dumps({"format": FORMAT + 1}))
+    assert refusal(load_baseline, tmp_path / "b.json").reason == "newer_baseline"
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        pytest.param(lambda text: b"", id="empty"),
+        pytest.param(lambda text: text[: len(text) // 2], id="cut short"),
+        pytest.param(lambda text: b"<<<<<<< HEAD\n" + text, id="merge conflict"),
+        pytest.param(lambda text: b"\x89PNG\xff", id="binary"),
+        pytest.param(lambda text: b"[" * 100_000, id="deep"),
+        pytest.param(lambda text: b'{"calls": 3}', id="other JSON"),
+        pytest.param(lambda text: text.replace(b'"calls": 21', b'"calls": 22'), id="edited count"),
+        pytest.param(lambda text: text.replace(b'rate": 0.2', b'rate": 0.1'), id="edited rate"),
+        pytest.param(lambda text: text.replace(b"[4, 1, 5]", b"[-4, -1, -5]"), id="negative"),
+        pytest.param(lambda text: text.replace(b'Z"', b'"'), id="no zone"),
+    ],
+)
+def test_a_damaged_file_is_refused_and_does_not_hide_the_others(damage):
+    path = save()
+    save(replace(BASELINE, name="sound"))
+    path.write_bytes(damage(path.read_bytes()))
+    error = refusal(load_baseline, "before-v2")
+    assert (error.kind, error.reason) == (ErrorKind.INPUT, "damaged_baseline")
+    assert [row.problem for row in list_baselines()] == [error.message, None]
+
+
+def test_a_file_that_went_through_windows_still_loads():
+    path = save()
+    path.write_text(path.read_text(), encoding="utf-8-sig", newline="\r\n")
+    assert load_baseline(path) == BASELINE
