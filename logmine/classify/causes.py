@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -37,23 +38,32 @@ class Cause(Struct, frozen=True, gc=False):
     did_you_mean: str | None = None
 
 
-def cause_of_hit(hit: Hit, data: bytes, program: str = "", argv: Argv = ()) -> Cause:
+def cause_of_hit(
+    hit: Hit, data: bytes, program: str = "", argv: Argv = (), others: Sequence[Hit] = ()
+) -> Cause:
+    """`others` are the rest of the output's hits, which may know more of an interface error."""
     rule = hit.rule
     if rule.category is not Category.INTERFACE:
         return Cause(rule.category, rule.kind, rule.id, hit.line)
-    kind, token = kind_and_token(hit, argv, data)
+    telling = hit
+    if rule.kind == "invalid_value" and not hit.captures:  # often no more than "a usage error"
+        fitting = (other for other in others if other.rule.category is Category.INTERFACE)
+        telling = next((other for other in fitting if "token" in other.captures), hit)
+    kind, token = kind_and_token(telling, argv, data)
     return Cause(rule.category, kind, rule.id, hit.line, token, suggestion_near(hit, data, program))
 
 
 def cause_of_status(actor: Actor | None, code: int | None, data: bytes, book: RuleBook) -> Cause:
     """For a failure that no rule explains."""
     evidence = telling_line(data)
-    if actor and (mapped := _mapped(actor, code, evidence, book)):
-        return mapped
+    if actor and (meaning := book.exit_meaning(actor.identity.paths, code)):
+        return Cause(meaning.category, meaning.kind, meaning.rule, evidence)
     if code in _SHELL_STATUSES:
         return Cause(*_SHELL_STATUSES[code], f"exit.{code}", evidence)
     if actor and actor.has("@predicate") and code in (1, None):
         return Cause(Category.WORKLOAD, "negative_answer", "exit.predicate")
+    if actor and actor.has("@utility") and actor.fails_quietly and code in (1, 2):
+        return Cause(Category.LOGIC, "not_found", "exit.silenced")  # why `2>/dev/null` is there
     if actor and actor.has("@runner") and evidence:
         return Cause(Category.WORKLOAD, "script_failed", "exit.runner", evidence)
     return unexplained(data)
@@ -61,14 +71,13 @@ def cause_of_status(actor: Actor | None, code: int | None, data: bytes, book: Ru
 
 def overrule(hit: Hit, actor: Actor, code: int | None, book: RuleBook) -> Cause | None:
     """What the exit status means, where that is worth more than the message."""
-    mapped = _mapped(actor, code, hit.line, book)
+    meaning = book.exit_meaning(actor.identity.paths, code)
     rule = hit.rule
-    if mapped and mapped.category is not rule.category:
-        from_user = book.exit_codes[actor.identity.program, code or 0].from_user
-        if rule.tier in (Tier.GENERAL, Tier.VAGUE) or (
-            from_user and rule.tier is not Tier.USER and rule.category is not Category.SHELL
-        ):
-            return mapped
+    if meaning and meaning.category is not rule.category:
+        is_weak = rule.tier in (Tier.GENERAL, Tier.VAGUE)
+        yields_to_user = rule.tier is not Tier.USER and rule.category is not Category.SHELL
+        if is_weak or (meaning.from_user and yields_to_user):
+            return Cause(meaning.category, meaning.kind, meaning.rule, hit.line)
     if rule.kind == "unclassified" and (actor.has("@runner") or code in _SHELL_STATUSES):
         return cause_of_status(actor, code, hit.line.encode(), book)
     return None
@@ -84,9 +93,3 @@ def telling_line(data: bytes) -> str | None:
     trouble = _TROUBLE.search(data)
     end = trouble.start() if trouble else len(data.rstrip())
     return line_at(data, data.rfind(b"\n", 0, end) + 1) or None
-
-
-def _mapped(actor: Actor, code: int | None, evidence: str | None, book: RuleBook) -> Cause | None:
-    program = actor.identity.program
-    meaning = book.exit_codes.get((program, code or 0))
-    return meaning and Cause(meaning.category, meaning.kind, f"exit.{program}.{code}", evidence)

@@ -2,33 +2,22 @@
 
 from __future__ import annotations
 
-from msgspec import Struct
+from collections.abc import Sequence
 
-from logmine.classify.blame import TIED, Charge, Scene, lay_charges
+from logmine.classify.blame import Charge, lay_charges
+from logmine.classify.broken_lines import find_broken_line
 from logmine.classify.causes import Cause, cause_of_hit, cause_of_status, overrule
+from logmine.classify.finding import Failure, Finding
 from logmine.classify.landmarks import find_landmarks
-from logmine.classify.plan import Actor, Plan, main_actor
+from logmine.classify.plan import Actor, Plan
 from logmine.classify.rulebook import RuleBook
+from logmine.classify.scene import Scene
+from logmine.classify.schema import Tier
+from logmine.classify.signs import TIED
 from logmine.classify.transcript import Hit
 from logmine.records.verdict import Category
-from logmine.shell.flow import REPEATED
+from logmine.shell.flow import BACKGROUND, REPEATED
 from logmine.shell.paths import ANYTHING, FAILS, RUNS, SKIPPED, SUCCEEDS, Paths, trace
-
-_UNPARSED = ("syntax", "quoting", "heredoc")  # kinds of the shell's messages that name no command
-
-
-class Failure(Struct, frozen=True, gc=False):
-    actor: Actor
-    cause: Cause
-    layer: int = -1  # the wrapper that complained; -1 is the program itself
-
-
-class Finding(Struct, frozen=True, gc=False):
-    fates: list[int]  # what each step may have done
-    failures: dict[int, Failure]  # by step
-    decider: Failure | None = None  # gave the line its failing status
-    unblamed: Cause | None = None  # why the line failed, if no command can be blamed
-    suspects: frozenset[int] = frozenset()
 
 
 class Inquest:
@@ -41,6 +30,8 @@ class Inquest:
         self.plan, self.data, self.code, self.book = plan, data, code, book
         self.failed = ending == FAILS
         self.landmarks = find_landmarks(plan, data)
+        self.hits: list[Hit] = []
+        self.charges: list[Charge] = []
         self.failures: dict[int, Failure] = {}
         self.allowed = [ANYTHING] * len(plan.flow.commands)
         self.ending = RUNS if plan.flow.relays_status else ending
@@ -50,17 +41,15 @@ class Inquest:
         self.paths = paths or Paths(self.allowed, [])
 
     def hold(self, hits: list[Hit]) -> Finding:
-        if broken := self._broken_line(hits):
+        if broken := find_broken_line(self.plan, self.data, hits, self.failed):
             return broken
         self._assume(dict.fromkeys(self.landmarks.seen, SUCCEEDS))
-        charges = lay_charges(hits, self._scene()) if hits else []
-        if aborted := self._aborted(charges):
+        self.hits, self.charges = hits, lay_charges(hits, self._scene()) if hits else []
+        if aborted := self._aborted():
             return aborted
         self._assume(dict.fromkeys(self.landmarks.absent, SKIPPED))
-        open_charges = [charge for charge in charges if not self._convict(charge)]
-        if self.failed:
-            return self._decide(open_charges)
-        return self._finding()
+        open_charges = [charge for charge in self.charges if not self._convict(charge)]
+        return self._decide(open_charges) if self.failed else self._finding()
 
     def _assume(self, facts: dict[int, int]) -> bool:
         """Take on facts about steps, unless they contradict what is known."""
@@ -78,14 +67,17 @@ class Inquest:
         if not self.failed:
             return []
         deciders = [actor for actor in self.plan.actors if actor.step in self.paths.deciders]
+        if any(actor.identity.program == "wait" for actor in deciders):
+            jobs = [actor for actor in self.plan.actors if actor.command.setting & BACKGROUND]
+            deciders = [actor for actor in jobs if not actor.has("@utility")] or deciders
         if self.ending == FAILS and deciders:
             return deciders
         return [actor for actor in self.plan.actors if self.paths.fates[actor.step] & FAILS]
 
     def _scene(self) -> Scene:
         suspects = frozenset(actor.step for actor in self._suspects())
-        hidden = frozenset(step for step, fate in enumerate(self.paths.fates) if fate & FAILS)
-        return Scene(self.plan, self.data, self.landmarks, suspects, hidden)
+        may_fail = frozenset(step for step, fate in enumerate(self.paths.fates) if fate & FAILS)
+        return Scene(self.plan, self.data, self.landmarks, suspects, may_fail)
 
     def _convict(self, charge: Charge) -> bool:
         """Record the failure; False if the message fits different programs equally well."""
@@ -95,7 +87,7 @@ class Inquest:
                 return True  # more about a failure that is known
             if len({actor.identity.program for actor in actors}) > 1:
                 return False
-            actors.reverse()
+            actors = _by_likelihood(actors, spoke_first=not self.data[: charge.hit.offset].strip())
         for actor in actors:
             if actor.step in self.failures:
                 continue
@@ -106,12 +98,24 @@ class Inquest:
         return True
 
     def _failure(self, charge: Charge, actor: Actor) -> Failure:
-        layer = charge.layer if charge.layer < len(actor.wrappers) else -1
+        """One message may show who failed, another why, and a third that it was the wrapper."""
+        own = [other for other in self.charges if actor in other.actors]
+        hit = own[0].hit if len(own[0].actors) > 1 and own[0].score < TIED else charge.hit
+        if hit.rule.kind == "unclassified":  # the next lines often give the cause
+            causes = (other for other in self.hits if other.rule.tier is Tier.CAUSE)
+            hit = next((other for other in causes if 0 < other.offset - hit.offset < 300), hit)
+        layer = charge.layer
+        if layer < 0 and charge.score < TIED and hit.rule.category is not Category.WORKLOAD:
+            layer = max(other.layer for other in own)
+        if layer >= len(actor.wrappers):
+            layer = -1
         decides = self.failed and actor.step in self.paths.deciders and layer < 0
-        cause = overrule(charge.hit, actor, self.code, self.book) if decides else None
+        cause = overrule(hit, actor, self.code, self.book) if decides else None
         program = (*actor.wrappers, actor.identity)[layer].program
         argv = actor.command.layers[layer]
-        return Failure(actor, cause or cause_of_hit(charge.hit, self.data, program, argv), layer)
+        return Failure(
+            actor, cause or cause_of_hit(hit, self.data, program, argv, self.hits), layer
+        )
 
     def _decide(self, open_charges: list[Charge]) -> Finding:
         """Find the command that gave the line its failing status."""
@@ -121,9 +125,13 @@ class Inquest:
         for charge in open_charges:
             if fitting := [actor for actor in charge.actors if actor in suspects]:
                 return self._unblamed(fitting, cause_of_hit(charge.hit, self.data))
-        suspects = self._likeliest(suspects)
+        likely = self._likeliest(suspects)
+        if not likely and self.failures:  # the shell gave up on the line, as zsh does after a glob
+            return self._finding(self.failures[max(self.failures)])
+        # A utility fails without a word only when a signal ends it. `echo` and its like do not.
+        suspects = likely or _workers(suspects) or _workers(self.plan.actors) or suspects
         if len({actor.identity.program for actor in suspects}) == 1:
-            actor = suspects[-1]
+            actor = _by_likelihood(suspects, spoke_first=False)[0]
             self._assume({actor.step: FAILS})
             failure = Failure(actor, cause_of_status(actor, self.code, self.data, self.book))
             self.failures[actor.step] = failure
@@ -136,7 +144,7 @@ class Inquest:
 
     def _likeliest(self, suspects: list[Actor]) -> list[Actor]:
         """Leave out those that would have said so, had they failed."""
-        mapped = [a for a in suspects if (a.identity.program, self.code) in self.book.exit_codes]
+        mapped = [a for a in suspects if self.book.exit_meaning(a.identity.paths, self.code)]
         if mapped and self.code not in (1, 2):
             return mapped
         may_answer = self.code in (1, None)
@@ -147,7 +155,7 @@ class Inquest:
             or (actor.fails_quietly and (may_answer or not actor.has("@predicate")))
         ]
         quiet = [actor for actor in unsigned if actor.fails_quietly or actor.has("@runner")]
-        return quiet or unsigned or [a for a in suspects if not a.has("@plumbing")] or suspects
+        return quiet or unsigned
 
     def _unblamed(self, suspects: list[Actor], cause: Cause) -> Finding:
         steps = frozenset(actor.step for actor in suspects)
@@ -167,39 +175,10 @@ class Inquest:
             if fates[actor.step] & SUCCEEDS and actor.step not in but and not actor.fails_quietly
         })  # fmt: skip
 
-    def _broken_line(self, hits: list[Hit]) -> Finding | None:
-        """A line that the shell could not parse is charged to the command that broke it."""
-        actors = list(self.plan.actors)
-        for hit in hits:
-            if hit.rule.category is not Category.SHELL or hit.rule.kind not in _UNPARSED:
-                continue
-            heredocs = [actor for actor in actors if "<<" in actor.command.source.redirections]
-            flawed = [actor for actor in actors if actor.command.source.flawed]
-            if hit.rule.kind == "heredoc" and heredocs:
-                culprit: Actor | None = heredocs[-1]
-            elif self.failed or (flawed and hit.offset == 0):
-                culprit = flawed[0] if flawed else _likely_broken(actors)
-            else:
-                continue
-            cause = cause_of_hit(hit, self.data)
-            if culprit is None:
-                return Finding(self.allowed, {}, None, cause)
-            # An open heredoc swallows the rest and runs. Otherwise nothing on the broken line
-            # runs, and whether earlier lines do depends on the shell.
-            before = SUCCEEDS if hit.rule.kind == "heredoc" and not self.failed else SKIPPED
-            if before == SKIPPED and self.data[: hit.offset].strip():
-                before = ANYTHING
-            fates = [
-                before if step < culprit.step else SKIPPED for step in range(len(self.allowed))
-            ]
-            failure = Failure(culprit, cause)
-            return Finding(fates, {culprit.step: failure}, failure if self.failed else None)
-        return None
-
-    def _aborted(self, charges: list[Charge]) -> Finding | None:
+    def _aborted(self) -> Finding | None:
         """After a failed expansion the shell gives up on the rest of the line."""
-        charge = next((c for c in charges if c.hit.rule.kind == "expansion"), None)
-        if charge is None or charge.score < TIED and len(self.plan.actors) > 1 and not self.failed:
+        charge = next((c for c in self.charges if c.hit.rule.kind == "expansion"), None)
+        if charge is None or (charge.score < TIED and len(charge.actors) > 1 and not self.failed):
             return None
         actor = charge.actors[0]
         if any(step > actor.step for step in self.landmarks.seen):
@@ -207,7 +186,7 @@ class Inquest:
         self.allowed, self.ending = [ANYTHING] * len(self.allowed), RUNS
         self._assume({actor.step: FAILS})
         failure = self.failures[actor.step] = self._failure(charge, actor)
-        for other in charges:
+        for other in self.charges:
             if other.actors[-1].step < actor.step and other.score >= TIED:
                 self._convict(other)
         fates = self._finding().fates
@@ -216,7 +195,10 @@ class Inquest:
         return Finding(fates, self.failures, failure if self.failed else None)
 
 
-def _likely_broken(actors: list[Actor]) -> Actor | None:
-    """The command with the most to get wrong, where the split found no flaw."""
-    risky = [actor for actor in actors if any(c in actor.command.source.text for c in "`'\"(")]
-    return main_actor(risky or actors)
+def _workers(actors: Sequence[Actor]) -> list[Actor]:
+    return [actor for actor in actors if not actor.has("@plumbing")]
+
+
+def _by_likelihood(actors: list[Actor], *, spoke_first: bool) -> list[Actor]:
+    """Rank the runs of one program. A message that opens the output points to an early one."""
+    return sorted(actors if spoke_first else actors[::-1], key=lambda actor: actor.has("@report"))

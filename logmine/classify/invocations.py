@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msgspec.structs import asdict
 
-from logmine.classify.inquest import Failure, Finding
+from logmine.classify.finding import Failure, Finding
 from logmine.classify.plan import Actor, Plan
 from logmine.classify.rulebook import RuleBook
 from logmine.classify.subcommands import path_before

@@ -15,11 +15,11 @@ class Landmarks(Struct, frozen=True, gc=False):
     seen: dict[int, tuple[int, int]]  # step -> the span of its line in the output
     absent: frozenset[int]  # the steps whose line would be there if they had run
 
-    def region(self, step: int, size: int) -> tuple[int, int]:
+    def region(self, step: int, size: int) -> range:
         """The part of the output that lies between the landmarks around a step."""
         start = max((span[1] for other, span in self.seen.items() if other < step), default=0)
         end = min((span[0] for other, span in self.seen.items() if other > step), default=size)
-        return start, end
+        return range(start, end)
 
 
 def find_landmarks(plan: Plan, data: bytes) -> Landmarks:

@@ -21,9 +21,10 @@ _PLACEHOLDERS = {
     "{status}": r"(?:\bHTTP(?:/[\d.]+| error| status)?:? \(?|\bstatus(?:.?code)?\W{1,4}"
     r"|\b(?:returned|API) error:? \(?|\bcode E|\bresponded with )",
     # What comes before the kind of an error printed as JSON.
-    "{typed}": r"""(?i)^\{[^{}]*"error": ?\{[^{}]*"(?:kind|type|code)": ?"\b""",
-    # What bash, dash and zsh put before their own messages.
-    "{shell}": r"^(?:\S*\b(?:ba|da|z|k)?sh(?:\.exe)?|\(eval\)|\S+\.sh):(?: eval:| -c:)?"
+    "{typed}": r"""(?i)^\{(?:[^{}]*"error": ?\{(?:[^{}]|\{[^{}]*\})*|[^{}]*"error": ?"[^{}]*)"""
+    r""""(?:kind|type|code|category)": ?"\b""",
+    # What bash, dash and zsh put before their own messages, after a task runner's label.
+    "{shell}": r"^(?:\S+ \S+: )?(?:\S*\b(?:ba|da|z|k)?sh(?:\.exe)?|\(eval\)|\S+\.sh):(?: eval:| -c:)?"
     r"(?: line \d+:| ?\d+:)? ",
 }
 _PLACEHOLDER = re.compile("|".join(map(re.escape, _PLACEHOLDERS)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from msgspec import Struct
@@ -13,6 +14,7 @@ from logmine.shell.flow import BACKGROUND, FED, SILENCED, Command, Flow, compile
 from logmine.shell.wrappers import Argv, base_name
 
 _VERSIONED = re.compile(r"(python|pypy|pip|ruby|node|php|gcc|g\+\+|clang)-?[\d.]++")
+_CMDLET = re.compile(r"[A-Z][A-Za-z]++-[A-Z]")
 _SCRIPTS = (".sh", ".bash", ".py", ".js", ".mjs", ".ts", ".rb", ".pl", ".ps1")
 
 
@@ -21,6 +23,7 @@ class Identity(Struct, frozen=True, gc=False):
 
     program: str
     subcommand: str
+    paths: tuple[str, ...]  # the longest first: `git stash pop`, `git stash`, `git`
     names: frozenset[str]  # all that a rule's `programs` can call it: `git`, `git log`, `@display`
 
 
@@ -78,7 +81,7 @@ def _runs_through(flow: Flow, actors: list[Actor]) -> bool:
     )
 
 
-def main_actor(actors: list[Actor]) -> Actor | None:
+def main_actor(actors: Sequence[Actor]) -> Actor | None:
     return min(actors, key=_prominence, default=None)
 
 
@@ -107,18 +110,27 @@ def _identity(word: str, subcommand: str, book: RuleBook) -> Identity:
     versioned = _VERSIONED.fullmatch(program)
     family = versioned[1] if versioned else program
     path = subcommand.split()
-    names = {written, program, family, family.lower()}
-    names.update(" ".join((family, *path[:depth])) for depth in range(1, len(path) + 1))
-    roles = {role for name in names for role in book.roles.get(name, ())}
-    if not roles & {"runner", "display"}:  # `* test` holds for any program's `test`
-        for part in path:
-            roles.update(book.roles.get(f"* {part.partition(':')[0]}", ()))
+    paths = tuple(" ".join((program, *path[:depth])) for depth in range(len(path), -1, -1))
+    names = {written, family, family.lower(), *paths}
+    if family != program:
+        names.update(family + name.removeprefix(program) for name in paths)
+    roles = _roles(names, path, book)
     if not path and program.endswith(_SCRIPTS):
         roles.add("runner")
+    has_subcommands = program in book.programs and book.programs[program].groups is not None
+    if (roles & {"utility", "interpreter"} and not has_subcommands) or _CMDLET.match(program):
+        roles.add("flat")
+    return Identity(program, subcommand, paths, frozenset(names | {f"@{role}" for role in roles}))
+
+
+def _roles(names: set[str], path: list[str], book: RuleBook) -> set[str]:
+    roles = {role for name in names for role in book.roles.get(name, ())}
+    if path:
+        roles.discard("interpreter")  # as `bun x.ts` is, and `bun install` is not
+        if not roles & {"runner", "display"}:  # `* test` holds for any program's `test`
+            roles.update(book.roles.get(f"* {path[-1].partition(':')[0]}", ()))
     if "plumbing" in roles:
         roles.add("utility")
     if "interpreter" in roles:
         roles.add("runner")
-    if roles & {"utility", "interpreter"}:
-        roles.add("flat")
-    return Identity(program, subcommand, frozenset(names | {f"@{role}" for role in roles}))
+    return roles

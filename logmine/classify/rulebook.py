@@ -10,8 +10,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from logmine.classify.patterns import sieve
-from logmine.classify.rulefile import exit_meaning, mistake, read_builtin, read_users
+from logmine.classify.rulefile import mistake, read_builtin, read_users
 from logmine.classify.schema import ExitMeaning, Program, Rule, RulesFile
+from logmine.records.verdict import Category
 from logmine.shell.wrappers import Wrapper
 
 BUILTIN = Path(__file__).with_name("rules")
@@ -40,13 +41,23 @@ class RuleBook:
             )
             self.canonical |= dict.fromkeys(program.aliases, name)
             for code, meaning in program.exit_codes.items():
-                self.exit_codes[name, int(code)] = ExitMeaning(*exit_meaning(meaning), from_user)
+                category, _, kind = meaning.partition("/")
+                kind = kind or ("invalid_value" if category == Category.INTERFACE else "exit_code")
+                rule = ".".join(("exit", *name.split(), code))
+                self.exit_codes[name, int(code)] = ExitMeaning(
+                    Category(category), kind, rule, from_user
+                )
         for command, wrapper in file.wrappers.items():
             name, _, subcommand = command.partition(" ")
             self.wrappers.setdefault(name, {})[subcommand] = wrapper
         for role, members in file.roles.items():
             for member in members.split(","):
                 self.roles.setdefault(member.strip(), set()).add(role)
+
+    def exit_meaning(self, paths: Sequence[str], code: int | None) -> ExitMeaning | None:
+        """What a status means for the first of these, such as `git commit` and `git`."""
+        meanings = (self.exit_codes.get((path, code or 0)) for path in paths)
+        return next(filter(None, meanings), None)
 
     @cached_property
     def sieve(self) -> Any:

@@ -18,7 +18,10 @@ from logmine.failure import ErrorKind, LogmineError
 from logmine.records.verdict import Category
 from logmine.shell.wrappers import Wrapper
 
-ROLES = ("plumbing", "utility", "display", "predicate", "runner", "interpreter", "fetcher", "flat")
+ROLES = (
+    "plumbing", "utility", "display", "predicate", "runner", "interpreter", "fetcher", "remote",
+    "report", "flat",
+)  # fmt: skip
 _Table = TypeVar("_Table", bound=msgspec.Struct)
 
 
@@ -53,11 +56,6 @@ def read_users(path: Path) -> RulesFile:
     for name, program in file.programs.items():
         _check_exit_codes(path, f"programs.{name}", program)
     return replace(file, rule=rules)
-
-
-def exit_meaning(written: str) -> tuple[Category, str]:
-    category, _, kind = written.partition("/")
-    return Category(category), kind or "exit_code"
 
 
 def mistake(path: Path, place: str, reason: str, cause: str) -> LogmineError:

@@ -19,11 +19,14 @@ class Tier(StrEnum):
     """Where several rules match one command's output, the earliest tier in this list wins."""
 
     USER = "user"  # the default in a user's file
-    VERDICT = "verdict"  # a test run's or compiler's result, whatever its subject printed
+    VERDICT = "verdict"  # a test run's result or a typed error, whatever else was printed
     EXACT = "exact"  # a known program's or parser's own words; the built-in default
     CAUSE = "cause"  # a network, HTTP or identity failure, in any program's output
     GENERAL = "general"  # the usual wording of home-made CLIs
     VAGUE = "vague"  # shows a failure, and little about its cause
+
+
+RANKS = {tier: rank for rank, tier in enumerate(Tier)}
 
 
 class Example(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -66,4 +69,5 @@ class RulesFile(Struct, frozen=True, forbid_unknown_fields=True):
 class ExitMeaning(Struct, frozen=True):
     category: Category
     kind: str
+    rule: str  # its name in a verdict, such as `exit.curl.7`
     from_user: bool

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from logmine.classify.causes import Cause, cause_of_hit
-from logmine.classify.inquest import Failure, Finding
+from logmine.classify.finding import Failure, Finding
 from logmine.classify.landmarks import find_landmarks
 from logmine.classify.plan import Plan
 from logmine.classify.transcript import Hit, line_at
@@ -42,7 +42,8 @@ def find_stall(call: Call, plan: Plan, data: bytes, hits: list[Hit]) -> Finding 
     ]
     slow = [actor for actor in waiting if not actor.has("@utility")]
     if cause.category is Category.OTHER:
-        slow = [actor for actor in slow if actor.has("@runner")] or slow
+        slow = [actor for actor in slow if actor.has("@runner") or actor.has("@remote")] or slow
+    slow = [actor for actor in slow if not actor.has("@report")] or slow
     suspects = slow or [
         actor
         for actor in waiting

@@ -16,7 +16,7 @@ _NAME = re.compile(r"[a-z]++(?:\d{1,2}[a-z]*+)?(?:[-_:][a-z]++(?:\d[a-z]*+)?)*+"
 # a group (`comment`, `label`, `tag`, `config`) do not belong here.
 _VERBS = frozenset(
     """
-    activate add analyze append apply approve archive assign attach build bump cancel cat check
+    activate add analyze append apply approve archive assign attach build bump cancel capture cat check
     checkout clean clear clone close commit compare complete connect convert copy cp create
     deactivate del delete deploy describe destroy diff disable disconnect down download drop dump
     edit enable eval exec execute explain export fetch find fix fmt format generate get grep help
@@ -26,6 +26,19 @@ _VERBS = frozenset(
     resume retry revert revoke rm rollback run save scan search send serve set show start status
     stop submit switch sync tail test unassign uninstall unlink unlock unset up update upgrade
     upload use validate verify view wait watch whoami write
+    """.split()  # noqa: SIM905
+)
+# These end a path too, but only after a word that is plainly a group: `issue comment`.
+_GROUP_ACTIONS = frozenset(
+    """
+    checks claim comment comments current done history label labels members note ready release
+    report review stats summary tag token transition tree version
+    """.split()  # noqa: SIM905
+)
+_GROUPS = frozenset(
+    """
+    app auth board branch card cluster config db doc env issue issues item job mr org page pipeline
+    pr project repo session sprint task tasks team ticket user workflow workspace
     """.split()  # noqa: SIM905
 )
 _SWITCHES = frozenset(
@@ -46,9 +59,11 @@ def subcommand_of(argv: Argv, program: Program | None) -> str:
             depth += 1
         return " ".join(words[:depth])
     for depth, word in enumerate(words, 1):
-        if word.partition("-")[0] in _VERBS:
+        # `get-object` is a verb, where `fix-the-login-page` is the name of a branch.
+        if word.partition("-")[0] in _VERBS and (depth == 1 or word.count("-") < 2):
             return " ".join(words[:depth])
-    return words[0]
+    is_action = words[0] in _GROUPS and words[1] in _GROUP_ACTIONS
+    return " ".join(words[:2]) if is_action else words[0]
 
 
 def path_before(token: str, argv: Argv, program: Program | None) -> str:

@@ -3,20 +3,30 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise, takewhile
 
 from logmine.classify.patterns import matches
 from logmine.classify.transcript import Hit
 from logmine.shell.wrappers import Argv
 
+BARE_USAGE = "general.usage"  # the rule for a usage text with no complaint
+
 _SUGGESTION_REACH = 500
 _SUGGESTION = r"""
-(?i)(?:did you mean|(?:maybe|perhaps) you meant)(?: this| one of(?: these| the following)?| to (?:use|run))?[?:]?\s+{word}
+(?i)(?:did you mean|(?:maybe|perhaps) you meant)(?: this| one of(?: these| the following)?| to (?:use|run))?(?: perhaps)?[?:]?\s+{word}
 (?i)similar \w+ exists?: {word}
 (?i)most similar (?:commands?|choices?) (?:is|are|to \S+ is):?\s+{word}
 (?i)(?:similar flags that are available|possible options|possible solutions): {word}
 """  # noqa: E501
 _PUNCTUATION = "'\"`.,:;?!()"
 _FLAG = re.compile(r"--?[A-Za-z][\w-]*+")
+_ABOUT_A_FLAG = re.compile(r"(?i)\b(?:flag|option|switch)")
+_ABOUT_A_SECOND_WORD = re.compile(r"argument (?:subcommand|operation):")
+_LISTS_COMMANDS = re.compile(
+    rb"(?im)^\W{0,4}(?:available )?(?:sub)?commands\b|[<\[](?:sub)?command[>\]]|\} \.\.\.$"
+)
+_CHOICES = re.compile(rb"(?i)\W{0,4}usage: \S{1,200} [<{\[(][\w-]{1,40} ?\|")
+_EXACT_COUNT = re.compile(r"(?:requires|expected) (?:exactly )?(\d) arg")
 
 
 def captured_token(hit: Hit) -> str | None:
@@ -29,7 +39,7 @@ def as_typed(hit: Hit, argv: Argv) -> str | None:
     words = argv[1:]
     token = captured_token(hit)
     if hit.rule.kind == "missing_argument":
-        return _flag_among(token, words) if token and token.startswith("-") else None
+        return token and _flag_among(token, words)
     if token is None:
         return _value_of(hit.captures["flag"], words) if "flag" in hit.captures else None
     if hit.rule.kind in ("unknown_flag", "conflicting_flags"):
@@ -39,7 +49,7 @@ def as_typed(hit: Hit, argv: Argv) -> str | None:
             return whole.partition("=")[0] if whole.startswith("--") else whole
     if hit.rule.kind == "unexpected_argument" and (flag := _flag_among(token, words)):
         return flag
-    part = re.compile(rf"(?:^|^-\w|[=,:\s])(\.?{re.escape(token)})(?:$|[=,:\s])", re.IGNORECASE)
+    part = re.compile(rf"(?:^|^-[a-z]?|[=,:\s])(\.?{re.escape(token)})(?:$|[=,:\s])", re.IGNORECASE)
     return next((found[1] for word in words if (found := part.search(word))), None)
 
 
@@ -68,20 +78,61 @@ def _value_of(flags: str, words: Argv) -> str | None:
 
 
 def kind_and_token(hit: Hit, argv: Argv, data: bytes) -> tuple[str, str | None]:
+    """`argv` is empty for a tool that takes named parameters, which have no dashes."""
     kind = hit.rule.kind
-    if hit.rule.id == "general.usage":
+    if hit.rule.id == BARE_USAGE:
         return _explain_usage(argv, data[hit.offset :])
     token = as_typed(hit, argv) or captured_token(hit)
+    if not argv:
+        return kind, token
     if token is None:
-        return kind, None
+        if kind == "unknown_subcommand":
+            is_nested = len(argv) > 2 and _ABOUT_A_SECOND_WORD.search(hit.line)
+            return kind, _unlisted_word(argv[1:] if is_nested else argv, data)
+        is_surplus = kind == "missing_argument" and _has_surplus(hit.line, argv)
+        return "unexpected_argument" if is_surplus else kind, None
     if kind == "missing_argument":
-        flags = _FLAG.findall(token) if token.startswith("-") else []
-        return kind, max(flags, key=len) if flags else token.strip("<>[].") or None
+        return kind, _missing_name(token, hit.line, data)
     if kind in ("unexpected_argument", "unknown_subcommand") and _FLAG.match(token):
         kind = "unknown_flag"
-    if kind == "unknown_flag" and not token.startswith("-") and token not in argv:
-        token = f"-{token}" if len(token) == 1 else f"--{token}"
-    return kind, token.partition("=")[0] if kind == "unknown_flag" else token
+    if kind == "unknown_flag":
+        return kind, (token if token in argv else _dashed(token)).partition("=")[0]
+    return "unknown_subcommand" if _is_in_a_commands_place(token, argv, data) else kind, token
+
+
+def _dashed(name: str) -> str:
+    return name if name.startswith("-") else f"-{name}" if len(name) == 1 else f"--{name}"
+
+
+def _missing_name(token: str, line: str, data: bytes) -> str | None:
+    """`--title` for `-t, --title <text>` or for the flag `title`, and `TITLE` for `<TITLE>`."""
+    if token.startswith("-"):
+        return max(_FLAG.findall(token), key=len, default=None)
+    is_flag = _ABOUT_A_FLAG.search(line) or f"--{token} ".encode() in data
+    return _dashed(token) if is_flag and token[0].isalpha() else token.strip("<>[].") or None
+
+
+def _is_in_a_commands_place(token: str, argv: Argv, data: bytes) -> bool:
+    """Some parsers call an unknown subcommand a surplus argument or an invalid choice."""
+    return argv[1:2] == (token,) and token[0].isalpha() and bool(_LISTS_COMMANDS.search(data))
+
+
+def _has_surplus(line: str, argv: Argv) -> bool:
+    """A complaint such as `requires 1 argument` is the same for too few and too many."""
+    count = _EXACT_COUNT.search(line)
+    operands = [
+        word
+        for before, word in pairwise(argv)
+        if not before.startswith("-") and not word.startswith("-") and f" {word}" not in line
+    ]
+    return bool(count and len(operands) > int(count[1]))
+
+
+def _unlisted_word(argv: Argv, usage: bytes) -> str | None:
+    """The first word of the path that the program's own text does not hold."""
+    listed = set(re.findall(r"[\w:-]++", usage.decode(errors="replace")))
+    path = takewhile(lambda word: word[:1].isalpha(), argv[1:4])
+    return next((word for word in path if word not in listed), None)
 
 
 def _explain_usage(argv: Argv, usage: bytes) -> tuple[str, str | None]:
@@ -89,11 +140,11 @@ def _explain_usage(argv: Argv, usage: bytes) -> tuple[str, str | None]:
     listed = set(_FLAG.findall(usage.decode(errors="replace").replace("[no-]", "")))
     flags = [word.partition("=")[0] for word in argv[1:] if _FLAG.match(word)]
     unlisted = [flag for flag in flags if flag.startswith("--") and flag not in listed]
+    word = _unlisted_word(argv, usage)
+    if word and argv[1] == word and (_LISTS_COMMANDS.search(usage) or _CHOICES.match(usage)):
+        return "unknown_subcommand", word
     if unlisted:
         return "unknown_flag", unlisted[0] if len(unlisted) == 1 else None
-    commands = re.search(rb"(?im)^\W{0,4}(?:available )?(?:sub)?commands\b", usage)
-    if commands and argv[1:] and argv[1].isalpha() and argv[1].encode() not in usage:
-        return "unknown_subcommand", argv[1]
     return "missing_argument", None
 
 

@@ -9,22 +9,24 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from logmine.classify.patterns import compiled, matches
-from logmine.classify.schema import Rule, Tier
+from logmine.classify.schema import RANKS, Rule, Tier
 
 if TYPE_CHECKING:
     from logmine.classify.rulebook import RuleBook
 
 MAX_OUTPUT = 64_000
-MAX_HITS_PER_RULE = 6
+MAX_MATCHES = 40  # of one rule; of these, the first and the last few count
+KEPT_AT_EACH_END = 3
 MAX_EVIDENCE = 300
 
-_RANKS = {tier: rank for rank, tier in enumerate(Tier)}
 _ESCAPES = re.compile(r"\x1b(?:\[[0-9;?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+\x07?|[()][0-9A-B]|\\)")
 _CURLY_QUOTES = {"\u2018": "'", "\u2019": "'", "\u201c": '"', "\u201d": '"'}
 # What a login shell prints while it starts has nothing to do with the command.
 _STARTUP = re.compile(rb"\S{0,200}(?:shell-snapshots/|/\.(?:bash|zsh|z?profile))[^\n]*+\n?")
-_ASIDE = re.compile(r"(?i)\W{0,4}(?:npm )?(?:warn|warning|hint|note|notice|info|debug|tip)\b")
-_FRAME = " \t│┃|"
+_ASIDE = re.compile(
+    r"(?i)\W{0,4}(?:npm )?(?:warn|warning|hint|note|notice|info|debug|tip)\b(?!.*is not an? )"
+)
+_FRAME = " \t│┃|\u203a"
 
 
 class Hit(Struct, frozen=True, gc=False):
@@ -33,6 +35,7 @@ class Hit(Struct, frozen=True, gc=False):
     rule: Rule
     rank: int  # of its tier
     offset: int  # of the line
+    column: int  # of the match
     line: str
     captures: dict[str, str]
 
@@ -48,6 +51,8 @@ def clean(output: str) -> bytes:
     if not output.isascii():
         for curly, plain in _CURLY_QUOTES.items():
             output = output.replace(curly, plain)
+    if output.startswith("{"):  # so that the quotes in a message inside JSON are plain too
+        output = output.replace('\\"', "'")
     data = output.encode(errors="replace")
     start = 0
     while data.startswith(b"/", start) and (noise := _STARTUP.match(data, start)):
@@ -64,13 +69,27 @@ def find_hits(data: bytes, book: RuleBook, names: frozenset[str]) -> list[Hit]:
             continue
         if rule.unless and compiled(rule.unless)[0].search(data):
             continue
-        found = matches(rule.pattern, data)
-        for start, captures in islice(found, MAX_HITS_PER_RULE):
+        found = list(islice(matches(rule.pattern, data), MAX_MATCHES))
+        del found[KEPT_AT_EACH_END:-KEPT_AT_EACH_END]
+        for start, captures in found:
             offset = data.rfind(b"\n", 0, start) + 1
-            line = line_at(data, max(offset, start - MAX_EVIDENCE // 2))
-            if rule.programs or rule.tier is Tier.USER or not _ASIDE.match(line):
-                hits.append(Hit(rule, _RANKS[rule.tier], offset, line, captures))
+            line = _excerpt(data, offset, start)
+            if rule.programs or rule.tier is Tier.USER or not is_aside(line):
+                hits.append(Hit(rule, RANKS[rule.tier], offset, start - offset, line, captures))
     return hits
+
+
+def is_aside(line: str) -> bool:
+    """Whether a line is a warning or a hint, which does not tell why a command failed."""
+    return bool(_ASIDE.match(line))
+
+
+def _excerpt(data: bytes, offset: int, match: int) -> str:
+    """The line with its start, which says who speaks, and its match, however far apart."""
+    third = MAX_EVIDENCE // 3
+    if match - offset <= 2 * third:
+        return line_at(data, offset)
+    return f"{line_at(data, offset)[:third]} … {line_at(data, match - third // 2)}"[:MAX_EVIDENCE]
 
 
 def line_at(data: bytes, offset: int) -> str:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from msgspec.structs import asdict
 
 from logmine.classify.causes import Cause, cause_of_hit, unexplained
-from logmine.classify.inquest import Failure, Finding, Inquest
+from logmine.classify.finding import Failure, Finding
+from logmine.classify.inquest import Inquest
 from logmine.classify.invocations import all_alike, judge_invocations
 from logmine.classify.plan import Plan, plan_line
 from logmine.classify.rulebook import RuleBook
@@ -123,7 +124,7 @@ def _tool_verdict(call: Call, book: RuleBook) -> Verdict:
     if call.status is Status.TIMED_OUT:
         cause = Cause(Category.OTHER, "timeout", "status.timed_out")
     elif hit:
-        cause = cause_of_hit(hit, data)
+        cause = cause_of_hit(hit, data, others=hits)
     else:
         cause = unexplained(data)
     if call.reason is Reason.MALFORMED and cause.category is Category.OTHER:

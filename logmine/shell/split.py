@@ -65,7 +65,7 @@ def _split(line: str, *, powershell: bool, exact: bool) -> Chain | None:
     redirections: list[str] = []
     delimiters: list[str] = []
     redirection = ""
-    start = position = 0
+    start = position = depth = 0
     flawed = False
     while token := next_token(line, position):
         position, kind = token.end(), token.lastgroup
@@ -105,8 +105,11 @@ def _split(line: str, *, powershell: bool, exact: bool) -> Chain | None:
                 words.append(token[kind])
             elif words and words[-1].endswith("=$") and _ASSIGNMENT.match(words[0]):
                 words.pop()  # the command of `x=$(command)` follows
+                depth += 1
                 continue
-            flawed = flawed or (bool(words) and token[kind] != ")")
+            closes = token[kind] == ")" and depth > 0
+            depth += (token[kind] == "(") - closes
+            flawed = flawed or (bool(words) and not closes)
     return Chain(tuple(links))
 
 
