@@ -44,10 +44,10 @@ from logmine.render.views.advice import candidate_findings, correction
 from logmine.render.views.phrases import (
     command,
     dates,
+    filters,
     kind_in_words,
     next_step,
     operation,
-    subtitle,
 )
 from logmine.render.views.rates import position_of, trend_points
 
@@ -86,9 +86,10 @@ def comparison_document(comparison: Comparison) -> Document:
     about = [
         f'"{one_line(split.subject, 100)}"' if split.subject else "",
         f"split at {_instant(comparison)}" if split.commit or split.baseline else "",
+        *filters(comparison.scope),
     ]
     title = f"{comparison.tool} before and after {_split_name(comparison)}"
-    return Document(blocks, title, subtitle(comparison.scope, *about))
+    return Document(blocks, title, " · ".join(filter(None, about)))
 
 
 def _split_name(comparison: Comparison) -> str:
@@ -99,7 +100,7 @@ def _split_name(comparison: Comparison) -> str:
 
 
 def _instant(comparison: Comparison) -> str:
-    return f"{local_time(comparison.split.at, comparison.scope):%Y-%m-%d %H:%M:%S}"
+    return f"{local_time(comparison.split.at, comparison.scope):%Y-%m-%d %H:%M:%S %Z}"
 
 
 def _verdict(comparison: Comparison) -> list[Block]:
