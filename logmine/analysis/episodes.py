@@ -51,8 +51,8 @@ class Episode(Struct, frozen=True, kw_only=True, gc=False):
         """What the line that worked put around the command to keep it from prompting."""
         if self.fix is None or self.goal.kind != "needs_terminal":
             return None
-        bypass = bypass_in(self.fix.use)
-        return None if bypass == bypass_in(self.failure) else bypass
+        bypass = bypass_in(self.fix.use, self.fix.words)
+        return None if bypass == bypass_in(self.failure, self.goal.attempt.words) else bypass
 
 
 def find_episodes(uses: Sequence[Use]) -> list[Episode]:

@@ -119,7 +119,7 @@ def successes(
                 suspects += (each for each in by_word[word] if _reaches(each, subcommand))
             for operation in suspects:
                 form = _form(operation, words, named=not use.invocations)
-                is_helped = operation.kind == "needs_terminal" and bypass_in(use)
+                is_helped = operation.kind == "needs_terminal" and bypass_in(use, words)
                 if form and form in failures[operation] and not is_helped:
                     yield operation, index
 

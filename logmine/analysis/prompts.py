@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from logmine.records.use import Use
 
@@ -14,10 +15,11 @@ _CONSENT = re.compile(r"""(?i)yes|\w+ ["']?y(?:es)?(?:\\n)?["']?""")
 _REDIRECTED = re.compile(r"[^|;&\n]*?(?:<\s*/dev/null|(<<<))")
 
 
-def bypass_in(use: Use) -> str | None:
-    """Such as `EDITOR=true`, `yes |` or `</dev/null`, where the use's line has one."""
+def bypass_in(use: Use, words: Sequence[str]) -> str | None:
+    """Such as `EDITOR=true`, `yes |` or `</dev/null`, around the command with these words."""
     line = use.command or ""
-    at = max(line.rfind(" ".join(use.argv[:2])), line.find(use.program or ""), 0)
+    program = use.program or ""
+    at = max(line.rfind(" ".join([program, *words[:1]])), line.find(program), 0)
     before, after = line[max(0, at - _REACH) : at], line[at : at + _REACH]
     piped, redirected = _PIPED.search(before), _REDIRECTED.match(after)
     if piped and _CONSENT.fullmatch(piped[1].strip()):

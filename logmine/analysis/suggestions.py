@@ -11,7 +11,7 @@ from logmine.analysis.attempts import Attempt, Goal
 from logmine.analysis.corrections import Action, Correction
 from logmine.analysis.episodes import count_fixes, count_sessions, shortest
 from logmine.analysis.findings import Finding
-from logmine.analysis.vocabulary import is_known_verb, is_switch, parts_of
+from logmine.analysis.vocabulary import is_known_verb, is_noun, is_switch, parts_of
 from logmine.analysis.words import (
     NUMBER,
     PATH,
@@ -99,6 +99,8 @@ def _usage(fix: Attempt, correction: Correction, goal: Goal) -> str:
 
 
 def _is_value_of(flag: str, word: str, goal: Goal) -> bool:
+    if is_noun(flag):
+        return True
     is_positional = word == goal.value or word in positionals_of(goal.attempt.arguments)
     is_named_thing = shape_of(word) in SHAPES - {NUMBER}
     return not is_positional and not (is_named_thing and (is_switch(flag) or len(flag) == 2))

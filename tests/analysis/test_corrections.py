@@ -247,7 +247,7 @@ STORIES = {
         [("non_interactive", "", "yes |")],
     ),
     "a prompt avoided by a variable": (
-        story(bad("zed amend", NO_TERMINAL), "cd app && EDITOR=true zed amend"),
+        story(bad("zed amend", NO_TERMINAL), "zed add a.py && EDITOR=true zed amend"),
         [("non_interactive", "", "EDITOR=true")],
     ),
     "a prompt that hangs": (
