@@ -57,7 +57,8 @@ def _verdict(example: Example, rule: Rule, book: RuleBook) -> Verdict:
     if command is None and (program == "@tool" or program.startswith("mcp__")):
         tool = program if program.count("__") > 1 else f"{program}__tool"
     elif command is None:
-        _, captures = next(matches(rule.pattern, clean(example.output)), (0, {}))
+        match = next(matches(rule.pattern, clean(example.output)), None)
+        captures = match.captures if match else {}
         words = [captures[name] for name in ("token", "word") if name in captures]
         name = captures.get("program") or _COMMAND_FOR_ROLE.get(program, program)
         command = f"{name} {shlex.join(words)}"

@@ -13,7 +13,7 @@ from logmine.classify.plan import Actor, Plan
 from logmine.classify.rulebook import RuleBook
 from logmine.classify.scene import Scene
 from logmine.classify.schema import Tier
-from logmine.classify.signs import TIED
+from logmine.classify.signs import PLACED, SUITED, SUSPECTED, TIED
 from logmine.classify.transcript import Hit
 from logmine.records.verdict import Category
 from logmine.shell.flow import BACKGROUND, REPEATED
@@ -87,7 +87,7 @@ class Inquest:
                 return True  # more about a failure that is known
             if len({actor.identity.program for actor in actors}) > 1:
                 return False
-            actors = _by_likelihood(actors, spoke_first=not self.data[: charge.hit.offset].strip())
+            actors = self._rank_runs(actors)
         for actor in actors:
             if actor.step in self.failures:
                 continue
@@ -96,6 +96,22 @@ class Inquest:
                 self.failures[actor.step] = self._failure(charge, actor)
                 break
         return True
+
+    def _rank_runs(self, actors: list[Actor]) -> list[Actor]:
+        """Of several runs of one program that fit a message alike, the likeliest first."""
+        best = next((c for c in self.charges if any(a in c.actors for a in actors)), None)
+        if best is None:
+            return actors
+        is_pointed = best.score > PLACED + SUSPECTED + SUITED * bool(best.hit.rule.programs)
+        is_early = is_pointed or not self.data[: best.hit.offset].strip()
+        return sorted(
+            actors if is_early else actors[::-1],
+            key=lambda actor: (
+                not self.paths.fates[actor.step] & FAILS,
+                actor not in best.actors,
+                actor.has("@report"),
+            ),
+        )
 
     def _failure(self, charge: Charge, actor: Actor) -> Failure:
         """One message may show who failed, another why, and a third that it was the wrapper."""
@@ -131,7 +147,7 @@ class Inquest:
         # A utility fails without a word only when a signal ends it. `echo` and its like do not.
         suspects = likely or _workers(suspects) or _workers(self.plan.actors) or suspects
         if len({actor.identity.program for actor in suspects}) == 1:
-            actor = _by_likelihood(suspects, spoke_first=False)[0]
+            actor = min(reversed(suspects), key=lambda actor: actor.has("@report"))
             self._assume({actor.step: FAILS})
             failure = Failure(actor, cause_of_status(actor, self.code, self.data, self.book))
             self.failures[actor.step] = failure
@@ -197,8 +213,3 @@ class Inquest:
 
 def _workers(actors: Sequence[Actor]) -> list[Actor]:
     return [actor for actor in actors if not actor.has("@plumbing")]
-
-
-def _by_likelihood(actors: list[Actor], *, spoke_first: bool) -> list[Actor]:
-    """Rank the runs of one program. A message that opens the output points to an early one."""
-    return sorted(actors if spoke_first else actors[::-1], key=lambda actor: actor.has("@report"))

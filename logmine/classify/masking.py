@@ -7,18 +7,23 @@ import re
 from logmine.classify.plan import Actor
 from logmine.classify.scene import Scene
 from logmine.classify.schema import Tier
-from logmine.classify.signs import MENTIONED, SUITED, TIED
-from logmine.classify.tokens import BARE_USAGE
+from logmine.classify.signs import ECHOED, MENTIONED, SUITED, TIED
+from logmine.classify.tokens import BARE_USAGE, as_typed
 from logmine.classify.transcript import Hit, is_aside
 from logmine.records.verdict import Category
 from logmine.shell.flow import DIVERTED, FED, SILENCED
 
-_TERSE_OUTPUT_LINES = 3
+_ALARM_REACH = 1000  # further into its line than this, a match is part of some data
+_TERSE_OUTPUT_BYTES = 300
+_SHORT_OUTPUT_BYTES = 2000
 _SHORT_OUTPUT_LINES = 12
 _ALARM = re.compile(
     r"(?i)\W{0,6}(?:[\w./-]{1,40}:? )?(?:error|fatal|err!|failed|failure|panic)\b"
+    r"|(?:[\w:]{1,20} ){1,3}error:|.*\(HTTP [45]\d\d\)$"
     r"|[\u2716\u2717\u2718\u274c\u00d7]|(?:could not|couldn't|cannot|can't|unable to) "
 )
+_EMPTY_ANSWER = re.compile(r"(?i)\W{0,6}(?:no|nothing|0) ")
+_QUOTATION = re.compile(rb"[\t\d+-]|  ")
 _ERROR_BOX = "╭─ Error ".encode()
 _HELP = frozenset(("--help", "-h", "help", "-help", "--usage"))
 
@@ -26,15 +31,16 @@ _HELP = frozenset(("--help", "-h", "help", "-help", "--usage"))
 def shows_failure(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
     """Whether a message proves that a command failed, though it gave the line no failing status."""
     rule = hit.rule
-    if rule.id == BARE_USAGE and (len(actor.argv) == 1 or not _HELP.isdisjoint(actor.argv)):
+    if rule.category is Category.INTERFACE and not _is_about_this_call(hit, actor):
         return False
     if rule.category is Category.SHELL or "word" in hit.captures:
         return score >= TIED or (
             actor.step in scene.may_fail and not any(map(_shows_content, scene.plan.actors))
         )
+    if _is_quoted(hit, actor, scene) or _is_echo(hit, scene):
+        return False
     if actor.has("@utility"):
-        is_silenced = actor.command.setting & SILENCED
-        return score >= TIED and not is_silenced and not _is_quoted(hit, actor, scene)
+        return score >= TIED and not actor.command.setting & SILENCED
     if actor.has("@fetcher") and rule.programs and not actor.has("@display"):
         return True
     if actor.step not in scene.may_fail:
@@ -47,6 +53,28 @@ def shows_failure(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
     if actor.command.setting & SILENCED and not actor.command.setting & DIVERTED:
         return False
     return _is_complaint(hit, score, actor, scene)
+
+
+def _is_about_this_call(hit: Hit, actor: Actor) -> bool:
+    """Help texts and quoted usage errors speak of arguments that the command was not given."""
+    asks_for_help = not _HELP.isdisjoint(actor.argv)
+    if hit.rule.id == BARE_USAGE:
+        return len(actor.argv) > 1 and not asks_for_help
+    if "token" not in hit.captures or hit.rule.kind == "missing_argument":
+        return not asks_for_help
+    if not asks_for_help and not _displays(actor):
+        return True
+    return "$" in actor.command.source.text or as_typed(hit, actor.command.layers[0]) is not None
+
+
+def _is_echo(hit: Hit, scene: Scene) -> bool:
+    """Whether the words come from the line itself, as the title of a new issue or commit does."""
+    return any(
+        " " in word and hit.matched in word
+        for actor in scene.plan.actors
+        if not actor.command.setting & FED
+        for word in actor.argv
+    )
 
 
 def _belies_success(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
@@ -69,18 +97,29 @@ def _is_complaint(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
     if rule.category is Category.INTERFACE and score >= TIED:
         relays_text = actor.has("@runner") or _displays(actor) or near_content
         if is_known or opens or (not relays_text and rule.tier is not Tier.VAGUE):
-            return not _is_quoted(hit, actor, scene)
+            return True
     if actor.has("@runner"):
-        return is_own or (opens and alarm and short and not _is_inline(actor))
+        never_began = opens and alarm and short and b"passed" not in scene.data
+        return is_own or (never_began and not _is_inline(actor))
     if _displays(actor):
         is_about_it = short or score >= SUITED + MENTIONED
-        is_all_it_said = scene.data.count(b"\n") < _TERSE_OUTPUT_LINES and score >= MENTIONED
+        if _shows_a_log(actor) and score < MENTIONED:
+            return opens and is_known
+        is_all_it_said = len(scene.data) < _TERSE_OUTPUT_BYTES and _is_refusal(hit, score)
         return (opens and (is_known or alarm or is_all_it_said)) or (is_own and is_about_it)
     if near_content:
-        return is_known and score >= MENTIONED
-    if is_known or (opens and short and (score >= MENTIONED or hit.column == 0)):
+        return is_known and score >= ECHOED
+    if is_known or (opens and short and _is_refusal(hit, score)):
         return True
     return alarm and (opens or short or score >= MENTIONED)
+
+
+def _is_refusal(hit: Hit, score: int) -> bool:
+    """For a line without a word such as `error`. `No issues found` is an answer, not a refusal."""
+    if hit.rule.category is Category.LOGIC:
+        is_about_an_argument = hit.rule.kind == "not_found" and score >= MENTIONED
+        return is_about_an_argument and not _EMPTY_ANSWER.match(hit.line)
+    return score >= MENTIONED or hit.column == 0
 
 
 def _is_known(hit: Hit) -> bool:
@@ -89,19 +128,17 @@ def _is_known(hit: Hit) -> bool:
 
 
 def _is_alarm(hit: Hit, scene: Scene) -> bool:
-    return bool(_ALARM.match(hit.line)) or _ERROR_BOX in scene.data[: hit.offset][-400:]
+    is_boxed = scene.data.rfind(_ERROR_BOX, max(0, hit.offset - 400), hit.offset) >= 0
+    return is_boxed or (bool(_ALARM.match(hit.line)) and hit.column < _ALARM_REACH)
 
 
 def _is_short(scene: Scene) -> bool:
-    return scene.data.count(b"\n") < _SHORT_OUTPUT_LINES
+    return len(scene.data) < _SHORT_OUTPUT_BYTES and scene.data.count(b"\n") < _SHORT_OUTPUT_LINES
 
 
 def _is_quoted(hit: Hit, actor: Actor, scene: Scene) -> bool:
     """Indented, numbered or marked as in a diff, in the output of a command that shows content."""
-    first = scene.data[hit.offset : hit.offset + 1]
-    return _displays(actor) and (first in (b"\t", b"+", b"-") or first.isdigit() or (
-        scene.data.startswith(b"  ", hit.offset)
-    ))  # fmt: skip
+    return _displays(actor) and bool(_QUOTATION.match(scene.data, hit.offset))
 
 
 def _opens_output(hit: Hit, actor: Actor, scene: Scene) -> bool:
@@ -135,6 +172,10 @@ def _shows_content(actor: Actor) -> bool:
 
 def _displays(actor: Actor) -> bool:
     return actor.has("@display") and not actor.command.setting & DIVERTED
+
+
+def _shows_a_log(actor: Actor) -> bool:
+    return any(word.startswith(("log", "--log")) for word in actor.argv)
 
 
 def _is_inline(actor: Actor) -> bool:

@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any
 
 import re2
+from msgspec import Struct
 
 CAPTURES = ("token", "flag", "program", "word")
 _QUOTED = r""""(?P<NAME>[^"\n]*)"|['`](?P<NAME>[^'`\n]*)['`]"""
@@ -19,7 +20,7 @@ _PLACEHOLDERS = {
     "{q}": "['\"`]",
     # What comes before the number of an HTTP status.
     "{status}": r"(?:\bHTTP(?:/[\d.]+| error| status)?:? \(?|\bstatus(?:.?code)?\W{1,4}"
-    r"|\b(?:returned|API) error:? \(?|\bcode E|\bresponded with )",
+    r"|\b(?:returned|API) error:? \(?|^error: |\brequest failed\W{1,3}|\bcode E|\bresponded with )",
     # What comes before the kind of an error printed as JSON.
     "{typed}": r"""(?i)^\{(?:[^{}]*"error": ?\{(?:[^{}]|\{[^{}]*\})*|[^{}]*"error": ?"[^{}]*)"""
     r""""(?:kind|type|code|category)": ?"\b""",
@@ -55,12 +56,17 @@ def compiled(pattern: str) -> tuple[Any, tuple[tuple[str, int], ...]]:
     return expression, tuple(group for group in groups if group[0] in CAPTURES)
 
 
-def matches(pattern: str, data: bytes) -> Iterator[tuple[int, dict[str, str]]]:
-    """Where each match starts, and what it captured."""
+class Match(Struct, frozen=True, gc=False):
+    start: int
+    text: str
+    captures: dict[str, str]
+
+
+def matches(pattern: str, data: bytes) -> Iterator[Match]:
     expression, groups = compiled(pattern)
     for match in expression.finditer(data):
-        found = match.groups() if groups else ()
-        yield match.start(), {name: _as_text(found[n - 1]) for name, n in groups if found[n - 1]}
+        captures = {name: _as_text(text) for name, n in groups if (text := match[n])}
+        yield Match(match.start(), _as_text(match[0]), captures)
 
 
 def sieve(patterns: Iterable[str]) -> Any:

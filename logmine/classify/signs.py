@@ -18,6 +18,7 @@ SUITED = 4  # the rule is for this program, or a runner is what prints such resu
 MENTIONED = 3  # the message quotes one of its arguments
 AKIN = 2  # the command is there for what failed: `go test` for tests, `git push` for the network
 PLACED = 2  # the message lies between the landmarks around the command
+ECHOED = 1  # the message holds its subcommand
 SUSPECTED = 1  # it may have given the line its status
 TIED = TYPED  # from here on, the message is this command's beyond doubt
 UNFIT = -1
@@ -92,12 +93,16 @@ def _score(hit: Hit, speakers: dict[str, str], who: Identity, argv: Argv, actor:
             return score or UNFIT  # about a command inside the script
         elif "@fetcher" in names and not rule.programs:
             return score or UNFIT  # the server's complaint
-    if "@utility" in names and not score and not rule.programs:
+    if "@utility" in names and not score and (not rule.programs or "program" in hit.captures):
         return UNFIT  # these sign their messages
     akin = _is_akin(hit, who, argv)
     if rule.programs or (rule.category is Category.WORKLOAD and (akin or "@runner" in names)):
         score += SUITED
-    return score + AKIN * akin + MENTIONED * any(_mentions(hit.line, word) for word in argv[1:40])
+    mentioned = {word for word in argv[1:40] if _mentions(hit.line, word)}
+    path = set(who.subcommand.split())
+    return (
+        score + AKIN * akin + MENTIONED * bool(mentioned - path) + ECHOED * bool(mentioned & path)
+    )
 
 
 def _is_akin(hit: Hit, who: Identity, argv: Argv) -> bool:

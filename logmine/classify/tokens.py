@@ -18,7 +18,7 @@ _SUGGESTION = r"""
 (?i)most similar (?:commands?|choices?) (?:is|are|to \S+ is):?\s+{word}
 (?i)(?:similar flags that are available|possible options|possible solutions): {word}
 """  # noqa: E501
-_PUNCTUATION = "'\"`.,:;?!()"
+_PUNCTUATION = "'\"`.,:;?!()}"
 _FLAG = re.compile(r"--?[A-Za-z][\w-]*+")
 _ABOUT_A_FLAG = re.compile(r"(?i)\b(?:flag|option|switch)")
 _ABOUT_A_SECOND_WORD = re.compile(r"argument (?:subcommand|operation):")
@@ -131,7 +131,7 @@ def _has_surplus(line: str, argv: Argv) -> bool:
 def _unlisted_word(argv: Argv, usage: bytes) -> str | None:
     """The first word of the path that the program's own text does not hold."""
     listed = set(re.findall(r"[\w:-]++", usage.decode(errors="replace")))
-    path = takewhile(lambda word: word[:1].isalpha(), argv[1:4])
+    path = takewhile(lambda word: word[:1].islower(), argv[1:4])
     return next((word for word in path if word not in listed), None)
 
 
@@ -151,10 +151,10 @@ def _explain_usage(argv: Argv, usage: bytes) -> tuple[str, str | None]:
 def suggestion_near(hit: Hit, data: bytes, program: str) -> str | None:
     """The first spelling that the tool proposes after its complaint."""
     text = data[hit.offset : hit.offset + _SUGGESTION_REACH]
-    for start, captures in matches(_SUGGESTION, text):
-        word = captures.get("word", "")
+    for match in matches(_SUGGESTION, text):
+        word = match.captures.get("word", "")
         if word == program:  # a whole command follows, such as `npm run build # a comment`
-            rest = text[start:].decode(errors="replace").partition(f"{program} ")[2]
+            rest = text[match.start :].decode(errors="replace").partition(f"{program} ")[2]
             word = rest.partition("\n")[0].partition("#")[0]
         return word.strip().strip(_PUNCTUATION).removeprefix(f"{program} ") or None
     return None

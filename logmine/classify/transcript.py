@@ -35,8 +35,9 @@ class Hit(Struct, frozen=True, gc=False):
     rule: Rule
     rank: int  # of its tier
     offset: int  # of the line
-    column: int  # of the match
     line: str
+    column: int  # of the match
+    matched: str
     captures: dict[str, str]
 
 
@@ -51,7 +52,7 @@ def clean(output: str) -> bytes:
     if not output.isascii():
         for curly, plain in _CURLY_QUOTES.items():
             output = output.replace(curly, plain)
-    if output.startswith("{"):  # so that the quotes in a message inside JSON are plain too
+    if output.startswith(("{", "time=", "level=")):  # a message inside JSON or logfmt
         output = output.replace('\\"', "'")
     data = output.encode(errors="replace")
     start = 0
@@ -71,11 +72,14 @@ def find_hits(data: bytes, book: RuleBook, names: frozenset[str]) -> list[Hit]:
             continue
         found = list(islice(matches(rule.pattern, data), MAX_MATCHES))
         del found[KEPT_AT_EACH_END:-KEPT_AT_EACH_END]
-        for start, captures in found:
-            offset = data.rfind(b"\n", 0, start) + 1
-            line = _excerpt(data, offset, start)
+        for match in found:
+            offset = data.rfind(b"\n", 0, match.start) + 1
+            line = _excerpt(data, offset, match.start)
             if rule.programs or rule.tier is Tier.USER or not is_aside(line):
-                hits.append(Hit(rule, RANKS[rule.tier], offset, start - offset, line, captures))
+                column = match.start - offset
+                hits.append(
+                    Hit(rule, RANKS[rule.tier], offset, line, column, match.text, match.captures)
+                )
     return hits
 
 
