@@ -11,6 +11,7 @@ from logmine.analysis.attempts import Attempt, Goal
 from logmine.analysis.corrections import Action, Correction
 from logmine.analysis.episodes import count_fixes, count_sessions, shortest
 from logmine.analysis.findings import Finding
+from logmine.analysis.prompts import bypassed_command
 from logmine.analysis.vocabulary import is_known_verb, is_noun, is_switch, parts_of
 from logmine.analysis.words import (
     NUMBER,
@@ -65,10 +66,14 @@ def suggestion_of(finding: Finding) -> Suggestion:
         confirmed=count_fixes(finding.witnesses) if is_confirmed else 0,
         typed=example.goal.attempt.text,
         message=example.failure.evidence,
-        worked=(fix.use.command if example.bypass else fix.text) if fix else None,
+        worked=_as_typed(fix, example.bypass) if fix else None,
         usage=_usage(fix, correction, example.goal) if fix and fix.argv else None,
         worked_since=finding.is_made,
     )
+
+
+def _as_typed(fix: Attempt, bypass: str | None) -> str:
+    return bypassed_command(fix.use, fix.words) if bypass else fix.text
 
 
 def _usage(fix: Attempt, correction: Correction, goal: Goal) -> str:

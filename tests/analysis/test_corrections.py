@@ -354,6 +354,11 @@ def test_a_story_gives_its_suggestion_and_no_other(name, uses_by_story):
     assert not any(each.worked_since for each in advise(uses).suggestions)
 
 
+def test_a_bypass_is_shown_as_typed_without_the_rest_of_its_line(uses_by_story):
+    (suggestion,) = advise(uses_by_story["a prompt avoided by a variable"]).suggestions
+    assert suggestion.worked == "EDITOR=true zed amend"
+
+
 def test_a_servers_tools_and_parameters_are_corrected(tmp_path):
     def call(log, tool, arguments, error=None):
         call_id = log.next_id()
