@@ -59,13 +59,18 @@ class Plan(Struct, frozen=True, gc=False):
 def plan_line(line: str, shell: str, book: RuleBook) -> Plan:
     flow = compile_flow(line, shell, book.wrappers)
     actors = []
-    names: frozenset[str] = frozenset()
+    names: set[str] = set()
     for step, command in enumerate(flow.commands):
         if command:
-            identities = [identify(argv, book) for argv in command.layers]
-            names = names.union(*[identity.names for identity in identities])
-            actors.append(Actor(step, command, identities.pop(), tuple(identities)))
-    return Plan(flow, tuple(actors), names, main_actor(actors), _runs_through(flow, actors))
+            identity = identify(command.layers[-1], book)
+            names |= identity.names
+            wrappers: tuple[Identity, ...] = ()
+            if len(command.layers) > 1:
+                wrappers = tuple([identify(argv, book) for argv in command.layers[:-1]])
+                names = names.union(*[wrapper.names for wrapper in wrappers])
+            actors.append(Actor(step, command, identity, wrappers))
+    main = actors[0] if len(actors) == 1 else main_actor(actors)
+    return Plan(flow, tuple(actors), frozenset(names), main, _runs_through(flow, actors))
 
 
 def _runs_through(flow: Flow, actors: list[Actor]) -> bool:

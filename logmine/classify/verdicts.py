@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from msgspec.structs import asdict
 
 from logmine.classify.causes import Cause, cause_of_hit, unexplained
@@ -50,6 +52,11 @@ def classify(call: Call, book: RuleBook) -> Verdict:
     if call.status is Status.UNREPORTED and not finding.failures:
         return _set_aside(call, plan)
     return _verdict(call, plan, finding, book)
+
+
+@lru_cache(maxsize=256)
+def _healthy_tool(tool: str | None) -> Verdict:
+    return Verdict(outcome=Outcome.OK, program=tool)
 
 
 def _ending(call: Call, plan: Plan) -> int:
@@ -111,9 +118,9 @@ def _tool_precedence(hit: Hit) -> tuple[bool, bool, bool, int, bool]:
 
 def _tool_verdict(call: Call, book: RuleBook) -> Verdict:
     """For a built-in or MCP tool, and for any call that the harness turned away."""
-    tool = call.tool or ""
     if call.status is Status.SUCCEEDED:
-        return Verdict(outcome=Outcome.OK, program=call.tool)
+        return _healthy_tool(call.tool)
+    tool = call.tool or ""
     if call.status in _SET_ASIDE:
         outcome, kind = _why_set_aside(call)
         return Verdict(outcome=outcome, kind=kind, program=call.tool)

@@ -16,6 +16,7 @@ _BASH = re.compile(
       (?P<comment>\#[^\n]*+)
     | (?P<redirection>\d?(?:<<<|<<-?|>>|>&|<&|>\||[<>])|&>>?)
     | (?P<operator>&&|\|\||\|&|[;&|\n])
+    | (?P<plain>(?:[\w./:=,+@%*~-]++(?:[ ]++|(?=[;&|\n]|\Z)))++)  # several words at once, for speed
     | (?P<word>(?:[^ \t\r\n'"\\;&|<>()]++|'[^']*+'|"(?:[^"\\]++|\\.)*+"|\\.)++(?P<open>['"].*+)?)
     | (?P<bracket>[()])
     | (?P<rest>.++)
@@ -69,12 +70,15 @@ def _split(line: str, *, powershell: bool, exact: bool) -> Chain | None:
     flawed = False
     while token := next_token(line, position):
         position, kind = token.end(), token.lastgroup
-        if kind == "word":
-            word = token["word"]
+        if kind == "plain" and not redirection:
+            words += token[kind].split()
+        elif kind == "word" or kind == "plain":
+            word, *others = token[kind].split() if kind == "plain" else (token[kind],)
             if token["open"] or "`" in word or "$(" in word:
                 if exact and (token["open"] or word[0] != "'" or word.count("'") != 2):
                     return None
                 flawed = flawed or bool(token["open"])
+            words += others
             if not redirection:
                 words.append(word)
             elif redirection in ("<<", "<<-"):
@@ -135,7 +139,8 @@ def _bash_command(
     name = first
     while name < len(words) and "=" in words[name] and _ASSIGNMENT.match(words[name]):
         name += 1
-    plain = tuple(map(unquote, words))
+    is_quoted = "'" in text or '"' in text or "\\" in text
+    plain = tuple(map(unquote, words) if is_quoted else words)
     return Simple(plain[name:], start, text, plain[first:name], tuple(redirections), (), flawed)
 
 
