@@ -1,7 +1,13 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
+
+import logmine
+from logmine.cli.main import main
+from logmine.ingestion import pool, run
+from tests.running import COMMAND, SAMPLE_LOGS, Ran, finish, start
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -34,3 +40,57 @@ def home(session_home, tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     isolate(monkeypatch, folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def sample_store(session_home, tmp_path_factory):
+    """The sample logs, ingested once. A test that writes must copy it."""
+    store = tmp_path_factory.mktemp("sample") / "store.duckdb"
+    logmine.ingest(SAMPLE_LOGS, db=store)
+    return store
+
+
+@pytest.fixture
+def db(tmp_path):
+    return tmp_path / "data" / "store.duckdb"
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run the command line in this process."""
+
+    def run_words(*words):
+        status = main([str(word) for word in words])
+        return Ran(status, *capsys.readouterr())
+
+    return run_words
+
+
+@pytest.fixture
+def with_workers(monkeypatch):
+    """Make even small logs go to two workers. Returns the list of those started."""
+    started = []
+    start_worker = pool._start_worker
+
+    def start_and_record():
+        started.append(start_worker())
+        return started[-1]
+
+    monkeypatch.setattr(run, "_JOB_BYTES", 200_000)
+    monkeypatch.setattr(pool, "_BYTES_WORTH_WORKERS", 0)
+    monkeypatch.setattr(pool, "_cores", lambda: 2)
+    monkeypatch.setattr(pool, "_start_worker", start_and_record)
+    return started
+
+
+@pytest.fixture
+def unprivileged():
+    """A logmine command for which file permissions hold, even if the tests run as root."""
+    if os.name != "posix":
+        pytest.skip("needs POSIX permissions")
+    if os.geteuid() != 0:
+        return COMMAND
+    drop = ["setpriv", "--inh-caps=-all", "--bounding-set=-dac_override,-dac_read_search"]
+    if not shutil.which("setpriv") or finish(start("true", prefix=drop)).status:
+        pytest.skip("root cannot give up its rights here")
+    return drop + COMMAND

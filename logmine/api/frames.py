@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from datetime import date, datetime
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -25,11 +24,17 @@ def to_frame(record: Struct, field: str) -> polars.DataFrame:
 
     row_type = _row_type(type(record), field)
     assert row_type is not None
-    rows: Sequence[Any] = msgspec.to_builtins(
-        getattr(record, field), builtin_types=(date, datetime)
-    )
+    rows = plain(getattr(record, field))
     schema = {column.name: _dtype(column.type) for column in row_type.fields}
-    return polars.DataFrame(list(rows), schema=schema)
+    # A record inherits its counts before it adds its label, and a table reads better the other way.
+    labels = (n for n, kind in enumerate(schema.values()) if kind in (polars.String, polars.Date))
+    first, names = next(labels, 0), list(schema)
+    return polars.DataFrame(list(rows), schema=schema).select(names[first:] + names[:first])
+
+
+def plain(value: object) -> Any:
+    """With strings for enums and dictionaries for records."""
+    return msgspec.to_builtins(value, builtin_types=(date, datetime))
 
 
 @cache

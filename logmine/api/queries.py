@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 from contextlib import ExitStack
+from itertools import compress
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from logmine.api.selection import Source, opened, refuse_unknown, several
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
     import polars
     from duckdb import DuckDBPyConnection as Connection
+    from duckdb import DuckDBPyRelation as Relation
 
 
 class Rows(NamedTuple):
@@ -47,14 +49,28 @@ def connect(
 def sql(query: str, **source: Unpack[Source]) -> polars.DataFrame:
     """The rows of one read-only query. It takes `db`, `logs` and `rules`."""
     refuse_unknown(source, Source)
-    with opened(source) as connection, selecting(connection, query) as cursor:
-        return cursor.pl()
+    with opened(source) as connection, selecting(connection, query) as relation:
+        return _to_frame(relation)
 
 
 def sql_rows(query: str, **source: Unpack[Source]) -> Rows:
     """`sql` as plain values, for output: importing polars takes longer than most queries."""
-    with opened(source) as connection, selecting(connection, query) as cursor:
-        return Rows(_distinct([column[0] for column in cursor.description]), cursor.fetchall())
+    with opened(source) as connection, selecting(connection, query) as relation:
+        return Rows(_distinct(relation.columns), relation.fetchall())
+
+
+def _to_frame(relation: Relation) -> polars.DataFrame:
+    """polars cannot import an INTERVAL, such as `finished_at - started_at`, so it gets a number."""
+    import polars
+
+    is_interval = [kind.id == "interval" for kind in relation.types]
+    if any(is_interval):
+        columns = (f"epoch_us(#{n})" if it else f"#{n}" for n, it in enumerate(is_interval, 1))
+        frame = relation.project(", ".join(columns)).pl()
+    else:
+        frame = relation.pl()
+    frame.columns = _distinct(relation.columns)
+    return frame.cast(dict.fromkeys(compress(frame.columns, is_interval), polars.Duration("us")))
 
 
 def _distinct(names: list[str]) -> list[str]:

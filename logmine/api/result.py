@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 from msgspec import Struct
 
-from logmine.api.frames import is_table, to_frame
+from logmine.api.frames import is_table, plain, to_frame
 
 if TYPE_CHECKING:
     from logmine.render.document import Document
@@ -27,7 +27,7 @@ class Fields:
         if is_table(self._record, name):
             return to_frame(self._record, name)
         value = getattr(self._record, name)
-        return Fields(value) if isinstance(value, Struct) else value
+        return Fields(value) if isinstance(value, Struct) else plain(value)
 
     def __dir__(self) -> list[str]:
         return [*self._record.__struct_fields__, *super().__dir__()]

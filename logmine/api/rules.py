@@ -29,7 +29,7 @@ def list_rules(*, rules: Location | None = None) -> Result:
         for rule in load_rulebook(file).rules
     ]
     found = RuleList(
-        file=file and str(file),
+        file=str(file) if file else None,
         default_file=str(default_rules_path()),
         fingerprint=fingerprint,
         rules=listed,
@@ -50,7 +50,7 @@ def check_rules(*, rules: Location | None = None) -> Result:
         hint = "logmine rules list" + (f" --rules {quote(str(file))}" if file else "")
         raise LogmineError(ErrorKind.RULES, "failed_example", message, hint)
     checked = CheckedRules(
-        file=file and str(file),
+        file=str(file) if file else None,
         default_file=str(default_rules_path()),
         rules=len(book.rules),
         examples=sum(len(rule.examples) + len(rule.counter_examples) for rule in book.rules),

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, TypedDict
 from logmine.api.sources import Location, open_source
 from logmine.api.values import BadValue, Time, instant, local_zone
 from logmine.records.scope import Scope
+from logmine.store.locations import store_path
 from logmine.store.names import match_projects, stored_projects
-from logmine.store.snapshot import stored_fingerprint
+from logmine.store.snapshot import reporting_damage, stored_fingerprint
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -78,7 +79,11 @@ def selected(selection: Selection) -> Iterator[tuple[Connection, Scope]]:
 @contextmanager
 def opened(source: Source) -> Iterator[Connection]:
     db, logs, rules = source.get("db"), several(source.get("logs")), source.get("rules")
-    with ExitStack() as stack, open_source(db, logs, rules, stack) as connection:
+    with (
+        ExitStack() as stack,
+        reporting_damage(store_path(db)),
+        open_source(db, logs, rules, stack) as connection,
+    ):
         yield connection
 
 
@@ -92,7 +97,7 @@ def refuse_unknown(options: Source, known: type[Source]) -> None:
 def several(values: Location | Sequence[Location] | None) -> tuple[str, ...]:
     if isinstance(values, str | os.PathLike):
         return (os.fspath(values),)
-    return tuple(map(os.fspath, values or ()))
+    return tuple(os.fspath(value) for value in values or ())
 
 
 def _warn_of_idle_exclusions(connection: Connection, scope: Scope) -> None:

@@ -31,6 +31,7 @@ _TIME = re.compile(
     r"(?:[Tt ](?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:[.,]\d+)?)?) ?(?P<zone>\S+)?)?)?"
 )
 _OFFSET = re.compile(r"(?:UTC|GMT|Z|)(?:(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?)?")
+_FROM_GIT_LOG = re.compile(r"[A-Z][a-z]{2},? [\w :]+ (?:[+-]\d{4}|GMT)")
 _YEAR_LAST = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d{2,4}\b")
 _DAYS_AGO = {"today": 0, "yesterday": 1}
 _TIME_FORMS = "a date (2026-04-29), a time (2026-04-29T19:22:30+02:00) or a duration ago (7d)"
@@ -118,6 +119,10 @@ def _read_time(value: str, flag: str) -> tuple[date, int]:
         return day, 1 if parts["day"] else (next_month - day).days
     if (span := _read_duration(text.lower().removesuffix("ago"), flag)) is not None:
         return now - span, 0
+    if _FROM_GIT_LOG.fullmatch(text):
+        from email.utils import parsedate_to_datetime
+
+        return parsedate_to_datetime(text.replace("-0000", "+0000")), 0
     if _YEAR_LAST.match(text):
         cause = "the day or the month may come first, so start with the year"
         raise BadValue(flag, value, cause, "2026-04-29")

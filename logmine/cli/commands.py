@@ -35,12 +35,7 @@ _BASELINE = "records.listings:SavedBaseline"
 
 
 def _group(description: str) -> typer.Typer:
-    return typer.Typer(
-        help=description,
-        add_completion=False,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["--help", "-h"]},
-    )
+    return typer.Typer(help=description, add_completion=False, rich_markup_mode=None)
 
 
 app = _group("Find out from coding agents' logs how often calls to your CLI fail, and why.")

@@ -43,10 +43,17 @@ def _convert(parameter: Any, context: typer.Context, value: Any) -> Any:
         if not value.strip().isdecimal():
             raise BadValue(parameter.opts[0], value, "give a whole number", str(parameter.default))
         return int(value)
+    if value is not None and (choices := choices_of(parameter)):
+        return one_of(choices, value, parameter.opts[0])
     if value == "" and parameter.opts[0] not in ("--subcommand", "--token"):
         # Most often an unset variable, which must not pass for the default.
         context.fail(f"{parameter.get_error_hint()} is empty.")
     return value
+
+
+def choices_of(parameter: Any) -> list[str] | None:
+    """A placeholder is in capitals, so a metavar in lower case lists the values themselves."""
+    return parameter.metavar.split("|") if (parameter.metavar or "").islower() else None
 
 
 def command(
@@ -69,7 +76,7 @@ def command(
         ]
 
         def run(*, format: str | None, json: bool | None, **values: Any) -> None:
-            chosen = None if format is None else one_of(formats, format, "--format")
+            chosen = Format(format) if format else None
             file = values.pop("output_file", None)
             function(choose_output(chosen, bool(json), file, formats, values), **values)
 

@@ -15,6 +15,7 @@ from logmine.failure import ErrorKind, LogmineError
 from logmine.nearest import did_you_mean, nearest
 
 _TOOL_PLACEHOLDER = re.compile(r"--tool (?:NAME|TOOL)\b")
+_CONSENT = ("--yes", "-y", "--force")
 _QUOTED = re.compile(r"'([^']*)'")
 
 
@@ -24,11 +25,17 @@ def usage_error(error: Any, words: Sequence[str]) -> LogmineError:
     path = context.command_path if context else "logmine"
     message = error.format_message()
     reason, typed, known = "invalid_value", None, []
-    if context and message.startswith("No such option"):
+    commands = list(getattr(context and context.command, "commands", ()))
+    if commands and message.startswith(("No such option", "Missing command")):
+        reason, message = (
+            "missing_argument",
+            f"`{path}` takes a command first: {', '.join(commands)}.",
+        )
+    elif context and message.startswith("No such option"):
         reason, typed = "unknown_flag", error.option_name
         known = [name for each in context.command.params for name in each.opts if name[:2] == "--"]
-    elif context and message.startswith("No such command") and (name := _QUOTED.search(message)):
-        reason, typed, known = "unknown_subcommand", name[1], list(context.command.commands)
+    elif message.startswith("No such command") and (name := _QUOTED.search(message)):
+        reason, typed, known = "unknown_subcommand", name[1], commands
     elif message.startswith("Missing") or "requires an argument" in message:
         reason = "missing_argument"
     elif "unexpected extra" in message:
@@ -74,7 +81,7 @@ def _with_word(words: Sequence[str], old: str, new: str) -> str:
         if word.partition("=")[0] == old:
             mended[index] = new + word.removeprefix(old)
             break
-    return shlex.join(["logmine", *mended])
+    return _guessed(mended)
 
 
 def _with_value(words: Sequence[str], flag: str, value: str) -> str:
@@ -82,4 +89,9 @@ def _with_value(words: Sequence[str], flag: str, value: str) -> str:
         value if previous == flag else f"{flag}={value}" if word.startswith(f"{flag}=") else word
         for previous, word in zip(["", *words], words, strict=False)
     ]
-    return shlex.join(["logmine", *mended])
+    return _guessed(mended)
+
+
+def _guessed(words: Sequence[str]) -> str:
+    """A guess at what was meant must never remove or replace anything."""
+    return shlex.join(["logmine", *(word for word in words if word not in _CONSENT)])

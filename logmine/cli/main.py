@@ -15,7 +15,7 @@ import logmine
 from logmine.cli.commands import app
 from logmine.failure import ErrorKind, LogmineError
 
-_HELP = ("--help", "-h")
+_HELP = ["--help", "-h"]
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -51,7 +51,9 @@ def _run(root: Any, words: list[str]) -> int:
         if words[0] in ("--version", "-V", "version"):
             _print_version(words)
             return 0
-        with root.make_context("logmine", list(words)) as context:
+        # Even an unused help option would make typer import pydantic.
+        help_names = _HELP if any(word in _HELP for word in words) else []
+        with root.make_context("logmine", list(words), help_option_names=help_names) as context:
             root.invoke(context)
     except typer.Exit as stop:
         return stop.exit_code

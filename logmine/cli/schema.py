@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 import logmine
-from logmine.cli.declaring import CONTRACTS
+from logmine.cli.declaring import CONTRACTS, choices_of
 from logmine.cli.failures import Envelope
 from logmine.failure import MEANINGS, ErrorKind, LogmineError
 from logmine.nearest import did_you_mean, nearest
@@ -31,7 +31,7 @@ class Parameter(Struct, frozen=True, kw_only=True):
     choices: list[str] | None
     required: bool
     repeatable: bool
-    default: object
+    default: int | bool | None
     description: str
 
 
@@ -119,7 +119,7 @@ def _parameter(parameter: Any) -> Parameter:
         aliases=parameter.opts[1:] if is_option else [],
         type="boolean" if is_switch else "integer" if metavar == "N" else "string",
         metavar=metavar,
-        choices=metavar.split("|") if metavar and metavar.islower() else None,
+        choices=choices_of(parameter),
         required=parameter.required,
         repeatable=parameter.multiple or parameter.nargs == -1,
         default=False if is_switch else parameter.default,

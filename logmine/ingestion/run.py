@@ -45,7 +45,7 @@ def update_store(
     known: dict[str, KnownFile] = {}
     change = None
     if snapshot.exists(store):
-        with snapshot.open_snapshot(store) as connection:
+        with snapshot.reporting_damage(store), snapshot.open_snapshot(store) as connection:
             known = loading.known_files(connection)
             if snapshot.stored_fingerprint(connection) == fingerprint:
                 calls = loading.calls_by_agent(connection)

@@ -61,7 +61,7 @@ def draft(path: Path, scratch: Path, *, from_nothing: bool = False) -> Iterator[
         snapshot.open_snapshot(path).close()
         shutil.copyfile(path, copy)
     try:
-        with new_connection() as connection:
+        with snapshot.reporting_damage(path), new_connection() as connection:
             connection.execute(
                 f"SET temp_directory = {literal(scratch / 'spill')};"
                 f"SET memory_limit = '{_MEMORY_LIMIT}';"
@@ -74,9 +74,7 @@ def draft(path: Path, scratch: Path, *, from_nothing: bool = False) -> Iterator[
                 run(connection, "create_verdicts")
             yield connection
             connection.execute("CHECKPOINT store; USE memory; DETACH store")
-    except (duckdb.OperationalError, duckdb.FatalException, duckdb.SerializationException) as error:
-        if "orrupt" in str(error) or isinstance(error, duckdb.SerializationException):
-            raise snapshot.unusable(path, error) from error
+    except (duckdb.OperationalError, duckdb.FatalException) as error:
         raise _not_written(path, error) from error
     _swap(copy, path)
 

@@ -15,7 +15,7 @@ from logmine.store.draft import draft, write_lock
 from logmine.store.engine import fetch, literal, run, value
 from logmine.store.names import resolve_filters
 from logmine.store.queries import milliseconds
-from logmine.store.snapshot import open_snapshot
+from logmine.store.snapshot import open_snapshot, reporting_damage
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -46,13 +46,13 @@ class Criteria(Struct, frozen=True, kw_only=True):
 
 
 def preview_removal(store: Path, criteria: Criteria) -> Removal:
-    with open_snapshot(store) as connection:
+    with reporting_damage(store), open_snapshot(store) as connection:
         return _removal(_choose(connection, criteria), removed=False)
 
 
 def remove_calls(store: Path, criteria: Criteria) -> Removal:
     with write_lock(store) as scratch:
-        with open_snapshot(store) as connection:
+        with reporting_damage(store), open_snapshot(store) as connection:
             projects = _choose(connection, criteria)
             ids = value(connection, "forgotten_ids")
         if ids:

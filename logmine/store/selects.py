@@ -7,34 +7,39 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from logmine.failure import ErrorKind, LogmineError
+from logmine.store.snapshot import is_damage
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
+    from duckdb import DuckDBPyRelation as Relation
 
+_QUERIES = ("SELECT", "EXPLAIN", "MULTI")  # the last is how a PIVOT is parsed
 _HINT = 'logmine sql "DESCRIBE calls"'
 
 
 @contextmanager
-def selecting(connection: Connection, query: str) -> Iterator[Connection]:
-    """Yields the cursor. Rows are computed as they are fetched, so errors can arise then too."""
+def selecting(connection: Connection, query: str) -> Iterator[Relation]:
+    """Rows are computed as they are fetched, so errors can arise then too."""
     import duckdb
 
     connection.execute("SET enable_external_access = false; SET lock_configuration = true")
     try:
         _check_is_a_query(connection, query)
-        yield connection.execute(query)
+        yield connection.sql(query)
     except duckdb.InterruptException:
         raise KeyboardInterrupt from None
     except duckdb.PermissionException as error:
         message = "A query can read the store only. To join other files, use logmine.connect()."
         raise LogmineError(ErrorKind.USAGE, "not_a_query", message, _HINT) from error
     except duckdb.Error as error:
+        if is_damage(error):
+            raise
         raise LogmineError(ErrorKind.USAGE, "bad_sql", str(error).strip(), _HINT) from error
 
 
 def _check_is_a_query(connection: Connection, query: str) -> None:
     statements = connection.extract_statements(query)
-    if len(statements) != 1 or statements[0].type.name not in ("SELECT", "EXPLAIN"):
+    if len(statements) != 1 or statements[0].type.name not in _QUERIES:
         message = "logmine sql is read-only, and takes one query, such as a SELECT."
         raise LogmineError(ErrorKind.USAGE, "not_a_query", message, _HINT)
 

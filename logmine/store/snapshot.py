@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -44,7 +47,7 @@ def open_snapshot(path: Path) -> Connection:
         raise _not_a_store(path) from error
     except duckdb.Error as error:
         connection.close()
-        raise unusable(path, error) from error
+        raise _unusable(path, error) from error
     if store_format > STORE_FORMAT:
         connection.close()
         raise LogmineError(
@@ -68,7 +71,23 @@ def ingest_command(path: Path) -> str:
     return "logmine ingest" + ("" if path == store_path() else f" --db {shlex.quote(str(path))}")
 
 
-def unusable(path: Path, error: Exception) -> LogmineError:
+@contextmanager
+def reporting_damage(path: Path) -> Iterator[None]:
+    """DuckDB checks a block when it first reads it, so any query may be the one to find damage."""
+    try:
+        yield
+    except Exception as error:
+        if is_damage(error):
+            raise _unusable(path, error) from error
+        raise
+
+
+def is_damage(error: Exception) -> bool:
+    is_duckdbs = "duckdb" in type(error).__module__
+    return is_duckdbs and bool(re.search("Corrupt database|Serialization Error", str(error)))
+
+
+def _unusable(path: Path, error: Exception) -> LogmineError:
     cause = str(error).partition("\n")[0]
     if "lock on file" in cause or "another process" in cause:
         message = f"Another program has {path} open for writing. Close it, then try again."

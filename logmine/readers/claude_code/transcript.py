@@ -202,7 +202,9 @@ def _looks_like_a_command(record: Record, block: Block, result: str) -> bool:
     if block.is_error is None or result.startswith("<retrieval_status>"):
         return False
     details = record.tool_use_result
-    return details.interrupted is not None if isinstance(details, ResultDetails) else not details
+    if isinstance(details, ResultDetails):
+        return details.interrupted is not None or details.background_task_id is not None
+    return not details
 
 
 def _task_id(record: Record, task: str) -> str:

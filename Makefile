@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+FIX := 2026-04-29T19:22:30+02:00
+SAMPLE := --tool lql --logs sample_logs
+
+.PHONY: demo test lint notebook docs benchmark
+
+demo: .venv/installed
+	$(BIN)/logmine report $(SAMPLE) --until 2026-04-29
+	@echo
+	$(BIN)/logmine compare $(SAMPLE) --at $(FIX)
+
+test: .venv/installed-dev
+	$(BIN)/pytest --numprocesses auto
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+notebook: .venv/installed-notebook
+	$(BIN)/jupyter lab notebooks
+
+docs: .venv/installed
+	$(BIN)/logmine schema --format markdown > docs/cli.md
+
+benchmark: .venv/installed
+	$(BIN)/python benchmarks/run.py
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "logmine needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/installed-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	@touch $@ .venv/installed

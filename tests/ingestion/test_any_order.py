@@ -1,0 +1,78 @@
+"""However a log is split, reordered, duplicated or fed in steps, the store ends up the same."""
+
+import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+
+import logmine
+from tests.builder import Log
+from tests.running import contents, outcomes
+
+
+def story():
+    log = Log().bash("git psuh", "git: 'psuh' is not a git command. See 'git --help'.", exit=1)
+    log.envelope["cwd"] = "/home/dev/app/src"
+    log.bash("git push | tail", "fatal: No configured push destination.")
+    read, server = "toolu_01" + "r" * 22, "toolu_01" + "s" * 22
+    log.request(read, "Read", {"file_path": "/x"}, message="both", usage={"output_tokens": 3})
+    log.request(
+        server, "Bash", {"command": "serve", "run_in_background": True}, message="both",
+        usage={"output_tokens": 90},
+    )  # fmt: skip
+    log.result(read, "File does not exist.", error=True)
+    log.result(
+        server,
+        "Command running in background with ID: b1",
+        toolUseResult={"backgroundTaskId": "b1"},
+    )
+    notice = (
+        f"<task-notification><task-id>b1</task-id><tool-use-id>{server}</tool-use-id>"
+        '<status>failed</status><summary>Background command "serve" failed with exit code 2'
+        "</summary></task-notification>"
+    )
+    return log.add("user", message={"content": notice})
+
+
+LINES = story().lines()
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("whole")
+    logmine.ingest(story().write(folder / "a.jsonl"), db=folder / "db")
+    assert set(outcomes(folder / "db").values()) == {"error"}
+    return contents(folder / "db")
+
+
+@st.composite
+def deliveries(draw):
+    """Each line goes to one of three files in one of three ingests, and some lines go twice."""
+    lines = draw(st.permutations(LINES + draw(st.lists(st.sampled_from(LINES), max_size=4))))
+    return [(draw(st.integers(0, 2)), draw(st.integers(0, 2)), line) for line in lines]
+
+
+@settings(max_examples=15, phases=[Phase.generate])  # shrinking would take minutes
+@given(deliveries())
+def test_the_store_does_not_depend_on_how_the_lines_came(whole, tmp_path_factory, deliveries):
+    logs = tmp_path_factory.mktemp("logs")
+    db = tmp_path_factory.mktemp("store") / "db"
+    for step in range(3):
+        for file in range(3):
+            lines = [line for *place, line in deliveries if place == [step, file]]
+            with (logs / f"{file}.jsonl").open("ab" if file else "wb") as log:
+                log.writelines(lines)
+        logmine.ingest(logs, db=db)
+    assert contents(db) == whole
+
+
+@settings(max_examples=10, phases=[Phase.generate])
+@given(st.lists(st.tuples(st.text(st.characters()), st.text(st.characters())), max_size=20))
+def test_any_command_and_output_can_be_stored(tmp_path_factory, calls):
+    folder = tmp_path_factory.mktemp("any")
+    log = Log().bash("true")
+    for command, output in calls:
+        log.bash(command, output, exit=1)
+    assert (
+        logmine.ingest(log.write(folder / "a.jsonl"), db=folder / "db").new_calls == len(calls) + 1
+    )
+    assert logmine.errors(db=folder / "db").to_html().startswith("<!")

@@ -1,0 +1,55 @@
+"""Run logmine as its users do, and look into what it stored."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import logmine
+
+ROOT = Path(__file__).parent.parent
+SAMPLE_LOGS = ROOT / "sample_logs"
+FIX = "2026-04-29T19:22:30+02:00"
+COMMAND = [sys.executable, "-m", "logmine"]
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def error(self):
+        return self.json["error"]
+
+
+def start(*words, prefix=COMMAND, **settings):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([*prefix, *map(str, words)], **pipes | settings)
+
+
+def finish(process):
+    out, err = process.communicate(timeout=120)
+    return Ran(process.returncode, out, err)
+
+
+def rows(db, query, **source):
+    with logmine.connect(db, **source) as connection:
+        return connection.execute(query).fetchall()
+
+
+def contents(db):
+    """All that users can see of a store."""
+    return (
+        rows(db, "FROM calls ORDER BY id"),
+        rows(db, "FROM invocations ORDER BY id, position"),
+    )
+
+
+def outcomes(db):
+    return dict(rows(db, "SELECT coalesce(command, tool), outcome FROM calls"))

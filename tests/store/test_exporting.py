@@ -1,0 +1,94 @@
+import shutil
+
+import polars as pl
+import pytest
+
+import logmine
+from logmine.records.call import Call
+from tests.builder import Log
+from tests.running import SAMPLE_LOGS, contents, outcomes, rows
+
+
+@pytest.fixture
+def store(tmp_path, db):
+    log = Log().bash("tix list", "private titles").bash("ls", "private files")
+    log.bash("tix show 1 | head", "error: unrecognized subcommand 'show'\n\nUsage: tix <COMMAND>")
+    usage = {"input_tokens": 100, "output_tokens": 40}
+    log.bash("tix nope", "boom", exit=1, message="both", usage=usage)
+    log.bash("pwd", message="both", usage=usage)
+    logmine.ingest(log.write(tmp_path / "a.jsonl"), db=db)
+    return db
+
+
+def test_merged_exports_equal_the_merged_logs(sample_store, tmp_path, db):
+    first, *others = sorted((SAMPLE_LOGS / "projects").iterdir())
+    exports = [tmp_path / "ann.parquet", tmp_path / "bob.parquet"]
+    logmine.export(exports[0], logs=[first, others[0]])
+    logmine.export(exports[1], logs=others)
+    logmine.ingest(*exports, db=db)
+    assert contents(db) == contents(sample_store)
+    assert (
+        logmine.report("lql", db=db).to_json() == logmine.report("lql", db=sample_store).to_json()
+    )
+
+
+def test_merging_again_changes_nothing(store, tmp_path):
+    before = contents(store)
+    logmine.export(tmp_path / "all.parquet", db=store)
+    logmine.export(tmp_path / "tix.parquet", tool="tix", db=store)
+    assert (
+        logmine.ingest(tmp_path / "all.parquet", tmp_path / "tix.parquet", db=store).new_calls == 0
+    )
+    assert contents(store) == before
+
+
+def test_a_result_meets_its_request_from_another_export(tmp_path, db):
+    other = Log("other").bash("ls").lines()
+    for number, line in enumerate(Log().bash("tix list").lines()):
+        (tmp_path / "log.jsonl").write_bytes(b"".join([*other, line]))
+        logmine.export(tmp_path / f"{number}.parquet", logs=tmp_path / "log.jsonl")
+    logmine.ingest(tmp_path / "0.parquet", tmp_path / "1.parquet", db=db)
+    assert outcomes(db) == {"ls": "ok", "tix list": "ok"}
+
+
+def test_a_tools_export_holds_its_calls_and_only_their_failures_output(store, tmp_path):
+    summary = logmine.export(tmp_path / "tix.parquet", tool="tix", db=store)
+    frame = pl.read_parquet(tmp_path / "tix.parquet").sort("started_at")
+    assert frame.columns == list(Call.__struct_fields__)
+    assert frame["started_at"].dtype == pl.Datetime(time_zone="UTC")
+    assert frame["command"].to_list() == ["tix list", "tix show 1 | head", "tix nope"]
+    assert [bool(text) for text in frame["output"]] == [False, True, True]
+    assert (summary.calls, summary.outputs, summary.projects) == (3, 2, ["/home/dev/app"])
+
+
+def test_successful_output_is_exported_if_asked_for(store, tmp_path):
+    logmine.export(tmp_path / "tix.parquet", tool="tix", with_output=True, db=store)
+    assert "private titles" in pl.read_parquet(tmp_path / "tix.parquet")["output"].to_list()
+
+
+def test_a_tools_author_gets_the_figures_that_its_user_has(store, tmp_path):
+    logmine.export(tmp_path / "tix.parquet", tool="tix", db=store)
+    sent = logmine.report("tix", logs=tmp_path / "tix.parquet")
+    assert sent.to_dict() == logmine.report("tix", db=store).to_dict()
+    assert (sent.errors, sent.masked) == (2, 1)
+
+
+def test_filters_limit_an_export(sample_store, tmp_path):
+    logmine.export(tmp_path / "shop.parquet", project="shop", db=sample_store)
+    assert set(pl.read_parquet(tmp_path / "shop.parquet")["project"]) == {"/home/dev/shop"}
+
+
+def test_an_export_replaces_an_export_and_nothing_else(store, tmp_path):
+    logmine.export(tmp_path / "out", db=store)
+    assert logmine.export(tmp_path / "out", tool="ls", db=store).calls == 1
+    for precious in (store, shutil.copy(__file__, tmp_path / "notes")):
+        with pytest.raises(logmine.LogmineError, match="left untouched"):
+            logmine.export(precious, db=store)
+    assert rows(store, "SELECT count(*) FROM calls") == [(5,)]
+
+
+def test_a_missing_folder_is_an_output_error(store, tmp_path, cli):
+    assert (
+        cli("export", "-o", tmp_path / "no" / "x", "--db", store, "--json").error["kind"]
+        == "output"
+    )

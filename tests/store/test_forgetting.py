@@ -1,0 +1,81 @@
+from datetime import timedelta
+
+import pytest
+
+import logmine
+from tests.builder import START, Log
+from tests.running import contents, outcomes, rows
+
+
+@pytest.fixture
+def logs(tmp_path):
+    secret = Log("secret-1", cwd="/work/merger").bash("acquire zebracorp", "price agreed")
+    secret.result("toolu_01" + "o" * 22, "Exit code 1\nstray giraffe", error=True)
+    secret.write(tmp_path / "logs" / "merger" / "a.jsonl")
+    long = Log("public-1").bash("early")
+    long.now += timedelta(days=2)
+    long.envelope["cwd"] = "/home/dev/app/src"
+    long.bash("late").write(tmp_path / "logs" / "b.jsonl")
+    return tmp_path / "logs"
+
+
+@pytest.fixture
+def store(logs, db):
+    logmine.ingest(logs, db=db)
+    return db
+
+
+def test_without_yes_nothing_is_removed(store):
+    before = store.read_bytes()
+    preview = logmine.forget(project="merger", db=store)
+    assert (preview.removed, preview.calls) == (False, 1)
+    assert store.read_bytes() == before
+
+
+@pytest.mark.parametrize("what", [{"project": "/work"}, {"session": "secret"}])
+def test_calls_leave_the_files_bytes_too(store, what):
+    traces = (b"zebracorp", b"price agreed", b"giraffe", b"merger", b"secret-1")
+    assert all(trace in store.read_bytes() for trace in traces)
+    assert logmine.forget(**what, yes=True, db=store).removed
+    left = b"".join(file.read_bytes() for file in store.parent.iterdir())
+    assert [trace for trace in traces if trace in left] == []
+    assert set(outcomes(store)) == {"early", "late"}
+
+
+def test_no_log_or_export_brings_them_back(store, logs):
+    logmine.export(logs / "backup.parquet", db=store)
+    logmine.forget(project="merger", yes=True, db=store)
+    logmine.forget(before=START + timedelta(days=1), yes=True, db=store)
+    (logs / "merger").rename(logs / "moved")
+    assert logmine.ingest(logs, db=store).new_calls == 0
+    assert set(outcomes(store)) == {"late"}
+    assert b"giraffe" not in store.read_bytes()
+
+
+def test_the_other_calls_stay_as_they_were(store):
+    late = [row for row in contents(store)[0] if "late" in row]
+    logmine.forget(before=START + timedelta(days=1), yes=True, db=store)
+    assert contents(store)[0] == late
+    assert rows(store, "SELECT project FROM calls") == [("/home/dev/app",)]
+
+
+def test_all_conditions_must_hold(store):
+    assert logmine.forget(project="app", before=START + timedelta(days=1), db=store).calls == 1
+    assert not logmine.forget(project="app", session="secret-1", yes=True, db=store).removed
+
+
+@pytest.mark.parametrize(
+    ("what", "reason"),
+    [
+        ({}, "missing_argument"),
+        ({"project": ""}, "missing_argument"),
+        ({"session": " "}, "missing_argument"),
+        ({"project": "mreger"}, "unknown_project"),
+        ({"session": "nobody"}, "unknown_session"),
+    ],
+)
+def test_a_vague_request_removes_nothing(store, what, reason):
+    with pytest.raises(logmine.LogmineError) as raised:
+        logmine.forget(**what, yes=True, db=store)
+    assert raised.value.reason == reason
+    assert len(outcomes(store)) == 3
