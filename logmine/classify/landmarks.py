@@ -17,6 +17,8 @@ class Landmarks(Struct, frozen=True, gc=False):
 
     def region(self, step: int, size: int) -> range:
         """The part of the output that lies between the landmarks around a step."""
+        if not self.seen:
+            return range(size)
         start = max((span[1] for other, span in self.seen.items() if other < step), default=0)
         end = min((span[0] for other, span in self.seen.items() if other > step), default=size)
         return range(start, end)

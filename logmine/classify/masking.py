@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from logmine.classify.plan import Actor
+from logmine.classify.plan import Actor, Plan
 from logmine.classify.scene import Scene
 from logmine.classify.schema import Tier
 from logmine.classify.signs import ECHOED, MENTIONED, SUITED, TIED
@@ -12,6 +12,7 @@ from logmine.classify.tokens import BARE_USAGE, as_typed
 from logmine.classify.transcript import Hit, is_aside
 from logmine.records.verdict import Category
 from logmine.shell.flow import DIVERTED, FED, SILENCED
+from logmine.shell.paths import SUCCEEDS
 
 _ALARM_REACH = 1000  # further into its line than this, a match is part of some data
 _TERSE_OUTPUT_BYTES = 300
@@ -25,7 +26,29 @@ _ALARM = re.compile(
 _EMPTY_ANSWER = re.compile(r"(?i)\W{0,6}(?:no|nothing|0) ")
 _QUOTATION = re.compile(rb"[\t\d+-]|  ")
 _ERROR_BOX = "╭─ Error ".encode()
+_SIGNATURES = (b"sh:", b"sh.exe:", b"(eval)", b"bfs:", b"\nerror: ", b"sage:", b"CategoryInfo")
 _HELP = frozenset(("--help", "-h", "help", "-help", "--usage"))
+
+
+def may_hide_failure(plan: Plan, data: bytes, ending: int) -> bool:
+    """A quick look at a successful line, which spares half of all output the search for rules.
+
+    It errs towards True: `shows_failure` would accept no message in the output that it clears.
+    """
+    workers = [actor for actor in plan.actors if not actor.has("@utility")]
+    if _is_short(data):
+        return bool(workers) or b":" in data
+    stops_the_line = len(plan.flow.commands) + 1
+    is_certain = ending == SUCCEEDS and not plan.flow.relays_status
+    if any(
+        not is_certain
+        or plan.flow.on_failure[actor.step] != stops_the_line
+        or actor.has("@fetcher")
+        for actor in workers
+    ):
+        return True
+    names = {f"{actor.identity.program}:".encode(errors="replace") for actor in plan.actors}
+    return data.startswith(b"error") or any(sign in data for sign in (*_SIGNATURES, *names))
 
 
 def shows_failure(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
@@ -37,8 +60,15 @@ def shows_failure(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
         return score >= TIED or (
             actor.step in scene.may_fail and not any(map(_shows_content, scene.plan.actors))
         )
-    if _is_quoted(hit, actor, scene) or _is_echo(hit, scene):
-        return False
+    return (
+        not _is_quoted(hit, actor, scene)
+        and _is_its_own_failure(hit, score, actor, scene)
+        and not _is_echo(hit, scene)
+    )
+
+
+def _is_its_own_failure(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
+    rule = hit.rule
     if actor.has("@utility"):
         return score >= TIED and not actor.command.setting & SILENCED
     if actor.has("@fetcher") and rule.programs and not actor.has("@display"):
@@ -79,12 +109,13 @@ def _is_echo(hit: Hit, scene: Scene) -> bool:
 
 def _belies_success(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
     """For a command that exited 0, it takes a short output that is plainly a complaint."""
-    if actor.has("@runner") or _displays(actor) or not _opens_output(hit, actor, scene):
+    if not _is_short(scene.data) or not _opens_output(hit, actor, scene):
         return False
     if hit.rule.tier is Tier.USER:
-        return True
-    is_plain = score >= TIED or _is_alarm(hit, scene)
-    return is_plain and _is_short(scene) and hit.rule.tier is not Tier.VAGUE
+        return not _displays(actor) or bool(hit.rule.programs)
+    if actor.has("@runner") or _displays(actor) or hit.rule.tier is Tier.VAGUE:
+        return False
+    return score >= TIED or _is_alarm(hit, scene)
 
 
 def _is_complaint(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
@@ -92,7 +123,11 @@ def _is_complaint(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
     rule = hit.rule
     is_known = _is_known(hit)
     is_own = is_known and (bool(rule.programs) or rule.tier is Tier.USER)
-    opens, short, alarm = _opens_output(hit, actor, scene), _is_short(scene), _is_alarm(hit, scene)
+    opens, short, alarm = (
+        _opens_output(hit, actor, scene),
+        _is_short(scene.data),
+        _is_alarm(hit, scene),
+    )
     near_content = not opens and _others_show_content(actor, scene, at=hit.offset)
     if rule.category is Category.INTERFACE and score >= TIED:
         relays_text = actor.has("@runner") or _displays(actor) or near_content
@@ -132,8 +167,8 @@ def _is_alarm(hit: Hit, scene: Scene) -> bool:
     return is_boxed or (bool(_ALARM.match(hit.line)) and hit.column < _ALARM_REACH)
 
 
-def _is_short(scene: Scene) -> bool:
-    return len(scene.data) < _SHORT_OUTPUT_BYTES and scene.data.count(b"\n") < _SHORT_OUTPUT_LINES
+def _is_short(data: bytes) -> bool:
+    return len(data) < _SHORT_OUTPUT_BYTES and data.count(b"\n") < _SHORT_OUTPUT_LINES
 
 
 def _is_quoted(hit: Hit, actor: Actor, scene: Scene) -> bool:

@@ -72,7 +72,7 @@ def best_layer(hit: Hit, speakers: dict[str, str], actor: Actor) -> tuple[int, i
 
 
 def _score(hit: Hit, speakers: dict[str, str], who: Identity, argv: Argv, actor: Actor) -> int:
-    rule, names = hit.rule, who.names
+    rule, names, line = hit.rule, who.names, hit.line
     if rule.programs and names.isdisjoint(rule.programs):
         return UNFIT
     if "word" in hit.captures:
@@ -98,7 +98,7 @@ def _score(hit: Hit, speakers: dict[str, str], who: Identity, argv: Argv, actor:
     akin = _is_akin(hit, who, argv)
     if rule.programs or (rule.category is Category.WORKLOAD and (akin or "@runner" in names)):
         score += SUITED
-    mentioned = {word for word in argv[1:40] if _mentions(hit.line, word)}
+    mentioned = {word for word in argv[1:40] if word[1:] in line and _mentions(line, word)}
     path = set(who.subcommand.split())
     return (
         score + AKIN * akin + MENTIONED * bool(mentioned - path) + ECHOED * bool(mentioned & path)

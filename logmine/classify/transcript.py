@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from logmine.classify.rulebook import RuleBook
 
 MAX_OUTPUT = 64_000
-MAX_MATCHES = 40  # of one rule; of these, the first and the last few count
+MAX_MATCHES = 24  # of one rule; of these, the first and the last few count
 KEPT_AT_EACH_END = 3
 MAX_EVIDENCE = 300
 

@@ -10,6 +10,7 @@ from logmine.classify.causes import Cause, cause_of_hit, unexplained
 from logmine.classify.finding import Failure, Finding
 from logmine.classify.inquest import Inquest
 from logmine.classify.invocations import all_alike, judge_invocations
+from logmine.classify.masking import may_hide_failure
 from logmine.classify.plan import Plan, plan_line
 from logmine.classify.rulebook import RuleBook
 from logmine.classify.schema import Tier
@@ -42,13 +43,15 @@ def classify(call: Call, book: RuleBook) -> Verdict:
         )
         skipped = all_alike(plan, Outcome.NOT_RUN, "skipped")
         return Verdict(outcome=Outcome.ERROR, invocations=skipped, **asdict(cause))
-    hits = find_hits(data, book, plan.names) if data else []
+    ending = _ending(call, plan)
+    is_cleared = call.status is Status.SUCCEEDED and not may_hide_failure(plan, data, ending)
+    hits = find_hits(data, book, plan.names) if data and not is_cleared else []
     if call.status in (Status.TIMED_OUT, Status.RUNNING):
         stall = find_stall(call, plan, data, hits)
         return _verdict(call, plan, stall, book) if stall else _set_aside(call, plan)
     if call.status is Status.SUCCEEDED and not hits and plan.runs_through:
         return _healthy(plan, all_alike(plan, Outcome.OK))
-    finding = Inquest(plan, data, _ending(call, plan), call.exit_code, book).hold(hits)
+    finding = Inquest(plan, data, ending, call.exit_code, book).hold(hits)
     if call.status is Status.UNREPORTED and not finding.failures:
         return _set_aside(call, plan)
     return _verdict(call, plan, finding, book)
