@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 Progress = Callable[[str, int, int], None]  # what is being done, bytes done, bytes in all
 
 _JOB_BYTES = 8 * 2**20
+_SMALLEST_LOAD_BYTES = 4 * 2**20
 _LOAD_BYTES = 48 * 2**20  # of rows at a time: more is faster, but takes memory
 
 
@@ -135,7 +136,7 @@ def _batches(
     """The row files of finished jobs in loads of a bounded size. Their results go to `files`."""
     total = sum(job.size for job in jobs)
     batch: list[Path] = []
-    batch_bytes = done_bytes = 0
+    batch_bytes = done_bytes = loaded_bytes = 0
     progress(step, 0, total)
     for done in finished:
         files += done.files
@@ -144,9 +145,11 @@ def _batches(
         for row_file in done.row_files:
             batch.append(row_file)
             batch_bytes += row_file.stat().st_size
-            if batch_bytes >= _LOAD_BYTES:
+            # Loads shrink towards the end, since the last one leaves the other cores idle.
+            is_due = done_bytes - loaded_bytes > 2 * (total - done_bytes)
+            if batch_bytes >= (_SMALLEST_LOAD_BYTES if is_due else _LOAD_BYTES):
                 yield batch
-                batch, batch_bytes = [], 0
+                batch, batch_bytes, loaded_bytes = [], 0, done_bytes
     if batch:
         yield batch
 
