@@ -36,15 +36,20 @@ def lay_charges(hits: list[Hit], scene: Scene) -> list[Charge]:
     return sorted(by_line.values(), key=_precedence)
 
 
-def _precedence(charge: Charge) -> tuple[int, int, int]:
+def _precedence(charge: Charge) -> tuple[bool, int, int, int]:
     hit, category, exact = charge.hit, charge.hit.rule.category, RANKS[Tier.EXACT]
-    if category is Category.SHELL and charge.score >= NAMED:
-        return -1, 0, hit.offset  # the command never started, so nothing else is its own
+    # A command that never started, or a utility that signs a complaint, settles where the line
+    # stopped. Other messages may yet be content.
+    is_open = charge.score < NAMED or not (
+        category is Category.SHELL or charge.actors[0].has("@utility")
+    )
     rejects_a_typed_word = charge.score >= TIED and "token" in hit.captures
+    if category is Category.SHELL and not is_open:
+        return is_open, -1, 0, hit.offset
     if category is Category.INTERFACE and rejects_a_typed_word and hit.rank > exact:
-        return exact, 1, hit.offset
+        return is_open, exact, 1, hit.offset
     # That a script failed says less than any other message of its tier.
-    return hit.rank, 2 * (hit.rule.kind == "script_failed"), hit.offset
+    return is_open, hit.rank, 2 * (hit.rule.kind == "script_failed"), hit.offset
 
 
 def _charge(hit: Hit, scene: Scene) -> Charge | None:
@@ -56,7 +61,7 @@ def _charge(hit: Hit, scene: Scene) -> Charge | None:
             continue
         suspected = actor.step in scene.suspects
         if suspected or shows_failure(hit, score, actor, scene):
-            score += PLACED * (hit.offset in scene.region(actor)) + SUSPECTED * suspected
+            score += PLACED * (hit.offset in scene.regions[actor.step]) + SUSPECTED * suspected
             fits.append((score, layer, actor))
     if not fits:
         return None

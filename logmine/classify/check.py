@@ -7,7 +7,7 @@ import shlex
 from msgspec import Struct
 
 from logmine.classify.patterns import matches
-from logmine.classify.rulebook import RuleBook
+from logmine.classify.rulebook import RuleBook, load_rulebook
 from logmine.classify.schema import Example, Rule
 from logmine.classify.transcript import clean
 from logmine.classify.verdicts import classify
@@ -29,7 +29,13 @@ class Problem(Struct, frozen=True):
 
 
 def check_rules(book: RuleBook) -> list[Problem]:
-    return [problem for rule in book.rules for problem in check_rule(rule, book)]
+    """A user's rules may overrule the built-in ones, so those are checked on their own."""
+    builtin = load_rulebook()
+    return [
+        problem
+        for rule in book.rules
+        for problem in check_rule(rule, builtin if rule in builtin.rules else book)
+    ]
 
 
 def check_rule(rule: Rule, book: RuleBook) -> list[Problem]:

@@ -77,7 +77,8 @@ class Inquest:
     def _scene(self) -> Scene:
         suspects = frozenset(actor.step for actor in self._suspects())
         may_fail = frozenset(step for step, fate in enumerate(self.paths.fates) if fate & FAILS)
-        return Scene(self.plan, self.data, self.landmarks, suspects, may_fail)
+        regions = self.landmarks.regions(len(self.allowed), len(self.data))
+        return Scene(self.plan, self.data, self.landmarks, suspects, may_fail, regions)
 
     def _convict(self, charge: Charge) -> bool:
         """Record the failure; False if the message fits different programs equally well."""

@@ -72,9 +72,8 @@ def _failed(failure: Failure, position: int, masked: bool, book: RuleBook) -> In
     identity = (*actor.wrappers, actor.identity)[failure.layer]
     argv = actor.command.layers[failure.layer]
     subcommand = identity.subcommand
-    if subcommand and cause.token and cause.token in subcommand.split():
-        if cause.kind != "missing_argument":
-            subcommand = path_before(cause.token, argv, book.programs.get(identity.program))
+    if cause.token in subcommand.split() and cause.kind != "missing_argument":
+        subcommand = path_before(cause.token or "", argv, book.programs.get(identity.program))
     return Invocation(
         outcome=Outcome.ERROR,
         program=identity.program,

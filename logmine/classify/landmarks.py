@@ -15,13 +15,14 @@ class Landmarks(Struct, frozen=True, gc=False):
     seen: dict[int, tuple[int, int]]  # step -> the span of its line in the output
     absent: frozenset[int]  # the steps whose line would be there if they had run
 
-    def region(self, step: int, size: int) -> range:
-        """The part of the output that lies between the landmarks around a step."""
-        if not self.seen:
-            return range(size)
-        start = max((span[1] for other, span in self.seen.items() if other < step), default=0)
-        end = min((span[0] for other, span in self.seen.items() if other > step), default=size)
-        return range(start, end)
+    def regions(self, steps: int, size: int) -> list[range]:
+        """For each step, the part of the output that lies between the landmarks around it."""
+        starts, ends = [0] * steps, [size] * steps
+        for step, (_, end) in self.seen.items():
+            starts[step + 1 :] = [end] * (steps - step - 1)
+        for step, (start, _) in reversed(self.seen.items()):
+            ends[:step] = [start] * step
+        return list(map(range, starts, ends))
 
 
 def find_landmarks(plan: Plan, data: bytes) -> Landmarks:

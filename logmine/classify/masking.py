@@ -178,7 +178,7 @@ def _is_quoted(hit: Hit, actor: Actor, scene: Scene) -> bool:
 
 def _opens_output(hit: Hit, actor: Actor, scene: Scene) -> bool:
     """Whether the message is the first thing, but for warnings, that the command printed."""
-    region = scene.region(actor)
+    region = scene.regions[actor.step]
     if hit.offset not in region:
         return False
     before = scene.data[region.start : hit.offset].split(b"\n", _SHORT_OUTPUT_LINES)
@@ -195,7 +195,9 @@ def _is_preamble(line: bytes) -> bool:
 
 def _others_show_content(actor: Actor, scene: Scene, at: int | None = None) -> bool:
     return any(
-        other is not actor and _shows_content(other) and (at is None or at in scene.region(other))
+        other is not actor
+        and _shows_content(other)
+        and (at is None or at in scene.regions[other.step])
         for other in scene.plan.actors
     )
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 from logmine.classify.landmarks import Landmarks
-from logmine.classify.plan import Actor, Plan
+from logmine.classify.plan import Plan
 
 
 class Scene(Struct, frozen=True, gc=False):
@@ -14,7 +14,4 @@ class Scene(Struct, frozen=True, gc=False):
     landmarks: Landmarks
     suspects: frozenset[int]  # the steps that may have given the line a failing status
     may_fail: frozenset[int]  # the steps whose failure fits the line's status
-
-    def region(self, actor: Actor) -> range:
-        """The offsets at which a command's output can lie."""
-        return self.landmarks.region(actor.step, len(self.data))
+    regions: list[range]  # by step, the offsets at which its output can lie

@@ -99,10 +99,8 @@ def _score(hit: Hit, speakers: dict[str, str], who: Identity, argv: Argv, actor:
     if rule.programs or (rule.category is Category.WORKLOAD and (akin or "@runner" in names)):
         score += SUITED
     mentioned = {word for word in argv[1:40] if word[1:] in line and _mentions(line, word)}
-    path = set(who.subcommand.split())
-    return (
-        score + AKIN * akin + MENTIONED * bool(mentioned - path) + ECHOED * bool(mentioned & path)
-    )
+    own = set(who.subcommand.split())
+    return score + AKIN * akin + MENTIONED * bool(mentioned - own) + ECHOED * bool(mentioned & own)
 
 
 def _is_akin(hit: Hit, who: Identity, argv: Argv) -> bool:

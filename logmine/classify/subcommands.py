@@ -16,8 +16,8 @@ _NAME = re.compile(r"[a-z]++(?:\d{1,2}[a-z]*+)?(?:[-_:][a-z]++(?:\d[a-z]*+)?)*+"
 # a group (`comment`, `label`, `tag`, `config`) do not belong here.
 _VERBS = frozenset(
     """
-    activate add analyze append apply approve archive assign attach build bump cancel capture cat check
-    checkout clean clear clone close commit compare complete connect convert copy cp create
+    activate add analyze append apply approve archive assign attach build bump cancel capture cat
+    check checkout clean clear clone close commit compare complete connect convert copy cp create
     deactivate del delete deploy describe destroy diff disable disconnect down download drop dump
     edit enable eval exec execute explain export fetch find fix fmt format generate get grep help
     import info init inspect install invoke kill link lint list load lock login logout logs ls

@@ -20,6 +20,7 @@ _SUGGESTION = r"""
 """  # noqa: E501
 _PUNCTUATION = "'\"`.,:;?!()}"
 _FLAG = re.compile(r"--?[A-Za-z][\w-]*+")
+_WORD = re.compile(r"[\w:-]++")
 _ABOUT_A_FLAG = re.compile(r"(?i)\b(?:flag|option|switch)")
 _ABOUT_A_SECOND_WORD = re.compile(r"argument (?:subcommand|operation):")
 _LISTS_COMMANDS = re.compile(
@@ -120,17 +121,18 @@ def _is_in_a_commands_place(token: str, argv: Argv, data: bytes) -> bool:
 def _has_surplus(line: str, argv: Argv) -> bool:
     """A complaint such as `requires 1 argument` is the same for too few and too many."""
     count = _EXACT_COUNT.search(line)
+    quoted = _WORD.findall(line)  # the subcommands
     operands = [
         word
         for before, word in pairwise(argv)
-        if not before.startswith("-") and not word.startswith("-") and f" {word}" not in line
+        if not before.startswith("-") and not word.startswith("-") and word not in quoted
     ]
     return bool(count and len(operands) > int(count[1]))
 
 
 def _unlisted_word(argv: Argv, usage: bytes) -> str | None:
     """The first word of the path that the program's own text does not hold."""
-    listed = set(re.findall(r"[\w:-]++", usage.decode(errors="replace")))
+    listed = set(_WORD.findall(usage.decode(errors="replace")))
     path = takewhile(lambda word: word[:1].islower(), argv[1:4])
     return next((word for word in path if word not in listed), None)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from itertools import islice
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 MAX_OUTPUT = 64_000
 MAX_MATCHES = 24  # of one rule; of these, the first and the last few count
 KEPT_AT_EACH_END = 3
+MAX_HITS = 60
 MAX_EVIDENCE = 300
 
 _ESCAPES = re.compile(r"\x1b(?:\[[0-9;?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+\x07?|[()][0-9A-B]|\\)")
@@ -80,7 +82,7 @@ def find_hits(data: bytes, book: RuleBook, names: frozenset[str]) -> list[Hit]:
                 hits.append(
                     Hit(rule, RANKS[rule.tier], offset, line, column, match.text, match.captures)
                 )
-    return hits
+    return hits if len(hits) <= MAX_HITS else sorted(hits, key=attrgetter("rank"))[:MAX_HITS]
 
 
 def is_aside(line: str) -> bool:

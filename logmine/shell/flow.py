@@ -7,16 +7,17 @@ With `n` steps, a jump to `n` ends the line with status 0 and a jump to `n + 1` 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 from functools import lru_cache
 
 from msgspec import Struct
 
 from logmine.shell.parse import parse
+from logmine.shell.split import split_roughly
 from logmine.shell.syntax import Chain, If, Loop, Maybe, Node, Not, Simple, unquote
-from logmine.shell.wrappers import Argv, Wrapper, inline_script, unwrap
+from logmine.shell.wrappers import Argv, Wrappers, inline_script, unwrap
 
-MAX_COMMANDS = 500
+MAX_LINE = 65_000  # characters
+MAX_COMMANDS = 200
 MAX_SHELLS = 3  # `bash -c` inside `bash -c`
 
 # The bits of a command's setting. They are plain integers, as arithmetic on an IntFlag is slow.
@@ -49,9 +50,15 @@ _SUCCESS, _FAILURE = -1, -2
 _VARIABLE = re.compile(r"""(?<![^\s;])(\w++)=("[^"(`]++"|'[^']++'|[^\s;&|"'(`]++)(?![^\s;&])""")
 
 
-def compile_flow(line: str, shell: str, wrappers: Mapping[str, Mapping[str, Wrapper]]) -> Flow:
-    compiler = _Compiler(line, wrappers)
+def compile_flow(line: str, shell: str, wrappers: Wrappers) -> Flow:
+    line = line[:MAX_LINE]
+    compiler = _Compiler(line, wrappers, MAX_SHELLS)
     entry = compiler.add(parse(line, shell), _SUCCESS, _FAILURE, 0, ())
+    if len(compiler.commands) > MAX_COMMANDS:
+        first = split_roughly(line, powershell=shell == "powershell").links[:MAX_COMMANDS]
+        compiler = _Compiler(line, wrappers, max_shells=0)
+        compiler.relays_status = True  # the last command read is not the last one run
+        entry = compiler.add(Chain(first), _SUCCESS, _FAILURE, 0, ())
     last = len(compiler.commands) - 1
     return Flow(
         tuple(compiler.commands[::-1]),
@@ -63,8 +70,9 @@ def compile_flow(line: str, shell: str, wrappers: Mapping[str, Mapping[str, Wrap
 
 
 class _Compiler:
-    def __init__(self, line: str, wrappers: Mapping[str, Mapping[str, Wrapper]]) -> None:
+    def __init__(self, line: str, wrappers: Wrappers, max_shells: int) -> None:
         self.line = line
+        self.max_shells = max_shells
         self.wrappers = wrappers
         self.commands: list[Command | None] = []
         self.on_success: list[int] = []
@@ -108,7 +116,7 @@ class _Compiler:
     def chain(
         self, chain: Chain, success: int, failure: int, setting: int, at: tuple[int, ...]
     ) -> int:
-        links = chain.links[:MAX_COMMANDS]
+        links = chain.links
         if chain.redirections:
             setting |= _redirected(chain.redirections)
         strict_from = _errexit_from(links) if "set -" in self.line else len(links)
@@ -152,7 +160,7 @@ class _Compiler:
         else:
             own = setting | _redirected(node.redirections) if node.redirections else setting
             layers = unwrap(words, self.wrappers)
-            script = inline_script(layers[-1]) if len(at) < MAX_SHELLS else None
+            script = inline_script(layers[-1]) if len(at) < self.max_shells else None
             if script:
                 entry = self.add(parse(*script), success, failure, own, (*at, node.start))
             else:

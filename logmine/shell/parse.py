@@ -36,6 +36,8 @@ _STATEMENTS = _JOINED | _SIMPLE | _COMPOUND
 _SUBSTITUTIONS = frozenset(("command_substitution", "process_substitution"))
 # Valid bash that the grammar rejects: `<<'EOF' 2>&1 | tail`.
 _MERGE_AFTER_HEREDOC = re.compile(r"""(<<-? ?['"]?\w{1,40}['"]?) 2>&1""")
+# The grammar takes the brace of `! { a; }` for the name of a command.
+_NEGATED_GROUP = re.compile(r"! \{\s")
 
 
 def parse(line: str, shell: str = "bash") -> Node:
@@ -44,12 +46,20 @@ def parse(line: str, shell: str = "bash") -> Node:
         return split_roughly(line, powershell=True)
     if (flat := split_flat(line)) is not None:
         return flat
-    if line.count("<<") <= MAX_HEREDOCS and sum(map(line.count, "({[")) <= MAX_BRACKETS:
+    if _suits_the_grammar(line):
         source = _MERGE_AFTER_HEREDOC.sub(r"\1", line).encode(errors="replace")
         root = _parser().parse(source).root_node
         if not root.has_error:
             return _chain(root.children, 0)
     return split_roughly(line)
+
+
+def _suits_the_grammar(line: str) -> bool:
+    return (
+        line.count("<<") <= MAX_HEREDOCS
+        and sum(map(line.count, "({[")) <= MAX_BRACKETS
+        and not _NEGATED_GROUP.search(line)
+    )
 
 
 @cache

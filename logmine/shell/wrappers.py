@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import pairwise
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 Argv = tuple[str, ...]
 
@@ -21,8 +23,11 @@ class Wrapper(Struct, frozen=True, forbid_unknown_fields=True):
     """How to find the launched command among a wrapper's arguments."""
 
     value_flags: tuple[str, ...] = ()  # the wrapper's flags that take the next word
-    operands: int = 0  # the words of its own before the command, such as a time limit
+    operands: Annotated[int, Meta(ge=0)] = 0  # its own words before the command: a time limit
     unless_flags: tuple[str, ...] = ()  # with one of these it launches nothing
+
+
+Wrappers = Mapping[str, Mapping[str, Wrapper]]  # by program, then by launching subcommand or ""
 
 
 @lru_cache(maxsize=2048)
@@ -34,11 +39,8 @@ def base_name(word: str) -> str:
     return name.partition("@")[0] or name
 
 
-def unwrap(argv: Argv, wrappers: Mapping[str, Mapping[str, Wrapper]]) -> tuple[Argv, ...]:
-    """The command as written, then what each wrapper launches. The last is the real program.
-
-    `wrappers` is keyed by program, then by its launching subcommand or "".
-    """
+def unwrap(argv: Argv, wrappers: Wrappers) -> tuple[Argv, ...]:
+    """The command as written, then what each wrapper launches. The last is the real program."""
     layers = [argv]
     while len(layers) <= MAX_WRAPPERS and (argv := _launched(argv, wrappers)):
         layers.append(argv)
@@ -49,7 +51,7 @@ def inline_script(argv: Argv) -> tuple[str, str] | None:
     """The line and the shell of `bash -c LINE` and its like."""
     name = base_name(argv[0])
     if name in _SHELLS:
-        for flag, line in zip(argv[1:5], argv[2:], strict=False):
+        for flag, line in pairwise(argv[1:6]):
             if flag.startswith("-") and not flag.startswith("--") and flag.endswith("c"):
                 return line, "bash"
     elif name in _POWERSHELLS:
@@ -59,7 +61,7 @@ def inline_script(argv: Argv) -> tuple[str, str] | None:
     return None
 
 
-def _launched(argv: Argv, wrappers: Mapping[str, Mapping[str, Wrapper]]) -> Argv:
+def _launched(argv: Argv, wrappers: Wrappers) -> Argv:
     name = base_name(argv[0])
     forms = wrappers.get(name)
     if forms is None:
@@ -86,7 +88,7 @@ def _after_flags(argv: Argv, index: int, wrapper: Wrapper) -> int:
 def _module(argv: Argv) -> Argv:
     flag = argv.index("-m")
     own = all(
-        word.startswith("-") and word not in ("-c", "-") or argv[index] in ("-W", "-X")
+        (word.startswith("-") and word not in ("-c", "-")) or argv[index] in ("-W", "-X")
         for index, word in enumerate(argv[1:flag])
     )
     return argv[flag + 1 :] if own else ()
