@@ -18,8 +18,8 @@ from logmine.failure import ErrorKind, LogmineError
 _HELP = ["--help", "-h"]
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    words = _tolerate(list(sys.argv[1:] if arguments is None else arguments))
+def main(arguments: Sequence[str]) -> int:
+    words = _tolerate(list(arguments))
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("always", UserWarning)
