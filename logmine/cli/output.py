@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from logmine.api.values import one_of
-from logmine.cli.options import SOURCE, Format
+from logmine.cli.options import SELECTION, SOURCE, Format
 from logmine.failure import ErrorKind, LogmineError
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ _BY_ENDING = {
 class Output(NamedTuple):
     format: Format
     file: Path | None
-    source_flags: list[str]  # as given, for the commands that a result proposes
+    reminder: str  # of the options that the commands proposed in a result would lack
 
     def show(self, result: Result, *, check: Callable[[], None] = lambda: None) -> None:
         """Under JSON, a failed `check` leaves stdout to the error. A file still gets the result."""
@@ -37,8 +37,8 @@ class Output(NamedTuple):
             check()
         if self.format is Format.TEXT and not self.file:
             result.print()
-            if self.source_flags and "logmine " in str(result):
-                print(f"Add {shlex.join(self.source_flags)} to the commands above.")
+            if self.reminder and "logmine " in str(result):
+                print(self.reminder)
         else:
             text = str(result) if self.format is Format.TEXT else _as(self.format, result)
             self.write(text, check=check)
@@ -71,19 +71,25 @@ def choose_output(
         raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, "logmine schema")
     path = None if file in (None, "-") else Path(os.path.expanduser(file or ""))
     implied = _BY_ENDING.get(path.suffix.lower()) if path else None
-    wishes = [Format.JSON if json else chosen, implied, format_from_environment(), formats[0]]
-    source_flags = [
-        word
-        for name in SOURCE
-        for value in (
-            [values[name]] if isinstance(values.get(name), str) else values.get(name) or ()
-        )
-        for word in (f"--{name}", value)
-    ]
-    return Output(next(wish for wish in wishes if wish and wish in formats), path, source_flags)
+    wishes = [Format.JSON if json else chosen, implied, _format_from_environment(), formats[0]]
+    format = next(wish for wish in wishes if wish and wish in formats)
+    return Output(format, path, _reminder(values))
 
 
-def format_from_environment() -> Format | None:
+def _reminder(values: Mapping[str, Any]) -> str:
+    needs = []
+    for name in SOURCE:
+        given = values.get(name) or ()
+        needs += [
+            shlex.join([f"--{name}", each])
+            for each in ([given] if isinstance(given, str) else given)
+        ]
+    if any(values.get(name) for name in SELECTION.keys() - SOURCE.keys()):
+        needs.append("and the same filters" if needs else "the same filters")
+    return f"Add {' '.join(needs)} to the commands above." if needs else ""
+
+
+def _format_from_environment() -> Format | None:
     name = os.environ.get("LOGMINE_FORMAT")
     return one_of(list(Format), name, "LOGMINE_FORMAT") if name else None
 
