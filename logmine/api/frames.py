@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from datetime import date, datetime
 from functools import cache
+from itertools import dropwhile, takewhile
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -26,15 +27,23 @@ def to_frame(record: Struct, field: str) -> polars.DataFrame:
     assert row_type is not None
     rows = plain(getattr(record, field))
     schema = {column.name: _dtype(column.type) for column in row_type.fields}
-    # A record inherits its counts before it adds its label, and a table reads better the other way.
-    labels = (n for n, kind in enumerate(schema.values()) if kind in (polars.String, polars.Date))
-    first, names = next(labels, 0), list(schema)
-    return polars.DataFrame(list(rows), schema=schema).select(names[first:] + names[:first])
+    return polars.DataFrame(list(rows), schema=schema).select(_labels_first(schema))
 
 
 def plain(value: object) -> Any:
     """With strings for enums and dictionaries for records."""
     return msgspec.to_builtins(value, builtin_types=(date, datetime))
+
+
+def _labels_first(schema: dict[str, polars.DataType]) -> list[str]:
+    """A record inherits its counts before it adds its labels, which belong in front."""
+    import polars
+
+    def is_label(name: str) -> bool:
+        return schema[name] in (polars.String, polars.Date)
+
+    labels = list(takewhile(is_label, dropwhile(lambda name: not is_label(name), schema)))
+    return labels + [name for name in schema if name not in labels]
 
 
 @cache

@@ -33,7 +33,9 @@ class Fields:
         return [*self._record.__struct_fields__, *super().__dir__()]
 
     def __repr__(self) -> str:
-        return repr(self._record)
+        from pprint import pformat
+
+        return pformat(self.to_dict(), width=100, sort_dicts=False)
 
     def to_json(self) -> str:
         """What the command prints under `--json`."""
