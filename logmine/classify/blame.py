@@ -29,7 +29,8 @@ class Charge(Struct, frozen=True, gc=False):
 def lay_charges(hits: list[Hit], scene: Scene) -> list[Charge]:
     """One charge for each line that shows a failure, the most telling first."""
     charges = [charge for hit in hits if (charge := _charge(hit, scene))]
-    charges.sort(key=lambda charge: (charge.hit.rank, -charge.score))
+    # Of the rules that match one line: by tier, by the strong signs, then the more specific.
+    charges.sort(key=lambda c: (c.hit.rank, -(c.score // TIED), not c.hit.rule.programs))
     by_line: dict[int, Charge] = {}
     for charge in charges:
         by_line.setdefault(charge.hit.offset, charge)

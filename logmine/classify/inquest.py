@@ -44,11 +44,14 @@ class Inquest:
         if broken := find_broken_line(self.plan, self.data, hits, self.failed):
             return broken
         self._assume(dict.fromkeys(self.landmarks.seen, SUCCEEDS))
+        statuses = self.landmarks.statuses.items()
+        self._assume({step: FAILS | SKIPPED for step, code in statuses if code})
         self.hits, self.charges = hits, lay_charges(hits, self._scene()) if hits else []
         if aborted := self._aborted():
             return aborted
         self._assume(dict.fromkeys(self.landmarks.absent, SKIPPED))
         open_charges = [charge for charge in self.charges if not self._convict(charge)]
+        self._convict_by_printed_status()
         return self._decide(open_charges) if self.failed else self._finding()
 
     def _assume(self, facts: dict[int, int]) -> bool:
@@ -76,6 +79,7 @@ class Inquest:
 
     def _scene(self) -> Scene:
         suspects = frozenset(actor.step for actor in self._suspects())
+        suspects |= {step for step, code in self.landmarks.statuses.items() if code}
         may_fail = frozenset(step for step, fate in enumerate(self.paths.fates) if fate & FAILS)
         regions = self.landmarks.regions(len(self.allowed), len(self.data))
         return Scene(self.plan, self.data, self.landmarks, suspects, may_fail, regions)
@@ -97,6 +101,15 @@ class Inquest:
                 self.failures[actor.step] = self._failure(charge, actor)
                 break
         return True
+
+    def _convict_by_printed_status(self) -> None:
+        for actor in self.plan.actors:
+            code = self.landmarks.statuses.get(actor.step)
+            # Behind `&&`, the status may be that of an earlier command.
+            has_failed = code and self.paths.fates[actor.step] == FAILS
+            if has_failed and actor.step not in self.failures and not actor.has("@predicate"):
+                cause = cause_of_status(actor, code, self.data, self.book)
+                self.failures[actor.step] = Failure(actor, cause)
 
     def _rank_runs(self, actors: list[Actor]) -> list[Actor]:
         """Of several runs of one program that fit a message alike, the likeliest first."""

@@ -123,11 +123,9 @@ def _is_complaint(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
     rule = hit.rule
     is_known = _is_known(hit)
     is_own = is_known and (bool(rule.programs) or rule.tier is Tier.USER)
-    opens, short, alarm = (
-        _opens_output(hit, actor, scene),
-        _is_short(scene.data),
-        _is_alarm(hit, scene),
-    )
+    opens = _opens_output(hit, actor, scene)
+    short = _is_short(scene.data)
+    alarm = _is_alarm(hit, scene)
     near_content = not opens and _others_show_content(actor, scene, at=hit.offset)
     if rule.category is Category.INTERFACE and score >= TIED:
         relays_text = actor.has("@runner") or _displays(actor) or near_content
@@ -141,7 +139,12 @@ def _is_complaint(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
         if _shows_a_log(actor) and score < MENTIONED:
             return opens and is_known
         is_all_it_said = len(scene.data) < _TERSE_OUTPUT_BYTES and _is_refusal(hit, score)
-        return (opens and (is_known or alarm or is_all_it_said)) or (is_own and is_about_it)
+        misses_its_subject = alarm and rule.kind == "not_found" and score >= MENTIONED
+        return (
+            (opens and (is_known or alarm or is_all_it_said))
+            or (is_own and is_about_it)
+            or misses_its_subject
+        )
     if near_content:
         return is_known and score >= ECHOED
     if is_known or (opens and short and _is_refusal(hit, score)):
@@ -180,7 +183,12 @@ def _opens_output(hit: Hit, actor: Actor, scene: Scene) -> bool:
     """Whether the message is the first thing, but for warnings, that the command printed."""
     region = scene.regions[actor.step]
     if hit.offset not in region:
-        return False
+        # Some clients put all error output last, after the lines of later `echo` commands.
+        end = max((span[1] for span in scene.landmarks.seen.values()), default=0)
+        later = (other for other in scene.plan.actors if other.step > actor.step)
+        if hit.offset < end or not all(other.has("@plumbing") for other in later):
+            return False
+        region = range(end, len(scene.data))
     before = scene.data[region.start : hit.offset].split(b"\n", _SHORT_OUTPUT_LINES)
     if not all(_is_preamble(line.strip()) for line in before):
         return False

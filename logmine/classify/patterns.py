@@ -26,7 +26,8 @@ _PLACEHOLDERS = {
     "{typed}": r"""(?i)^\{(?:[^{}]*"error": ?\{(?:[^{}]|\{[^{}]*\})*|[^{}]*"error": ?"[^{}]*)"""
     r""""(?:kind|type|code|category)": ?"\b""",
     # What bash, dash and zsh put before their own messages, after a task runner's label.
-    "{shell}": r"^(?:\S+ \S+: )?(?:\S*\b(?:ba|da|z|k)?sh(?:\.exe)?|\(eval\)|\S+\.sh):(?: eval:| -c:)?"
+    "{shell}": r"^(?:\S+ \S+: )?"
+    r"(?:\S*\b(?:ba|da|z|k)?sh(?:\.exe)?|\(eval\)|\S+\.sh):(?: eval:| -c:)?"
     r"(?: line \d+:| ?\d+:)? ",
 }
 _PLACEHOLDER = re.compile("|".join(map(re.escape, _PLACEHOLDERS)))

@@ -100,6 +100,8 @@ def _score(hit: Hit, speakers: dict[str, str], who: Identity, argv: Argv, actor:
         score += SUITED
     mentioned = {word for word in argv[1:40] if word[1:] in line and _mentions(line, word)}
     own = set(who.subcommand.split())
+    if len(own) > 1 and who.subcommand in line:
+        mentioned.add(who.subcommand)
     return score + AKIN * akin + MENTIONED * bool(mentioned - own) + ECHOED * bool(mentioned & own)
 
 

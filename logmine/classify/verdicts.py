@@ -49,7 +49,8 @@ def classify(call: Call, book: RuleBook) -> Verdict:
     if call.status in (Status.TIMED_OUT, Status.RUNNING):
         stall = find_stall(call, plan, data, hits)
         return _verdict(call, plan, stall, book) if stall else _set_aside(call, plan)
-    if call.status is Status.SUCCEEDED and not hits and plan.runs_through:
+    is_plain = not hits and plan.runs_through and "$?" not in call.command
+    if call.status is Status.SUCCEEDED and is_plain:
         return _healthy(plan, all_alike(plan, Outcome.OK))
     finding = Inquest(plan, data, ending, call.exit_code, book).hold(hits)
     if call.status is Status.UNREPORTED and not finding.failures:

@@ -9,7 +9,7 @@ PIECES = st.sampled_from([
     "tix", "list", "--wide", "git", "ls", "cat", "echo", "grep", "wait", "exit", "sudo", "uv run",
     "bash -c", "set -e", "x=", "$x", "&&", "||", ";", "|", "&", "\n", "(", ")", "{", "}", "$(", "`",
     "'", '"', "''", "\\", "<<E", "E", "2>&1", ">f", "if", "then", "fi", "for i in a; do", "done",
-    "!",
+    "!", 'echo "rc=$?"',
 ])  # fmt: skip
 EXAMPLES = [getattr(each, "output", each) for rule in BOOK.rules for each in rule.examples]
 LINES = st.lists(PIECES | st.text(max_size=3), max_size=14).map(" ".join)

@@ -35,6 +35,10 @@ def test_finds_a_failure_behind_a_pardoned_grep():
         ("tix list 2>&1 | head", "warning: old version\nError: not logged in", "tix auth"),
         ("gh run list 2>&1 | tail", "failed to get runs: HTTP 500", "gh api"),
         ("curl -si localhost", "HTTP/1.1 401 Unauthorized", "curl auth"),
+        ("tix view T-9; echo done", "done\nError: not logged in", "tix auth"),
+        ("tix view T-1; tix view T-9; ls", "T-1 Crash\nError: T-9 not found", "tix logic"),
+        ('tix sync; echo "exit: $?"', "the moon is full\nexit: 3", "tix other"),
+        ('curl -s localhost; echo "rc=$?"', "rc=7", "curl api"),
         ("tix sync", "Error: connection refused", "tix api"),
     ],
 )
@@ -48,6 +52,9 @@ def test_a_hidden_failure_has_its_program_and_category(command, output, expected
     ("command", "output"),
     [
         ("tix list 2>&1 | head", "No issues found."),
+        ('tix sync; echo "exit: $?"', "exit: 0"),
+        ('grep x notes; echo "exit: $?"', "exit: 1"),
+        ('test -f a && tix sync; echo "exit: $?"', "exit: 1"),
         ("tix search login 2>&1 | head", "No results found for login"),
         ("tix search login", "No issues found matching \"login\""),
         ("pip install requests 2>&1 | tail -3", "Requirement already satisfied: requests in /usr/lib"),

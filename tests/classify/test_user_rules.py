@@ -119,3 +119,11 @@ def test_a_pattern_that_would_backtrack_for_ever_ends(load):
     book = load(RULE + "pattern = '^(a+)+b'")
     assert run("tix", "a" * 60_000, 1, book=book).rule is None
     assert run("tix", "a" * 60_000 + "b", 1, book=book).rule == "mine"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "output"),
+    [("Ошибка É", "Ошибка É"), ("(?i)ошибка", "ОШИБКА"), ("^.{3}$", "督梱表"), (r"\d", "7")],
+)
+def test_a_pattern_needs_no_latin_word(load, pattern, output):
+    assert run("tix", output, 1, book=load(f"{RULE}pattern = '{pattern}'")).rule == "mine"
