@@ -55,7 +55,7 @@ def _statuses(plan: Plan, data: bytes) -> dict[int, int]:
         follows = plan.flow.on_failure[before.step] == before.step + 1 == actor.step
         if follows and b"$?" in (text := _printed(actor, allowing="$?")) and text != b"$?":
             reports.setdefault(text, []).append(before)
-    statuses = {}
+    statuses: dict[int, int] = {}
     for text, actors in reports.items():
         start, _, end = text.partition(b"$?")
         line = b"(?m)^%b(\\d{1,3})%b$" % (re.escape(start), re.escape(end))

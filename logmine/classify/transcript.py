@@ -26,7 +26,8 @@ _CURLY_QUOTES = {"\u2018": "'", "\u2019": "'", "\u201c": '"', "\u201d": '"'}
 # What a login shell prints while it starts has nothing to do with the command.
 _STARTUP = re.compile(rb"\S{0,200}(?:shell-snapshots/|/\.(?:bash|zsh|z?profile))[^\n]*+\n?")
 _ASIDE = re.compile(
-    r"(?i)\W{0,4}(?:npm )?(?:warn|warning|hint|note|notice|info|debug|tip)\b(?!.*is not (?:an?|to|from) )"
+    r"(?i)\W{0,4}(?:npm )?(?:warn|warning|hint|note|notice|info|debug|tip)\b"
+    r"(?!.*is not (?:an?|to|from) )"  # some parsers word a refusal as a warning
 )
 _FRAME = " \t│┃|\u203a"
 
