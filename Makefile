@@ -19,7 +19,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 
 notebook: .venv/installed-notebook
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab --notebook-dir=. notebooks/explore_errors.ipynb
 
 docs: .venv/installed
 	$(BIN)/logmine schema --format markdown > docs/cli.md

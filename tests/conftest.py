@@ -78,7 +78,7 @@ def with_workers(monkeypatch):
 
     monkeypatch.setattr(run, "_JOB_BYTES", 200_000)
     monkeypatch.setattr(pool, "_BYTES_WORTH_WORKERS", 0)
-    monkeypatch.setattr(pool, "_cores", lambda: 2)
+    monkeypatch.setattr(pool, "_cores", lambda: 3)
     monkeypatch.setattr(pool, "_start_worker", start_and_record)
     return started
 

@@ -1,4 +1,4 @@
-"""Run jobs on every core, or here if they are too small to repay starting a process.
+"""Run jobs on every core, or only here if they are too small to repay starting a process.
 
 Workers are plain `python -m` processes. multiprocessing would import the caller's main module
 again, which breaks in an unguarded script, and forking is unsafe once DuckDB has threads.
@@ -21,18 +21,14 @@ from logmine.ingestion.jobs import Done, Job
 from logmine.store.loading import Judge
 
 _BYTES_WORTH_WORKERS = 24 * 2**20
-_MOST_WORKERS = 8
+_MOST_WORKERS = 7
 
 
 @contextmanager
 def running(jobs: Sequence[Job], judge: Judge) -> Iterator[Iterator[Done]]:
-    """Start the jobs at once, and yield an iterator over them as they finish."""
-    count = min(_cores(), len(jobs), _MOST_WORKERS)
-    if count < 2 or sum(job.size for job in jobs) < _BYTES_WORTH_WORKERS:
-        from logmine.ingestion.work import do_job
-
-        yield (do_job(job, judge) for job in jobs)
-        return
+    """Start the workers at once, and yield an iterator over the jobs as they finish."""
+    is_worth_it = sum(job.size for job in jobs) >= _BYTES_WORTH_WORKERS
+    count = min(_cores() - 1, len(jobs) - 1, _MOST_WORKERS) if is_worth_it else 0
     waiting = deque(jobs)
     answers: SimpleQueue[Done | Exception] = SimpleQueue()
     workers: list[subprocess.Popen[bytes]] = []
@@ -42,12 +38,23 @@ def running(jobs: Sequence[Job], judge: Judge) -> Iterator[Iterator[Done]]:
             workers.append(_start_worker())
             feeders.append(threading.Thread(target=_feed, args=(workers[-1], waiting, answers)))
             feeders[-1].start()
-        yield (_next_answer(answers) for _ in jobs)
+        yield (_next_done(waiting, answers, judge) for _ in jobs)
     finally:
         for worker in workers:
             worker.kill()
         for feeder in feeders:
             feeder.join()
+
+
+def _next_done(waiting: deque[Job], answers: SimpleQueue[Done | Exception], judge: Judge) -> Done:
+    """This process has a core too, so it does a job itself instead of waiting for one."""
+    from logmine.ingestion.work import do_job
+
+    try:
+        job = waiting.popleft() if answers.empty() else None
+    except IndexError:
+        job = None
+    return do_job(job, judge) if job else _next_answer(answers)
 
 
 def _cores() -> int:

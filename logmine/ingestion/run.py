@@ -101,7 +101,7 @@ def _judge_again(
 
 
 def _lazy_judge(rules: Path | None) -> Judge:
-    """Where workers do all the judging, this process never has to load the built-in rules."""
+    """Loaded on first use, so that the workers need not wait for it."""
 
     @cache
     def load() -> Judge:

@@ -20,7 +20,7 @@ from logmine.readers.reading import Reading, Unreadable
 T = TypeVar("T")
 
 MAX_LINE_BYTES = 512 * 2**20
-_BUFFER_BYTES = 2**20
+_BUFFER_BYTES = 2**17  # small enough to stay in the processor's cache
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _SALVAGE_ATTEMPTS = 64  # each may scan the rest of the line
 _BLANK = " \t\r\n\ufeff"

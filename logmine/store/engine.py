@@ -27,7 +27,10 @@ def new_connection() -> Connection:
             "temp_directory": "",  # the default is the current folder, which is not private
         }
     )
-    connection.execute("SET GLOBAL TimeZone = 'UTC'; SET enable_progress_bar = false")
+    connection.execute("SET GLOBAL TimeZone = 'UTC'")
+    # In Jupyter without ipywidgets the bar is off, and DuckDB refuses even to turn it off again.
+    if connection.execute("SELECT current_setting('enable_progress_bar')").fetchall()[0][0]:
+        connection.execute("SET enable_progress_bar = false")
     return connection
 
 

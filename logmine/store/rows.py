@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from hashlib import blake2b
-
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 from logmine.records.call import Call
 from logmine.records.verdict import Category, Invocation, Outcome, Verdict
@@ -14,17 +12,14 @@ _encode = msgspec.json.Encoder().encode
 
 
 class _Row(Struct, gc=False):
-    call: Raw
-    digest: int  # of the call, so that a known copy is dropped without comparing its text
+    call: Call
     verdict: Verdict | None
     leads: list[int]  # for each program, the position of the invocation that speaks for it
 
 
 def row_line(call: Call, verdict: Verdict | None) -> bytes:
-    encoded = _encode(call)
-    digest = int.from_bytes(blake2b(encoded, digest_size=8).digest(), signed=True)
-    leads = _leads(verdict.invocations) if verdict else []
-    return _encode(_Row(Raw(encoded), digest, verdict, leads)) + b"\n"
+    leads = _leads(verdict.invocations) if verdict and verdict.invocations else []
+    return _encode(_Row(call, verdict, leads)) + b"\n"
 
 
 def _leads(invocations: tuple[Invocation, ...]) -> list[int]:

@@ -1,11 +1,13 @@
 """Which calls a report counts, and for which tool."""
 
+import json
 from datetime import timedelta
 
 import pytest
 
 import logmine
 from tests.builder import START, Log
+from tests.readers.logs import opencode_export, opencode_part
 
 
 @pytest.fixture
@@ -39,6 +41,15 @@ def test_each_row_of_the_ranking_equals_that_tools_report(sample_store):
     for row in ranking:
         own = logmine.report(row["tool"], db=sample_store).to_dict()
         assert all(own[key] == row[key] for key in row.keys() & own.keys())
+
+
+def test_a_tool_that_is_a_shell_for_any_agent_has_no_row_of_its_own(report, tmp_path, db):
+    (tmp_path / "opencode.json").write_text(json.dumps(opencode_export(opencode_part())))
+    logmine.ingest(tmp_path / "opencode.json", db=db)
+    log = Log().bash("ls")
+    call = log.next_id()
+    log.request(call, "bash", {}).result(call, "No such tool available: bash", error=True)
+    assert sorted(report(log, None).tools["tool"]) == ["ls", "tool"]
 
 
 def test_a_server_is_its_tools_together(report):

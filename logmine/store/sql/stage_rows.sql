@@ -1,6 +1,7 @@
--- The lines of store/rows.py.
+-- The lines of store/rows.py. By its digest, a known copy is dropped without reading its text.
+-- If another DuckDB hashes differently, such copies merely take the slower way through a merge.
 CREATE OR REPLACE TEMP TABLE staged AS
-SELECT call.id, call, digest, verdict, leads
+SELECT call.id, call, (hash(call) >> 1)::BIGINT AS digest, verdict, leads
 FROM read_json($files, format = 'newline_delimited', hive_partitioning = false, columns = {
     call: 'STRUCT(
         id VARCHAR, agent VARCHAR, call_id VARCHAR, session_id VARCHAR,
@@ -11,7 +12,6 @@ FROM read_json($files, format = 'newline_delimited', hive_partitioning = false, 
         executed_command VARCHAR, task_id VARCHAR, status VARCHAR, reason VARCHAR, exit_code BIGINT,
         finished_at BIGINT, output VARCHAR, output_chars BIGINT
     )',
-    digest: 'BIGINT',
     verdict: 'STRUCT(
         outcome VARCHAR, program VARCHAR, subcommand VARCHAR, masked BOOLEAN, category VARCHAR,
         kind VARCHAR, token VARCHAR, rule VARCHAR, evidence VARCHAR, did_you_mean VARCHAR,

@@ -6,7 +6,7 @@ WITH judged AS (
     UNION ALL
     SELECT tool, false, agent, session_id, outcome, category, masked
     FROM internal.verdicts JOIN scoped USING (id)
-    WHERE shell IS NULL
+    WHERE tool NOT IN (SELECT tool FROM internal.archive WHERE shell IS NOT NULL AND tool IS NOT NULL)
 ),
 sessions AS (
     SELECT
