@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Progress = Callable[[str, int, int], None]  # what is being done, bytes done, bytes in all
 
 _JOB_BYTES = 8 * 2**20
-_SMALLEST_LOAD_BYTES = 4 * 2**20
+_SMALLEST_LOAD_BYTES = 8 * 2**20
 _LOAD_BYTES = 48 * 2**20  # of rows at a time: more is faster, but takes memory
 
 

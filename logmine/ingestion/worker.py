@@ -17,7 +17,7 @@ from logmine.ingestion.work import do_job
 
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     judge_for = cache(judge_with)
     while True:
         try:

@@ -70,6 +70,7 @@ def draft(path: Path, scratch: Path, *, from_nothing: bool = False) -> Iterator[
                 "USE store"
             )
             if is_new:
+                connection.execute("SET max_vacuum_tasks = 0")  # it would only compress rows twice
                 run(connection, "create_archive")
                 run(connection, "create_verdicts")
             yield connection
