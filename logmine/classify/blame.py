@@ -56,6 +56,7 @@ def _precedence(charge: Charge) -> tuple[bool, int, int, int]:
 def _charge(hit: Hit, scene: Scene) -> Charge | None:
     speakers = speakers_of(hit, scene.data)
     fits: list[tuple[int, int, Actor]] = []
+    is_claimed = False  # as content, by a command that the message is about
     for actor in scene.plan.actors:
         score, layer = best_layer(hit, speakers, actor)
         if score == UNFIT:
@@ -64,7 +65,11 @@ def _charge(hit: Hit, scene: Scene) -> Charge | None:
         if suspected or shows_failure(hit, score, actor, scene):
             score += PLACED * (hit.offset in scene.regions[actor.step]) + SUSPECTED * suspected
             fits.append((score, layer, actor))
+        elif score >= TIED and not actor.has("@utility"):
+            is_claimed = True
     if not fits:
         return None
-    best, layer, _ = max(fits, key=lambda fit: fit[0])
+    best, layer, fittest = max(fits, key=lambda fit: fit[0])
+    if is_claimed and best < TIED and fittest.step not in scene.suspects:
+        return None
     return Charge(hit, tuple(actor for score, _, actor in fits if score == best), layer, best)

@@ -17,7 +17,7 @@ from logmine.records.verdict import Verdict
 _COMMAND_FOR_ROLE = {
     "@runner": "make", "@interpreter": "python", "@fetcher": "curl", "@utility": "ls",
     "@display": "git log", "@predicate": "grep", "@plumbing": "cd", "@flat": "ssh",
-    "@remote": "git push", "@report": "git status",
+    "@remote": "git push", "@report": "git status", "@relay": "ssh",
 }  # fmt: skip
 
 

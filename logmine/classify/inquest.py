@@ -134,6 +134,8 @@ class Inquest:
         if hit.rule.kind == "unclassified":  # the next lines often give the cause
             causes = (other for other in self.hits if other.rule.tier is Tier.CAUSE)
             hit = next((other for other in causes if 0 < other.offset - hit.offset < 300), hit)
+        elif hit.rule.kind == "crash" and hit.rule.tier is Tier.VAGUE:  # so does the stack trace
+            hit = next((other for other in self.hits if other.rule.tier is Tier.CAUSE), hit)
         layer = charge.layer
         if layer < 0 and charge.score < TIED and hit.rule.category is not Category.WORKLOAD:
             layer = max(other.layer for other in own)

@@ -19,10 +19,17 @@ _TERSE_OUTPUT_BYTES = 300
 _SHORT_OUTPUT_BYTES = 2000
 _SHORT_OUTPUT_LINES = 12
 _ALARM = re.compile(
-    r"(?i)\W{0,6}(?:[\w./-]{1,40}:? )?(?:error|fatal|err!|failed|failure|panic)\b"
-    r"|(?:[\w:]{1,20} ){1,3}error:|.*\(HTTP [45]\d\d\)$"
-    r"|[\u2716\u2717\u2718\u274c\u00d7]|(?:could not|couldn't|cannot|can't|unable to) "
+    r"(?i)\W{0,6}(?:[\w./-]{1,40}[:\]]? )?(?:error|fatal|err!|failed|failure|panic)\b"
+    r"|(?:[\w:]{1,20} ){1,3}error:|(?-i:\w{1,40}Error: |ERR_[A-Z]|E: |An error )"
+    r"|.*\(HTTP [45]\d\d\)$|[\d :-]{20}ERROR [45]\d\d: "
+    r"|[\u2716\u2717\u2718\u274c\u00d7]"
+    r"|(?:\[[\w.-]{1,40}\] )?(?:could not|couldn't|cannot|can't|unable to) "
 )
+_ADVICE = re.compile(rb"(?i)\W{0,6}(?:run|try|use|see|please|did you mean|hint|tip)\b")
+_RECORD = re.compile(r'^[\[{]["{]|^\W{0,2}[\w-]{0,40}\d\b|\t|  ')  # JSON, an ID first, or columns
+_PASSED = re.compile(rb"pass(?:ed|ing)")
+_SHOWS_CONTENT = re.compile(r"(?:^|\s)(?:cat|head|tail|grep|journalctl|logs)(?:\s|$)")
+_A_LOG = re.compile(r"(?:^|^--|[\s/.])log|journalctl")
 _EMPTY_ANSWER = re.compile(r"(?i)\W{0,6}(?:no|nothing|0) ")
 _QUOTATION = re.compile(rb"[\t\d+-]|  ")
 _ERROR_BOX = "╭─ Error ".encode()
@@ -94,7 +101,8 @@ def _is_about_this_call(hit: Hit, actor: Actor) -> bool:
         return not asks_for_help
     if not asks_for_help and not _displays(actor):
         return True
-    return "$" in actor.command.source.text or as_typed(hit, actor.command.layers[0]) is not None
+    words = actor.command.layers[0]
+    return any("$" in word for word in words) or as_typed(hit, words) is not None
 
 
 def _is_echo(hit: Hit, scene: Scene) -> bool:
@@ -120,44 +128,74 @@ def _belies_success(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
 
 def _is_complaint(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
     """For a command whose exit status is lost, as before a pipe."""
-    rule = hit.rule
-    is_known = _is_known(hit)
-    is_own = is_known and (bool(rule.programs) or rule.tier is Tier.USER)
     opens = _opens_output(hit, actor, scene)
-    short = _is_short(scene.data)
-    alarm = _is_alarm(hit, scene)
     near_content = not opens and _others_show_content(actor, scene, at=hit.offset)
-    if rule.category is Category.INTERFACE and score >= TIED:
+    if hit.rule.category is Category.INTERFACE and score >= TIED:
         relays_text = actor.has("@runner") or _displays(actor) or near_content
-        if is_known or opens or (not relays_text and rule.tier is not Tier.VAGUE):
+        if _is_known(hit) or opens or (not relays_text and hit.rule.tier is not Tier.VAGUE):
             return True
+        if _is_alarm(hit, scene) and (as_typed(hit, actor.argv) or "").startswith("--"):
+            return True  # no content happens to reject the very flag that was typed
     if actor.has("@runner"):
-        never_began = opens and alarm and short and b"passed" not in scene.data
-        return is_own or (never_began and not _is_inline(actor))
+        return _is_in_own_words(hit) or _never_began(hit, score, actor, scene, opens=opens)
     if _displays(actor):
-        is_about_it = short or score >= SUITED + MENTIONED
-        if _shows_a_log(actor) and score < MENTIONED:
-            return opens and is_known
-        is_all_it_said = len(scene.data) < _TERSE_OUTPUT_BYTES and _is_refusal(hit, score)
-        misses_its_subject = alarm and rule.kind == "not_found" and score >= MENTIONED
-        return (
-            (opens and (is_known or alarm or is_all_it_said))
-            or (is_own and is_about_it)
-            or misses_its_subject
-        )
+        return _could_not_display(hit, score, actor, scene, opens=opens)
     if near_content:
-        return is_known and score >= ECHOED
-    if is_known or (opens and short and _is_refusal(hit, score)):
+        return _is_known(hit) and score >= ECHOED
+    if _is_known(hit) or hit.rule.kind == "crash":
         return True
-    return alarm and (opens or short or score >= MENTIONED)
+    short = _is_short(scene.data)
+    if opens and short and _is_refusal(hit, score, actor, scene):
+        return True
+    return _is_alarm(hit, scene) and (opens or short or score >= MENTIONED)
 
 
-def _is_refusal(hit: Hit, score: int) -> bool:
+def _never_began(hit: Hit, score: int, actor: Actor, scene: Scene, *, opens: bool) -> bool:
+    """What a runner prints is its subject's, unless it stopped before running anything."""
+    if _is_inline(actor) or not _is_short(scene.data) or _PASSED.search(scene.data):
+        return False
+    if _is_alarm(hit, scene):
+        return opens or (score >= MENTIONED and hit.rule.kind == "not_found")
+    return opens and _is_known(hit)
+
+
+def _could_not_display(hit: Hit, score: int, actor: Actor, scene: Scene, *, opens: bool) -> bool:
+    """Whether the message stands in place of the content that the command was to show."""
+    if score < MENTIONED and any(map(_A_LOG.search, actor.argv)):
+        return opens and _is_known(hit)
+    alarm = _is_alarm(hit, scene)
+    if opens and (alarm or _is_known(hit)):
+        return True
+    if opens and _is_all_it_said(hit, actor, scene) and _is_refusal(hit, score, actor, scene):
+        return True
+    if _is_in_own_words(hit) and (_is_short(scene.data) or score >= SUITED + MENTIONED):
+        return True
+    return alarm and hit.rule.kind == "not_found" and score >= MENTIONED
+
+
+def _is_refusal(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
     """For a line without a word such as `error`. `No issues found` is an answer, not a refusal."""
-    if hit.rule.category is Category.LOGIC:
-        is_about_an_argument = hit.rule.kind == "not_found" and score >= MENTIONED
-        return is_about_an_argument and not _EMPTY_ANSWER.match(hit.line)
-    return score >= MENTIONED or hit.column == 0
+    is_pointed = score >= MENTIONED or (
+        not _displays(actor) and not _RECORD.search(hit.line) and _is_all_it_said(hit, actor, scene)
+    )
+    if hit.rule.category is not Category.LOGIC:
+        return is_pointed or hit.column == 0
+    return hit.rule.kind == "not_found" and is_pointed and not _EMPTY_ANSWER.match(hit.line)
+
+
+def _is_all_it_said(hit: Hit, actor: Actor, scene: Scene) -> bool:
+    """Whether no more than advice follows the message. A record would go on with its fields."""
+    if len(scene.data) >= _TERSE_OUTPUT_BYTES:
+        return False
+    rest = scene.data[hit.offset : scene.regions[actor.step].stop].splitlines()[1:]
+    first = scene.data[hit.offset :].partition(b"\n")[0]
+    is_usage = hit.rule.category is Category.INTERFACE
+    return is_usage or all(not line or line == first or _ADVICE.match(line) for line in rest)
+
+
+def _is_in_own_words(hit: Hit) -> bool:
+    """By a rule that was written for this very program."""
+    return _is_known(hit) and (bool(hit.rule.programs) or hit.rule.tier is Tier.USER)
 
 
 def _is_known(hit: Hit) -> bool:
@@ -216,11 +254,11 @@ def _shows_content(actor: Actor) -> bool:
 
 
 def _displays(actor: Actor) -> bool:
-    return actor.has("@display") and not actor.command.setting & DIVERTED
-
-
-def _shows_a_log(actor: Actor) -> bool:
-    return any(word.startswith(("log", "--log")) for word in actor.argv)
+    if actor.command.setting & DIVERTED:
+        return False
+    return actor.has("@display") or (
+        actor.has("@relay") and any(map(_SHOWS_CONTENT.search, actor.argv))
+    )
 
 
 def _is_inline(actor: Actor) -> bool:

@@ -20,7 +20,7 @@ from logmine.shell.wrappers import Wrapper
 
 ROLES = (
     "plumbing", "utility", "display", "predicate", "runner", "interpreter", "fetcher", "remote",
-    "report", "flat",
+    "report", "flat", "relay",
 )  # fmt: skip
 _Table = TypeVar("_Table", bound=msgspec.Struct)
 

@@ -24,7 +24,8 @@ TIED = TYPED  # from here on, the message is this command's beyond doubt
 UNFIT = -1
 
 _USAGE_REACH = 400
-_SIGNATURE = re.compile(r"([\w./+\\-]{1,200})(?: [\w()-]{1,30})?: ")
+# `ls: `, `tar (child): `, `[tix] ` or `[bat error]: `
+_SIGNATURE = re.compile(r"([\w./+\\-]{1,200})(?: [\w()-]{1,30})?: |\[([\w.-]{1,40})(?: error)?\]")
 _USAGE = re.compile(
     rb"(?i)(?:usage:\s{1,9}|(?:try|see|run|for) ['\"`])(?:\S{1,99} -m )?([\w./+-]{1,99})([ a-z-]*+)"
 )
@@ -46,7 +47,7 @@ def speakers_of(hit: Hit, data: bytes) -> dict[str, str]:
         return {base_name(hit.captures["program"]): ""}
     speakers = {}
     if signed := _SIGNATURE.match(hit.line):
-        name = base_name(signed[1])
+        name = base_name(signed[1] or signed[2])
         speakers[name] = speakers[_STAND_INS.get(name, name)] = ""
     if hit.rule.category is Category.INTERFACE:
         usages = _USAGE.finditer(data, max(0, hit.offset - _USAGE_REACH), hit.offset + _USAGE_REACH)
@@ -86,8 +87,10 @@ def _score(hit: Hit, speakers: dict[str, str], who: Identity, argv: Argv, actor:
     if rule.category is Category.INTERFACE:
         typed = as_typed(hit, argv)
         # A plain word among a utility's arguments is often what it was told to look for.
-        opens = hit.offset == 0 and rule.tier is Tier.EXACT
-        if typed and ("@utility" not in names or score or opens or typed.startswith("-")):
+        is_parsers_own = rule.tier is Tier.EXACT and (
+            hit.offset == 0 or any(word in line for word in argv if word.startswith("--"))
+        )
+        if typed and ("@utility" not in names or score or is_parsers_own or typed.startswith("-")):
             score += TYPED
         elif "@runner" in names and "token" in hit.captures and rule.kind != "missing_argument":
             return score or UNFIT  # about a command inside the script

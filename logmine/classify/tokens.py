@@ -6,10 +6,12 @@ import re
 from itertools import pairwise, takewhile
 
 from logmine.classify.patterns import matches
+from logmine.classify.schema import Tier
 from logmine.classify.transcript import Hit
 from logmine.shell.wrappers import Argv
 
 BARE_USAGE = "general.usage"  # the rule for a usage text with no complaint
+POINTS_TO_HELP = "general.points-to-help"  # for a complaint known only by its `Try --help`
 
 _SUGGESTION_REACH = 500
 _SUGGESTION = r"""
@@ -20,6 +22,8 @@ _SUGGESTION = r"""
 """  # noqa: E501
 _PUNCTUATION = "'\"`.,:;?!()}"
 _FLAG = re.compile(r"--?[A-Za-z][\w-]*+")
+_FLAG_IN_PROSE = re.compile(r"(?<![\w-])--?[A-Za-z][\w-]*+")
+_QUOTED_WORD = re.compile(r"""(?<!\w)['"`]([^\s'"`]++)['"`]""")
 _WORD = re.compile(r"[\w:-]++")
 _ABOUT_A_FLAG = re.compile(r"(?i)\b(?:flag|option|switch)")
 _ABOUT_A_SECOND_WORD = re.compile(r"argument (?:subcommand|operation):")
@@ -83,9 +87,12 @@ def kind_and_token(hit: Hit, argv: Argv, data: bytes) -> tuple[str, str | None]:
     kind = hit.rule.kind
     if hit.rule.id == BARE_USAGE:
         return _explain_usage(argv, data[hit.offset :])
-    token = as_typed(hit, argv) or captured_token(hit)
     if not argv:
-        return kind, token
+        return kind, captured_token(hit)
+    token = as_typed(hit, argv)
+    if token is None and kind != "missing_argument" and (named := _named_argument(hit, argv)):
+        return named
+    token = token or captured_token(hit)
     if token is None:
         if kind == "unknown_subcommand":
             is_nested = len(argv) > 2 and _ABOUT_A_SECOND_WORD.search(hit.line)
@@ -99,6 +106,27 @@ def kind_and_token(hit: Hit, argv: Argv, data: bytes) -> tuple[str, str | None]:
     if kind == "unknown_flag":
         return kind, (token if token in argv else _dashed(token)).partition("=")[0]
     return "unknown_subcommand" if _is_in_a_commands_place(token, argv, data) else kind, token
+
+
+def _named_argument(hit: Hit, argv: Argv) -> tuple[str, str] | None:
+    """The kind and token, where the pattern caught no argument but its line repeats one."""
+    kind, words = hit.rule.kind, argv[1:]
+    typed = {word.partition("=")[0] for word in words}
+    flag = next((flag for flag in _FLAG_IN_PROSE.findall(hit.line) if flag in typed), None)
+    if kind == "unknown_flag":
+        return (kind, flag) if flag else None
+    if hit.rule.tier not in (Tier.GENERAL, Tier.VAGUE) or hit.captures:
+        return None
+    if kind not in ("invalid_value", "unexpected_argument", "unknown_subcommand"):
+        return None
+    quoted = [word for word in _QUOTED_WORD.findall(hit.line) if word in words]
+    if operand := next((word for word in quoted if not word.startswith("-")), None):
+        is_command = kind == "invalid_value" and operand == words[0] and operand.isalpha()
+        return "unknown_subcommand" if is_command else kind, operand
+    if flag and hit.rule.id == POINTS_TO_HELP:
+        return "unknown_flag", flag
+    value = flag and kind == "invalid_value" and _value_of(flag, words)
+    return (kind, value) if value else None
 
 
 def _dashed(name: str) -> str:
