@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
 
 _MCP = "mcp__"
+_MOST_NAMED = 4
 
 
 def find_tool(
@@ -23,8 +24,8 @@ def find_tool(
 ) -> tuple[Literal["program", "tool", "server"], str]:
     """A program wins over a built-in tool (`tool:NAME`) or server (`mcp__NAME`) of its name."""
     rows = run(connection, "tool_names").fetchall()
-    programs = {known for known, is_program in rows if is_program}
-    tools = {known for known, is_program in rows if not is_program}
+    programs = {each for each, is_program in rows if is_program}
+    tools = {each for each, is_program in rows if not is_program}
     servers = {tool.split("__")[1] for tool in tools if tool.startswith(_MCP)}
     for spelling in (name, _program_name(name)):
         if spelling in programs:
@@ -33,7 +34,8 @@ def find_tool(
         return "tool", tool
     if (server := name.removeprefix(_MCP).removesuffix("__*").removesuffix("__")) in servers:
         return "server", _MCP + server
-    near = nearest(name, programs | tools | servers)
+    known = programs | tools | servers
+    near = [word for word in name.split()[:1] if word in known] or nearest(name, known)
     raise LogmineError(
         ErrorKind.NO_DATA,
         "unknown_tool",
@@ -93,12 +95,18 @@ def _resolve(
     values = []
     for name in names:
         if not (matches := match(name, known)):
-            near = nearest(name, known) or sorted(known)[:3]
             raise LogmineError(
                 ErrorKind.NO_DATA,
                 f"unknown_{what}",
-                f"No stored call has the {what} {name!r}.{did_you_mean(near)}",
+                f"No stored call has the {what} {name!r}.{_alternatives(name, known)}",
                 f'logmine sql "SELECT {what}, count(*) FROM calls GROUP BY ALL"',
             )
         values += matches
     return values or None
+
+
+def _alternatives(name: str, known: Collection[str]) -> str:
+    if (near := nearest(name, known)) or not known:
+        return did_you_mean(near)
+    more = f" and {len(known) - _MOST_NAMED:,} more" if len(known) > _MOST_NAMED else ""
+    return f" The store has {', '.join(sorted(known)[:_MOST_NAMED])}{more}."

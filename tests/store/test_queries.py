@@ -71,6 +71,11 @@ def test_an_unknown_tool_gets_the_nearest_names(report):
         report(Log().bash("terraform plan").bash("ls"), "terrafrom")
 
 
+def test_a_tool_named_with_its_subcommand_gets_the_tool(report):
+    with pytest.raises(logmine.LogmineError, match=r"Did you mean gh\?"):
+        report(Log().bash("gh pr view 1"), "gh pr view")
+
+
 @pytest.fixture(scope="module")
 def mixed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("mixed")
@@ -107,7 +112,7 @@ def test_filters(mixed, filters, calls):
 
 @pytest.mark.parametrize("name", ["project", "model", "agent"])
 def test_a_filter_that_matches_nothing_is_an_error_and_not_a_zero(mixed, name):
-    with pytest.raises(logmine.LogmineError, match=f"No stored call has the {name}"):
+    with pytest.raises(logmine.LogmineError, match=f"has the {name} 'nonesuch'. The store has "):
         logmine.report("tix", db=mixed, **{name: "nonesuch"})
 
 
