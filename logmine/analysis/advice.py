@@ -14,7 +14,7 @@ from logmine.analysis.episodes import (
     group_episodes,
     shortest,
 )
-from logmine.analysis.findings import find_changes
+from logmine.analysis.findings import weigh_evidence
 from logmine.analysis.history import histories_of
 from logmine.analysis.operations import Candidate, Operation, is_candidate
 from logmine.analysis.suggestions import Suggestion, suggestion_of
@@ -45,7 +45,7 @@ def advise(uses: Sequence[Use], *, min_attempts: int = MIN_ATTEMPTS) -> Advice:
     episodes = find_episodes(uses)
     groups = group_episodes(episodes)
     histories = histories_of(groups, uses)
-    suggestions = map(suggestion_of, find_changes(groups, histories, min_attempts))
+    suggestions = map(suggestion_of, weigh_evidence(groups, histories, min_attempts))
     return Advice(
         candidates=tuple(
             _candidate(operation, group, worked_since=histories[operation].worked_since)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
-from logmine.analysis.operations import Operation, form_of, last_successes, operation_of
+from logmine.analysis.operations import Operation, form_of, operation_of, successes
+from logmine.analysis.words import VALUE
 from logmine.records.use import Use
 
 
@@ -55,27 +56,38 @@ def failures_of(uses: Iterable[Use]) -> list[Failures]:
 
 
 def find_changes(
-    earlier: Iterable[Failures], later: Iterable[Failures], later_uses: Sequence[Use]
+    earlier: Sequence[Failures],
+    later: Sequence[Failures],
+    later_uses: Sequence[Use],
+    *,
+    pooled: Collection[Operation] = (),
 ) -> list[Change]:
     """A change for each operation, in the order of `Status` and then the commonest first."""
-    before = {each.operation: each for each in earlier}
-    after = {each.operation: each for each in later}
-    gone = {operation: each.forms for operation, each in before.items() if operation not in after}
-    worked = last_successes(gone, later_uses)
+
+    def as_reported(operation: Operation) -> Operation:
+        return replace(operation, token=VALUE) if operation in pooled else operation
+
+    before: Counter[Operation] = Counter()
+    after: Counter[Operation] = Counter()
+    for attempts, failures in ((before, earlier), (after, later)):
+        for each in failures:
+            attempts[as_reported(each.operation)] += each.attempts
+    forms = {each.operation: each.forms for each in earlier}
+    worked = {as_reported(operation) for operation, _ in successes(forms, later_uses)}
 
     def status_of(operation: Operation) -> Status:
-        if operation in gone:
+        if operation not in after:
             return Status.FIXED if operation in worked else Status.UNTRIED
         return Status.PERSISTING if operation in before else Status.NEW
 
     changes = [
         Change(
             **asdict(operation),
-            before=before[operation].attempts if operation in before else 0,
-            after=after[operation].attempts if operation in after else 0,
+            before=before[operation],
+            after=after[operation],
             status=status_of(operation),
         )
-        for operation in sorted(before.keys() | after.keys())
+        for operation in sorted(before | after)
     ]
     order = list(Status)
     return sorted(changes, key=lambda each: (order.index(each.status), -each.before - each.after))

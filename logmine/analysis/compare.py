@@ -118,7 +118,10 @@ def _judge(
         ],
         confounders=confounders,
         changes=find_changes(
-            before.operations, after.operations, _within(uses, after.report.scope)
+            before.operations,
+            after.operations,
+            _within(uses, after.report.scope),
+            pooled=before.pooled_operations() | after.pooled_operations(),
         ),
         before=before.report,
         after=after.report,
@@ -170,6 +173,8 @@ def _empty_side(
     if beyond:
         options = "--window" if side == "before" else "--window or --grace"
         message += f", within the limits set. {options} left out all {beyond:,}: change or drop it."
+    elif cut := _filter_past(split, limits, side):
+        message += f": {cut} leaves out that whole side. Change or drop it."
     elif not times:
         message += ". None that matches the filters ran and has a time."
     elif side == "before":
@@ -179,3 +184,10 @@ def _empty_side(
         message += ": let agents use the new build, and ingest their logs."
         hint = "logmine ingest"
     return LogmineError(ErrorKind.NO_DATA, f"no_calls_{side}", message, hint)
+
+
+def _filter_past(split: Split, scope: Scope, side: str) -> str | None:
+    """The time filter that lies on the wrong side of the split."""
+    if side == "before":
+        return "--since" if scope.since and scope.since >= split.at else None
+    return "--until" if scope.until and scope.until <= split.at else None

@@ -7,8 +7,10 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from logmine.analysis.episodes import find_episodes, group_episodes
 from logmine.analysis.messages import ErrorGroup, group_errors
-from logmine.analysis.words import shape_of
+from logmine.analysis.operations import operation_of
+from logmine.analysis.words import VALUE
 from logmine.records.scope import Scope
 from logmine.records.use import Use
 from logmine.records.verdict import Category, Outcome
@@ -43,6 +45,8 @@ class ErrorList(Struct, frozen=True, kw_only=True):
     kind: str | None
     subcommand: str | None
     token: str | None
+    masked: bool
+    outcome: Outcome | None  # of calls that were set aside
     errors: int  # the length of `calls`
     calls: list[FailedCall]  # the latest first
     unclassified: list[ErrorGroup]  # those of `calls` that no rule explains
@@ -58,24 +62,30 @@ def list_errors(
     kind: str | None = None,
     subcommand: str | None = None,
     token: str | None = None,
+    masked: bool = False,
+    outcome: Outcome | None = None,
 ) -> ErrorList:
     """The report's errors, or those of them that pass every filter.
 
     What a report counts beside its errors is listed only when asked for: workload by its category
-    or kind, and calls that were set aside by their kind. A token may be a shape, such as `<id>`.
+    or kind, and calls that were set aside by their outcome or kind.
     """
     path = None if subcommand is None else " ".join(subcommand.split())
+    attempts = set() if token is None else _attempts_at(path, token, uses)
     chosen = [
         use
         for use in uses
-        if use.outcome is not Outcome.OK
+        if (use.outcome is not Outcome.OK if outcome is None else use.outcome == outcome)
         and (category is None or use.category == category)
         and (kind is None or use.kind == kind)
-        and (path is None or use.subcommand == path)
-        and (token is None or token in (use.token or "", shape_of(use.token or "")))
+        and (use.masked or not masked)
+        and (
+            use.id in attempts
+            or (path in (None, use.subcommand) and token in (None, use.token or ""))
+        )
     ]
     errors = [use for use in chosen if use.failed]
-    if errors or not (category or kind):  # a kind that errors have too means those errors
+    if errors or not (category or kind or outcome):  # a kind that errors have too means those
         chosen = errors
     return ErrorList(
         tool=tool,
@@ -83,11 +93,27 @@ def list_errors(
         kind=kind,
         subcommand=path,
         token=token,
+        masked=masked,
+        outcome=outcome,
         errors=len(chosen),
         calls=[_row(use) for use in reversed(chosen)],
         unclassified=group_errors(filter(_is_unclassified, errors)),
         scope=scope,
     )
+
+
+def _attempts_at(path: str | None, token: str, uses: Sequence[Use]) -> set[str]:
+    """The ids of the calls that a report counts under this token, which may be a placeholder."""
+    if token == VALUE:  # only what the agents did next shows which words are pooled
+        groups = group_episodes(find_episodes(uses)).items()
+        attempts = [(operation, each.failure) for operation, group in groups for each in group]
+    else:
+        attempts = [(operation, use) for use in uses if (operation := operation_of(use))]
+    return {
+        use.id
+        for operation, use in attempts
+        if operation.token == token and path in (None, operation.subcommand)
+    }
 
 
 def _row(use: Use) -> FailedCall:

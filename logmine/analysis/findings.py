@@ -26,7 +26,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     is_made: bool  # the tool has since come to accept what failed
 
 
-def find_changes(
+def weigh_evidence(
     groups: Mapping[Operation, Sequence[Episode]],
     histories: Mapping[Operation, History],
     min_attempts: int,

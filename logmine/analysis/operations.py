@@ -90,13 +90,6 @@ def form_of(failure: Use) -> str:
     return _form(operation, words, named=not failure.argv)
 
 
-def last_successes(
-    failures: Mapping[Operation, Collection[str]], uses: Iterable[Use]
-) -> dict[Operation, int]:
-    """Where in `uses` each operation last succeeded."""
-    return dict(successes(failures, uses))
-
-
 def successes(
     failures: Mapping[Operation, Collection[str]], uses: Iterable[Use]
 ) -> Iterator[tuple[Operation, int]]:

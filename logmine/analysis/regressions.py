@@ -9,7 +9,7 @@ from msgspec import Struct
 from logmine.analysis.advice import MIN_ATTEMPTS
 from logmine.analysis.corrections import Action
 from logmine.analysis.episodes import Episode, find_episodes, group_episodes
-from logmine.analysis.findings import find_changes
+from logmine.analysis.findings import weigh_evidence
 from logmine.analysis.history import histories_of
 from logmine.records.use import Use
 
@@ -31,7 +31,7 @@ def regression_cases(
     """The distinct commands behind `advise`'s suggestions. Only a CLI has any."""
     cases = []
     groups = group_episodes(find_episodes(uses))
-    for finding in find_changes(groups, histories_of(groups, uses), min_attempts):
+    for finding in weigh_evidence(groups, histories_of(groups, uses), min_attempts):
         action = finding.correction.action
         is_missing = action is Action.IMPLEMENT  # what worked then was a makeshift
         cases += [

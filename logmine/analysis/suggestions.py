@@ -24,8 +24,6 @@ from logmine.analysis.words import (
     shape_of,
 )
 
-__all__ = ["Action", "Suggestion", "flag_wanted", "suggestion_of"]
-
 _CHOICES = re.compile(r"(?i)\b(?:available|one of|choose from|(?:possible|valid) values)\b(.*)")
 
 

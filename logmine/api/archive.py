@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from logmine.api.result import Result
 from logmine.api.selection import Selection, opened, selected, several
 from logmine.api.sources import Location, existing_paths, update
-from logmine.api.values import Time, instant
+from logmine.api.values import BadValue, Time, instant
 from logmine.failure import ErrorKind, LogmineError
 from logmine.render.views.archive import export_document, ingest_document, removal_document
 from logmine.store.locations import rules_path, store_path
@@ -59,6 +59,9 @@ def export(
     """
     from logmine.store.exporting import write_export
 
+    if os.fspath(output) == "-" or Path(output).suffix.lower() in (".csv", ".json", ".jsonl"):
+        cause = "an export is a Parquet file. For CSV or JSON, use `logmine sql`"
+        raise BadValue("--output", output, cause, "calls.parquet")
     file = Path(os.path.realpath(os.path.expanduser(output)))
     with selected(selection) as (connection, scope):
         written = write_export(connection, file, tool, scope, with_output=with_output)

@@ -12,13 +12,14 @@ import msgspec
 from msgspec import Struct
 
 from logmine.analysis.baseline import FORMAT, Baseline
+from logmine.api.overwriting import refuse_to_replace_calls
 from logmine.failure import ErrorKind, LogmineError
 from logmine.nearest import did_you_mean, nearest
 from logmine.records.listings import SavedBaseline
 from logmine.store.locations import data_folder
 
 _NAME = re.compile(r"\w[\w .+@-]{0,79}")
-_SAVE = "logmine baseline save NAME --tool TOOL"
+_SAVE = "logmine baseline save --help"
 _LIST = "logmine baseline list"
 
 
@@ -32,18 +33,18 @@ def save_baseline(baseline: Baseline, *, output: Path | None, overwrite: bool) -
     if output is None or path.is_dir():
         path /= _file_name(baseline.name)
     try:
+        refuse_to_replace_calls(path, _SAVE)
         if path.exists() and not overwrite:
             raise LogmineError(
                 ErrorKind.OUTPUT,
                 "baseline_exists",
                 f"{path} already exists. Choose another name, or replace it with --force.",
-                f"{_SAVE} --force",
+                _LIST if output is None else _SAVE,
             )
         _write_whole(path, _encode(baseline))
     except OSError as error:
         message = f"Cannot write the baseline to {path}: {error.strerror}."
-        hint = f"{_SAVE} --output FILE"
-        raise LogmineError(ErrorKind.OUTPUT, "unwritable_baseline", message, hint) from error
+        raise LogmineError(ErrorKind.OUTPUT, "unwritable_baseline", message, _SAVE) from error
     return path
 
 
@@ -108,7 +109,7 @@ def _file_name(name: str) -> str:
             "bad_baseline_name",
             f"{name!r} cannot name a baseline: use up to 80 letters, digits, spaces and . _ - + @, "
             "starting with a letter or digit. To choose the file, use --output.",
-            f"{_SAVE} --output FILE",
+            _SAVE,
         )
     return f"{name}.json"
 

@@ -9,10 +9,17 @@ from msgspec.structs import astuple
 
 from logmine.analysis.errors import ErrorList, FailedCall, list_errors
 from logmine.api.result import Result
-from logmine.api.selection import Selection, Source, opened, refuse_unknown, selected
+from logmine.api.selection import (
+    Selection,
+    Source,
+    opened,
+    refuse_empty_store,
+    refuse_unknown,
+    selected,
+)
 from logmine.api.values import one_of
 from logmine.nearest import did_you_mean, nearest
-from logmine.records.verdict import Category
+from logmine.records.verdict import Category, Outcome
 from logmine.render.data import to_csv
 from logmine.render.views.call import call_document
 from logmine.render.views.errors import errors_document
@@ -43,23 +50,39 @@ def errors(
     kind: str | None = None,
     subcommand: str | None = None,
     token: str | None = None,
+    masked: bool = False,
+    outcome: str | None = None,
     **selection: Unpack[Selection],
 ) -> Errors:
     """The failed calls of a tool, or of all tools, that have these values.
 
     Args:
         category: `workload` lists the failures that a report counts beside its errors.
-        kind: A reason such as `parallel` lists the calls that were set aside for it.
+        kind: Such as `unknown_flag`, or a reason for setting a call aside, such as `parallel`.
         subcommand: The whole path, such as `pr view`, or `""` for none.
-        token: As typed, or a shape such as `<id>`.
+        token: As typed, or a placeholder such as `<id>`.
+        masked: Only the errors that the exit status hid.
+        outcome: `not_run` or `unknown` lists the calls that a report sets aside.
         selection: As for `report`.
     """
     chosen = None if category is None else one_of(list(Category), category, "--category")
+    set_aside = [Outcome.NOT_RUN, Outcome.UNKNOWN]
+    ending = None if outcome is None else one_of(set_aside, outcome, "--outcome")
     kind = kind and kind.strip().replace("-", "_").replace(" ", "_")
     with selected(selection) as (connection, scope):
         uses = load_uses(connection, tool, scope)
+    if not uses:
+        refuse_empty_store(scope)
     found = list_errors(
-        tool, uses, scope=scope, category=chosen, kind=kind, subcommand=subcommand, token=token
+        tool,
+        uses,
+        scope=scope,
+        category=chosen,
+        kind=kind,
+        subcommand=subcommand,
+        token=token,
+        masked=masked,
+        outcome=ending,
     )
     if not found.calls:
         _warn_if_misspelt("kind", kind, {use.kind for use in uses})

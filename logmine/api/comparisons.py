@@ -7,6 +7,8 @@ from pathlib import Path
 from shlex import quote
 from typing import TYPE_CHECKING, Unpack
 
+from msgspec.structs import replace
+
 from logmine.analysis import compare as comparing
 from logmine.analysis.advice import MIN_ATTEMPTS
 from logmine.analysis.baseline import freeze
@@ -130,7 +132,8 @@ def save_baseline(
         frozen, output=None if output is None else Path(output), overwrite=force
     )
     reference = name if output is None else str(path)
-    return Result(baseline_files.summarise_file(path), lambda row: saved_document(row, reference))
+    saved = replace(baseline_files.summarise_file(path), name=name)
+    return Result(saved, lambda row: saved_document(row, reference))
 
 
 def list_baselines() -> Result:
@@ -146,7 +149,7 @@ def delete_baseline(name: str) -> Result:
 
 def _check_one_split(tool: str | None, *, repo: object, **splits: object) -> None:
     given = [f"--{name}" for name, value in splits.items() if value is not None]
-    hint = f"logmine compare --tool {quote(tool or 'NAME')} --commit HEAD"
+    hint = f"logmine compare --tool {quote(tool)} --commit HEAD" if tool else "logmine report"
     if len(given) > 1:
         message = f"{' and '.join(given)} each name the split. Give one of them."
         raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, hint)

@@ -64,13 +64,13 @@ def _to_frame(relation: Relation) -> polars.DataFrame:
     import polars
 
     is_interval = [kind.id == "interval" for kind in relation.types]
+    names = _distinct(relation.columns)
     if any(is_interval):
         columns = (f"epoch_us(#{n})" if it else f"#{n}" for n, it in enumerate(is_interval, 1))
-        frame = relation.project(", ".join(columns)).pl()
-    else:
-        frame = relation.pl()
-    frame.columns = _distinct(relation.columns)
-    return frame.cast(dict.fromkeys(compress(frame.columns, is_interval), polars.Duration("us")))
+        relation = relation.project(", ".join(columns))
+    frame: polars.DataFrame = relation.pl()
+    frame.columns = names
+    return frame.cast(dict.fromkeys(compress(names, is_interval), polars.Duration("us")))
 
 
 def _distinct(names: list[str]) -> list[str]:

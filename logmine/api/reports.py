@@ -12,13 +12,14 @@ from logmine.analysis import report as reports
 from logmine.analysis.advice import MIN_ATTEMPTS, Advice, advise
 from logmine.analysis.groups import Dimension
 from logmine.api.result import Result
-from logmine.api.selection import Selection, selected
+from logmine.api.selection import Selection, refuse_empty_store, selected
 from logmine.api.values import at_least_one, one_of, share
 from logmine.records.scope import Scope
 from logmine.records.use import Use
 from logmine.render.data import to_json
 from logmine.render.views.advice import advice_document
 from logmine.render.views.report import report_document
+from logmine.store.names import find_tool
 from logmine.store.queries import load_tallies, load_uses
 
 if TYPE_CHECKING:
@@ -147,6 +148,8 @@ def suggest(
     at_least_one(min_attempts, "--min-attempts")
     with selected(selection) as (connection, scope):
         uses = load_uses(connection, tool, scope)
+        sort, name = find_tool(connection, tool)  # as agents call it, for the notes that they read
+    tool = tool if sort == "tool" else name
     advice = ToolAdvice(tool=tool, scope=scope, **asdict(advise(uses, min_attempts=min_attempts)))
     return Suggestions(advice, uses, min_attempts)
 
@@ -168,5 +171,7 @@ def _overview(by: Dimension | None, selection: Selection) -> Overview:
     with selected(selection) as (connection, scope):
         tallies, totals = load_tallies(connection, scope)
         uses = load_uses(connection, None, scope) if by else []
+    if not (totals.calls or totals.not_run or totals.unknown):
+        refuse_empty_store(scope)
     overview = build_overview(tallies, totals, scope=scope, by=by, uses=uses)
     return Overview(overview, overview_document)

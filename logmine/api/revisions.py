@@ -11,7 +11,7 @@ from shlex import quote
 from logmine.analysis.compare import Split
 from logmine.failure import ErrorKind, LogmineError
 
-_WITHOUT_GIT = "logmine compare --tool NAME --at TIME"
+_HELP = "logmine compare --help"
 # A git hook sets these, and they would make git ignore the folder that was asked for.
 _LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 
@@ -33,11 +33,10 @@ def resolve_commit(revision: str, repo: Path) -> Split:
 
 
 def _check_repository(repo: Path) -> None:
-    hint = "logmine compare --tool NAME --commit REV --repo FOLDER"
     if not repo.is_dir():
         problem = "is not a folder" if repo.exists() else "does not exist"
         message = f"{repo} {problem}. --repo takes the folder of the tool's git repository."
-        raise LogmineError(ErrorKind.INPUT, "missing_folder", message, hint)
+        raise LogmineError(ErrorKind.INPUT, "missing_folder", message, _HELP)
     probe = _git(repo, "rev-parse", "--git-dir")
     if probe.returncode == 0:
         return
@@ -46,9 +45,9 @@ def _check_repository(repo: Path) -> None:
             f"{repo} is not in a git repository. "
             "Name the tool's repository with --repo, or give the time with --at."
         )
-        raise LogmineError(ErrorKind.INPUT, "not_a_repository", message, hint)
+        raise LogmineError(ErrorKind.INPUT, "not_a_repository", message, _HELP)
     message = f"git cannot read the repository in {repo}: {probe.stderr.strip()}"
-    raise LogmineError(ErrorKind.INPUT, "unreadable_repository", message, _WITHOUT_GIT)
+    raise LogmineError(ErrorKind.INPUT, "unreadable_repository", message, _HELP)
 
 
 def _object_name(repo: Path, revision: str) -> str | None:
@@ -86,4 +85,4 @@ def _git(repo: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
             f"git is not installed or cannot be run ({error.strerror}). "
             "Install it, or give the commit's time with --at."
         )
-        raise LogmineError(ErrorKind.INPUT, "missing_git", message, _WITHOUT_GIT) from error
+        raise LogmineError(ErrorKind.INPUT, "missing_git", message, _HELP) from error

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from logmine.api.sources import Location, open_source
 from logmine.api.values import BadValue, Time, instant, local_zone
+from logmine.failure import ErrorKind, LogmineError
 from logmine.records.scope import Scope
 from logmine.store.locations import store_path
 from logmine.store.names import match_projects, stored_projects
@@ -85,6 +86,13 @@ def opened(source: Source) -> Iterator[Connection]:
         open_source(db, logs, rules, stack) as connection,
     ):
         yield connection
+
+
+def refuse_empty_store(scope: Scope) -> None:
+    """For a query of all tools that found no call: with no filter to blame, there is none."""
+    if scope == Scope(timezone=scope.timezone, rules=scope.rules):
+        message = "The store holds no call yet. Ingest your agents' logs, or name their folder."
+        raise LogmineError(ErrorKind.NO_DATA, "empty_store", message, "logmine ingest")
 
 
 def refuse_unknown(options: Source, known: type[Source]) -> None:

@@ -33,6 +33,7 @@ _TIME = re.compile(
 _OFFSET = re.compile(r"(?:UTC|GMT|Z|)(?:(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?)?")
 _FROM_GIT_LOG = re.compile(r"[A-Z][a-z]{2},? [\w :]+ (?:[+-]\d{4}|GMT)")
 _YEAR_LAST = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d{2,4}\b")
+_SHORT_FORMS = {"md": "markdown", "jsonl": "cases"}
 _DAYS_AGO = {"today": 0, "yesterday": 1}
 _TIME_FORMS = "a date (2026-04-29), a time (2026-04-29T19:22:30+02:00) or a duration ago (7d)"
 
@@ -65,7 +66,8 @@ def instant(value: Time, flag: str, *, end: bool = False) -> datetime:
 def duration(value: Duration, flag: str) -> timedelta:
     span = _read_duration(value, flag) if isinstance(value, str) else value
     if span is None or span < timedelta(0):
-        raise BadValue(flag, value, "give a number and a unit: s, min, h, d, w, mo or y", "7d")
+        cause = "give a number and a unit: s, min, h, d, w, mo or y"
+        raise BadValue(flag, value, cause, _as_days(str(value)))
     return span
 
 
@@ -80,7 +82,8 @@ def share(value: str | float, flag: str) -> float:
         return number / 100
     if 0 <= number < 1:
         return number
-    raise BadValue(flag, value, "give a percentage with its sign, or a share below 1", "10%")
+    example = f"{number:g}%" if 0 <= number <= 100 else "10%"
+    raise BadValue(flag, value, "give a percentage with its sign, or a share below 1", example)
 
 
 def at_least_one(value: int, flag: str) -> int:
@@ -93,7 +96,7 @@ def one_of(choices: Sequence[Choice], value: str, flag: str) -> Choice:
     for choice in choices:
         if choice == value.strip().lower():
             return choice
-    near = nearest(value, choices, limit=1)
+    near = nearest(_SHORT_FORMS.get(value.lower(), value), choices, limit=1)
     cause = f"it takes {', '.join(choices)}" + (f", and {near[0]} is nearest" if near else "")
     raise BadValue(flag, value, cause, (near or choices)[0])
 
@@ -128,7 +131,12 @@ def _read_time(value: str, flag: str) -> tuple[date, int]:
         raise BadValue(flag, value, cause, "2026-04-29")
     if re.fullmatch(r"\d{8}", text):
         return date.fromisoformat(text), 1
-    raise BadValue(flag, value, f"give {_TIME_FORMS}", "7d")
+    raise BadValue(flag, value, f"give {_TIME_FORMS}", _as_days(text))
+
+
+def _as_days(typed: str) -> str:
+    """An example of a duration, which keeps a number that only lacked its unit."""
+    return f"{typed}d" if re.fullmatch(r"[1-9]\d{0,2}", typed) else "7d"
 
 
 def _zone(name: str | None) -> tzinfo | None:

@@ -32,6 +32,7 @@ _DOCUMENT = (Format.TEXT, Format.JSON, Format.MARKDOWN, Format.HTML)
 _REPORT = "analysis.report:Report"
 _COMPARISON = "analysis.compare:Comparison"
 _BASELINE = "records.listings:SavedBaseline"
+_TIMELESS = [name for name in SELECTION if name not in ("since", "until")]
 
 
 def _group(description: str) -> typer.Typer:
@@ -45,7 +46,7 @@ app.add_typer(baseline, name="baseline")
 app.add_typer(rules, name="rules")
 
 
-@command(app, "ingest", shapes=["ingestion.summary:IngestSummary"])
+@command(app, "ingest", shapes=["ingestion.summary:IngestSummary"], carries=("db", "rules"))
 def ingest(
     out: Output,
     paths: Annotated[
@@ -65,6 +66,7 @@ def ingest(
     shapes=[_REPORT, "analysis.overview:Overview", _COMPARISON],
     formats=_DOCUMENT,
     shared=SPLIT | SELECTION,
+    carries=SELECTION,
     writes_files=True,
 )
 def report(
@@ -105,6 +107,7 @@ def report(
     shapes=["analysis.errors:ErrorList"],
     formats=(*_DOCUMENT, Format.CSV),
     shared=SELECTION,
+    carries=SOURCE,
     writes_files=True,
 )
 def errors(
@@ -124,11 +127,24 @@ def errors(
     token: Annotated[
         str | None, text("--token", "TOKEN", "Only errors that rejected this word.")
     ] = None,
+    masked: Annotated[bool, switch("--masked", "Only errors that the exit status hid.")] = False,
+    outcome: Annotated[
+        str | None, text("--outcome", "not_run|unknown", "List calls that were set aside instead.")
+    ] = None,
     **shared: Any,
 ) -> None:
     """List the calls behind a figure."""
-    chosen = {"category": category, "kind": kind, "subcommand": subcommand, "token": token}
-    out.show(logmine.errors(_one_tool(name, tool), **chosen, **shared))
+    found = logmine.errors(
+        _one_tool(name, tool),
+        category=category,
+        kind=kind,
+        subcommand=subcommand,
+        token=token,
+        masked=masked,
+        outcome=outcome,
+        **shared,
+    )
+    out.show(found)
 
 
 @command(app, "show", shapes=["store.detail:CallDetail"], formats=_DOCUMENT, shared=SOURCE)
@@ -147,6 +163,7 @@ def show(
     shapes=["api.reports:ToolAdvice"],
     formats=(*_DOCUMENT, Format.AGENTS, Format.CASES),
     shared=SELECTION,
+    carries=SELECTION,
     writes_files=True,
 )
 def suggest(
@@ -268,10 +285,11 @@ def schema(
     out.write(to_json(described) if out.format is Format.JSON else to_reference(described))
 
 
-@command(baseline, "baseline save", shapes=[_BASELINE], shared=SELECTION)
+@command(baseline, "baseline save", shapes=[_BASELINE], shared=SELECTION, carries=_TIMELESS)
 def save_baseline(
     out: Output,
     name: Annotated[str, Argument(metavar="NAME", help="What to call the baseline.")],
+    tool_argument: ToolArgument = None,
     tool: Tool = None,
     output: Annotated[
         str | None, text("--output", "FILE", "Write it here instead of in your data folder.", "-o")
@@ -280,7 +298,8 @@ def save_baseline(
     **shared: Any,
 ) -> None:
     """Freeze a tool's present measurement, without logged text."""
-    out.show(logmine.save_baseline(name, _required(tool), output=output, force=force, **shared))
+    tool = _required(_one_tool(tool_argument, tool))
+    out.show(logmine.save_baseline(name, tool, output=output, force=force, **shared))
 
 
 @command(baseline, "baseline list", shapes=["records.listings:BaselineList"], shared=UNUSED_DB)
@@ -297,7 +316,9 @@ def delete_baseline(
     out.show(logmine.delete_baseline(name))
 
 
-@command(rules, "rules list", shapes=["records.listings:RuleList"], shared=UNUSED_DB)
+@command(
+    rules, "rules list", shapes=["records.listings:RuleList"], shared=UNUSED_DB, carries=["rules"]
+)
 def list_rules(out: Output, rules: options.Rules = None, **_: Any) -> None:
     """List the rules in force: yours, then the built-in ones."""
     out.show(logmine.list_rules(rules=rules))

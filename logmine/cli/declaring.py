@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+import shlex
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Annotated, Any, NamedTuple, TypeVar
 
@@ -11,8 +12,8 @@ import typer
 from typer.core import TyperCommand
 
 from logmine.api.values import BadValue, one_of
-from logmine.cli.options import Format, switch, text
-from logmine.cli.output import choose_output
+from logmine.cli.options import Format, flag_of, switch, text
+from logmine.cli.output import Output, choose_file, choose_format
 
 Function = TypeVar("Function", bound=Callable[..., None])
 
@@ -63,9 +64,13 @@ def command(
     shapes: Sequence[str],
     formats: Sequence[Format] = (Format.TEXT, Format.JSON),
     shared: Mapping[str, object] = {},
+    carries: Iterable[str] = (),
     writes_files: bool = False,
 ) -> Callable[[Function], Function]:
-    """The function takes an `Output` first, then its own options, then `**shared`."""
+    """The function takes an `Output` first, then its own options, then `**shared`.
+
+    `carries` names the options that the commands proposed in its result must be given too.
+    """
 
     def declare(function: Function) -> Function:
         _, *parameters = inspect.signature(function).parameters.values()
@@ -76,9 +81,9 @@ def command(
         ]
 
         def run(*, format: str | None, json: bool | None, **values: Any) -> None:
-            chosen = Format(format) if format else None
-            file = values.pop("output_file", None)
-            function(choose_output(chosen, bool(json), file, formats, values), **values)
+            file = choose_file(values.pop("output_file", None))
+            chosen = choose_format(format, bool(json), file, formats)
+            function(Output(chosen, file, _as_typed(carries, values)), **values)
 
         run.__signature__ = inspect.Signature(own + added)  # type: ignore[attr-defined]
         run.__annotations__ = {each.name: each.annotation for each in own + added}
@@ -87,6 +92,15 @@ def command(
         return function
 
     return declare
+
+
+def _as_typed(keywords: Iterable[str], values: Mapping[str, Any]) -> str:
+    words = []
+    for keyword in keywords:
+        given = values.get(keyword) or ()
+        for value in [given] if isinstance(given, str) else given:
+            words += [flag_of(keyword), value]
+    return shlex.join(words)
 
 
 def _output_options(formats: Sequence[Format], writes_files: bool) -> dict[str, object]:

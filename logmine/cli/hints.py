@@ -7,30 +7,42 @@ import shlex
 from collections.abc import Sequence
 from typing import Any
 
+from logmine.analysis.vocabulary import are_akin
 from logmine.api.values import BadValue
 from logmine.cli.failures import values_of
-from logmine.cli.options import SOURCE
+from logmine.cli.options import SELECTION, SOURCE, flag_of
 from logmine.cli.schema import leaves
 from logmine.failure import ErrorKind, LogmineError
 from logmine.nearest import did_you_mean, nearest
 
-_TOOL_PLACEHOLDER = re.compile(r"--tool (?:NAME|TOOL)\b")
 _CONSENT = ("--yes", "-y", "--force")
 _QUOTED = re.compile(r"'([^']*)'")
+# What other programs call our commands and options.
+_OTHER_NAMES = {
+    "ingest": ("import", "load", "scan", "sync", "index"),
+    "report": ("stats", "summary", "analyze", "analyse", "tools", "list"),
+    "sql": ("query",),
+    "forget": ("delete", "remove", "rm", "purge", "prune"),
+    "--since": ("--from", "--after", "--start", "--last", "--days"),
+    "--until": ("--to", "--before", "--end"),
+    "--before": ("--until", "--older-than"),
+    "--commit": ("--rev", "--ref"),
+    "--db": ("--store", "--database"),
+    "--format": ("-f",),
+    "--tool": ("--program", "--cli"),
+}
 
 
 def usage_error(error: Any, words: Sequence[str]) -> LogmineError:
-    """One of typer's errors. For a typo, the hint is the same line with the nearest name."""
+    """One of typer's errors. For a typo, the hint is the same line with the name that was meant."""
     context = getattr(error, "ctx", None)
     path = context.command_path if context else "logmine"
     message = error.format_message()
     reason, typed, known = "invalid_value", None, []
     commands = list(getattr(context and context.command, "commands", ()))
     if commands and message.startswith(("No such option", "Missing command")):
-        reason, message = (
-            "missing_argument",
-            f"`{path}` takes a command first: {', '.join(commands)}.",
-        )
+        reason = "missing_argument"
+        message = f"`{path}` takes a command first: {', '.join(commands)}."
     elif context and message.startswith("No such option"):
         reason, typed = "unknown_flag", error.option_name
         known = [name for each in context.command.params for name in each.opts if name[:2] == "--"]
@@ -42,11 +54,11 @@ def usage_error(error: Any, words: Sequence[str]) -> LogmineError:
         reason = "unexpected_argument"
     hint = f"{path} --help"
     if typed is not None:
-        near = nearest(typed.lstrip("-"), [name.lstrip("-") for name in known], limit=1)
-        near = [name for name in known if name.lstrip("-") in near]
+        meant = _meant(typed, known)
         what = "option" if reason == "unknown_flag" else "command"
-        message = f"`{path}` has no {what} {typed!r}.{did_you_mean(near)}"
-        hint = _with_word(words, typed, near[0]) if near else hint
+        advice = did_you_mean(meant) or (f" It has {', '.join(commands)}." if commands else "")
+        message = f"`{path}` has no {what} {typed!r}.{advice}"
+        hint = _with_word(words, typed, meant[0]) if meant else hint
     return LogmineError(ErrorKind.USAGE, reason, message, hint)
 
 
@@ -58,17 +70,24 @@ def fitted_hint(error: LogmineError, root: Any, words: Sequence[str]) -> str:
     hint = error.hint
     if hint == "logmine schema" and typed:
         return f"logmine {typed} --help"
-    if tools := values_of("--tool", words):
-        hint = _TOOL_PLACEHOLDER.sub(lambda _: shlex.join(["--tool", tools[-1]]), hint)
     program, *hinted = hint.split()
     target = next((name for name in commands if _starts_with(hinted, name)), None)
     if program != "logmine" or target is None or "--help" in hinted:
         return hint
     accepted = {name for each in commands[target].params if not each.hidden for name in each.opts}
-    for flag in (f"--{name}" for name in SOURCE):
+    # A gate's hint lists the calls that it counted. Any other may be about a filter gone wrong.
+    for flag in map(flag_of, SELECTION if error.kind is ErrorKind.GATE else SOURCE):
         if flag in accepted and not values_of(flag, hinted):
             hint += "".join(f" {flag} {shlex.quote(value)}" for value in values_of(flag, words))
     return hint
+
+
+def _meant(typed: str, known: Sequence[str]) -> list[str]:
+    """At most one name. One that only looks alike, as `--commit` does `--limit`, would mislead."""
+    renamed = [name for name in known if typed in _OTHER_NAMES.get(name, ())]
+    # `delete` asks for no consent, so it is never a guess.
+    akin = [name for name in known if name != "delete" and are_akin(typed, name)]
+    return (renamed or nearest(typed, akin) or akin)[:1]
 
 
 def _starts_with(words: Sequence[str], command: str) -> bool:

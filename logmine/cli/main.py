@@ -16,6 +16,7 @@ from logmine.cli.commands import app
 from logmine.failure import ErrorKind, LogmineError
 
 _HELP = ["--help", "-h"]
+_GLOBAL = ("--db", "--logs", "--rules", "--format")  # as other programs would have them
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -36,9 +37,13 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def _tolerate(words: list[str]) -> list[str]:
-    """Accept what callers guess: `--json` before the command, `help report`, or nothing at all."""
-    if words[:1] == ["--json"]:
-        words = [*words[1:], "--json"] if words[1:] else ["schema"]
+    """Accept what callers guess: options before the command, `help report`, or nothing at all."""
+    if words == ["--json"]:
+        return ["schema"]
+    start = 0
+    while start < len(words) and words[start].partition("=")[0] in ("--json", *_GLOBAL):
+        start += 2 if words[start] in _GLOBAL else 1
+    words = [*words[start:], *words[:start]]
     if words[:1] == ["help"]:
         words = [*words[1:], "--help"]
     if "--json" in words and any(word in _HELP for word in words):

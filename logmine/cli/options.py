@@ -26,6 +26,10 @@ def switch(flag: str, description: str, *aliases: str) -> Any:
     return Option(flag, *aliases, help=description)
 
 
+def flag_of(keyword: str) -> str:
+    return f"--{keyword.replace('_', '-')}"
+
+
 MIN_ATTEMPTS = 4  # the analysis has the same default, but would be slow to import for it
 _TOOL = "A program, a built-in tool, an MCP tool or an MCP server."
 ToolArgument = Annotated[str | None, Argument(metavar="TOOL", help="The same as --tool.")]

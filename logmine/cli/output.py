@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-import shlex
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from shlex import quote
+from typing import TYPE_CHECKING, NamedTuple
 
 from logmine.api.values import one_of
-from logmine.cli.options import SELECTION, SOURCE, Format
+from logmine.cli.options import Format
 from logmine.failure import ErrorKind, LogmineError
 
 if TYPE_CHECKING:
@@ -24,89 +24,95 @@ _BY_ENDING = {
     ".csv": Format.CSV,
     ".jsonl": Format.CASES,
 }
+_INSTRUCTION_FILES = ("agents.md", "claude.md", "gemini.md")
+_OWN_HELP = "logmine schema"  # hints.py turns this into the help of the command that was typed
 
 
 class Output(NamedTuple):
     format: Format
     file: Path | None
-    reminder: str  # of the options that the commands proposed in a result would lack
+    carried: str  # the options that the commands proposed in a result would lack
 
     def show(self, result: Result, *, check: Callable[[], None] = lambda: None) -> None:
         """Under JSON, a failed `check` leaves stdout to the error. A file still gets the result."""
-        if self.format is Format.JSON and not self.file:
+        if self.file:
+            _write_file(self.file, _encode(_as(self.format, result)))
             check()
-        if self.format is Format.TEXT and not self.file:
+            self._announce_file()
+        elif self.format is Format.JSON:
+            check()
+            self.write(result.to_json())
+        elif self.format is Format.TEXT:
             result.print()
-            if self.reminder and "logmine " in str(result):
-                print(self.reminder)
+            if self.carried and "logmine " in str(result):
+                print(f"Add {self.carried} to any command above.")
+            check()
         else:
-            text = str(result) if self.format is Format.TEXT else _as(self.format, result)
-            self.write(text, check=check)
-        check()
+            self.write(_as(self.format, result))
+            check()
 
-    def write(self, text: str, *, check: Callable[[], None] = lambda: None) -> None:
-        data = (text if text.endswith("\n") or not text else text + "\n").encode()
-        if self.file is None:
-            sys.stdout.buffer.write(data)
-            return
-        _write_file(self.file, data)
-        check()
+    def write(self, text: str) -> None:
+        if self.file:
+            _write_file(self.file, _encode(text))
+            self._announce_file()
+        else:
+            sys.stdout.buffer.write(_encode(text))
+
+    def _announce_file(self) -> None:
+        from logmine.render.data import to_json
+
         if self.format is Format.JSON:
-            from logmine.render.data import to_json
-
             print(to_json({"file": str(self.file)}))
         else:
             print(f"Wrote {self.file}", file=sys.stderr)
 
 
-def choose_output(
-    chosen: Format | None,
-    json: bool,
-    file: str | None,
-    formats: Sequence[Format],
-    values: Mapping[str, Any],
-) -> Output:
+def choose_format(
+    chosen: str | None, json: bool, file: Path | None, formats: Sequence[Format]
+) -> Format:
     if json and chosen not in (None, Format.JSON):
         message = f"--json is short for --format json, and cannot go with --format {chosen}."
-        raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, "logmine schema")
-    path = None if file in (None, "-") else Path(os.path.expanduser(file or ""))
-    implied = _BY_ENDING.get(path.suffix.lower()) if path else None
-    wishes = [Format.JSON if json else chosen, implied, _format_from_environment(), formats[0]]
-    format = next(wish for wish in wishes if wish and wish in formats)
-    return Output(format, path, _reminder(values))
-
-
-def _reminder(values: Mapping[str, Any]) -> str:
-    needs = []
-    for name in SOURCE:
-        given = values.get(name) or ()
-        needs += [
-            shlex.join([f"--{name}", each])
-            for each in ([given] if isinstance(given, str) else given)
-        ]
-    if any(values.get(name) for name in SELECTION.keys() - SOURCE.keys()):
-        needs.append("and the same filters" if needs else "the same filters")
-    return f"Add {' '.join(needs)} to the commands above." if needs else ""
-
-
-def _format_from_environment() -> Format | None:
+        raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, _OWN_HELP)
+    if json or chosen:
+        return Format(chosen or Format.JSON)
+    if file and (implied := _BY_ENDING.get(file.suffix.lower())):
+        if implied not in formats:
+            message = (
+                f"This command writes no {file.suffix} file. "
+                f"Choose another ending, or a --format: {', '.join(formats)}."
+            )
+            raise LogmineError(ErrorKind.USAGE, "invalid_value", message, _OWN_HELP)
+        return implied
     name = os.environ.get("LOGMINE_FORMAT")
-    return one_of(list(Format), name, "LOGMINE_FORMAT") if name else None
+    preferred = one_of(list(Format), name, "LOGMINE_FORMAT") if name else formats[0]
+    return preferred if preferred in formats else formats[0]
+
+
+def choose_file(typed: str | None) -> Path | None:
+    """None for stdout."""
+    return None if typed is None or typed == "-" else Path(os.path.expanduser(typed))
 
 
 def _as(format: Format, result: Result) -> str:
-    return str(getattr(result, f"to_{format}")())
+    return str(result) if format is Format.TEXT else str(getattr(result, f"to_{format}")())
+
+
+def _encode(text: str) -> bytes:
+    return (text if text.endswith("\n") or not text else text + "\n").encode()
 
 
 def _write_file(path: Path, data: bytes) -> None:
-    from logmine.store.snapshot import is_duckdb_file
+    from logmine.api.overwriting import refuse_to_replace_calls
 
-    hint = "logmine report --output report.html"
     try:
-        if is_duckdb_file(path):
-            message = f"{path} is a store or another database. It was left untouched."
-            raise LogmineError(ErrorKind.OUTPUT, "output_exists", message, hint)
+        refuse_to_replace_calls(path, _OWN_HELP)
+        if path.name.lower() in _INSTRUCTION_FILES and path.exists():
+            message = (
+                f"--output would replace all your instructions in {path}. "
+                f"To add to them, use --format agents >> {quote(str(path))}"
+            )
+            raise LogmineError(ErrorKind.OUTPUT, "output_exists", message, _OWN_HELP)
         path.write_bytes(data)
     except OSError as error:
         message = f"Cannot write {path}: {error.strerror}."
-        raise LogmineError(ErrorKind.OUTPUT, "unwritable_output", message, hint) from error
+        raise LogmineError(ErrorKind.OUTPUT, "unwritable_output", message, _OWN_HELP) from error

@@ -28,7 +28,7 @@ def show_rows(out: Output, found: Rows) -> None:
         out.write(to_csv(found.columns, found.values))
         return
     rows = [dict(zip(found.columns, row, strict=True)) for row in found.values]
-    out._replace(reminder="").show(Result(QueryResult(found.columns, rows), _document))
+    out.show(Result(QueryResult(found.columns, rows), _document))
 
 
 def _document(result: QueryResult) -> Document:

@@ -48,7 +48,7 @@ _COLOURS = {
 _LEVELS = "▁▂▃▄▅▆▇█"
 _TOO_FEW = "·"
 _ASCII = str.maketrans(
-    {"→": "->", "…": "...", "·": "|", "\N{EN DASH}": "-", "\N{MULTIPLICATION SIGN}": "x"}
+    {"→": "->", "…": "...", _TOO_FEW: "?", "\N{EN DASH}": "-", "\N{MULTIPLICATION SIGN}": "x"}
     | dict(zip(_LEVELS, "_.:-=+*#", strict=True))
 )
 _NARROWEST = 30
@@ -224,4 +224,5 @@ def _printable(text: str, encoding: str) -> str:
     text = clean(text).expandtabs(4)
     if text.isascii() or encoding.lower().startswith("utf"):
         return text
-    return text.translate(_ASCII).encode(encoding, "backslashreplace").decode(encoding)
+    plain = text.replace(" · ", " | ").translate(_ASCII)
+    return plain.encode(encoding, "backslashreplace").decode(encoding)

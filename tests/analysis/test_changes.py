@@ -52,3 +52,17 @@ def test_changes_are_in_order_of_status():
         ("raw", 0, 1, "new"),
         ("get", 1, 0, "untried"),
     ]
+
+
+def test_words_that_a_report_pools_are_one_change():
+    earlier = [
+        rejected("put fern north", "fern"),
+        ok("put north fern"),
+        rejected("put moss south", "moss"),
+        ok("put south moss"),
+    ]
+    assert changes(earlier, [ok("put north moss")]) == [("<value>", 2, 0, "untried")]
+    assert changes(earlier, [ok("put moss north")]) == [("<value>", 2, 0, "fixed")]
+    assert changes(earlier, [rejected("put moss east", "moss")]) == [
+        ("<value>", 2, 1, "persisting")
+    ]

@@ -5,6 +5,7 @@ from logmine.analysis.errors import list_errors
 from logmine.analysis.report import build_report
 from logmine.records.scope import Scope
 from tests.analysis.crowds import any_uses
+from tests.analysis.stories import ok, rejected, tool_call
 from tests.builder import use
 
 USES = [
@@ -53,7 +54,40 @@ def test_each_figure_of_a_report_leads_to_as_many_calls(uses):
     report = build_report("tix", uses, scope=Scope())
     assert listed(uses).errors == report.errors
     assert listed(uses, category="workload").errors == report.workload
+    assert listed(uses, masked=True).errors == report.masked
+    assert listed(uses, outcome="not_run").errors == report.not_run
+    assert listed(uses, outcome="unknown").errors == report.unknown
     for category, errors in report.categories.items():
         assert listed(uses, category=category).errors == errors
     for group in report.subcommands:
         assert listed(uses, subcommand=group.name).errors == group.errors
+
+
+def test_a_reason_that_is_also_a_kind_of_error_is_told_by_its_outcome():
+    assert [call.command for call in listed(kind="timeout", outcome="unknown").calls] == [
+        "tix background"
+    ]
+    assert [call.command for call in listed(outcome="not_run").calls] == ["tix cancelled"]
+
+
+@pytest.mark.parametrize(
+    ("uses", "token"),
+    [
+        ([rejected("find '- an item'", "- an item")], "<text>"),
+        ([tool_call("nope", "query", "unknown_subcommand")], "nope"),
+        (
+            [
+                rejected("put fern north", "fern"),
+                ok("put north fern"),
+                rejected("put moss south", "moss"),
+                ok("put south moss"),
+            ],
+            "<value>",
+        ),
+    ],
+)
+def test_a_candidate_leads_to_its_calls_whatever_stands_for_its_token(uses, token):
+    [found] = build_report("tix", uses, scope=Scope(), min_attempts=1).candidates
+    assert found.token == token
+    chosen = listed(uses, subcommand=found.subcommand, kind=found.kind, token=token)
+    assert chosen.errors == found.attempts == sum(each.failed for each in uses)

@@ -2,14 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from logmine.analysis.operations import Operation, form_of, last_successes, operation_of
+from logmine.analysis.operations import Operation, form_of, operation_of, successes
 from logmine.analysis.words import shape_of
 from tests.analysis.stories import ok, rejected, tool_call
 from tests.builder import use
 
 
 def has_worked(operation, forms, uses):
-    return operation in last_successes({operation: forms}, uses)
+    return operation in dict(successes({operation: forms}, uses))
 
 
 @pytest.mark.parametrize(

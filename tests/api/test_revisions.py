@@ -87,4 +87,4 @@ def test_without_git_the_time_can_be_given_instead(repo, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     error = refusal("HEAD", repo)
     assert error.reason == "missing_git"
-    assert "--at" in error.hint
+    assert "--at" in error.message

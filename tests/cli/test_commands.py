@@ -116,8 +116,40 @@ def test_a_files_ending_chooses_its_format(cli, tmp_path, name, start):
     assert (tmp_path / name).read_text(encoding="utf-8").startswith(start)
 
 
-def test_a_result_is_never_written_over_a_store(cli, sample_store):
-    assert cli("report", "-o", sample_store, "--json").error["reason"] == "output_exists"
+@pytest.mark.parametrize("line", ["report", "sql FROM\tcalls", "baseline save v1 lql --force"])
+def test_a_result_is_never_written_over_a_store_or_an_export(cli, tmp_path, line):
+    cli("export", "--until", "2026-04-01", "-o", "backup")
+    cli("ingest", "backup", "--db", "store")
+    for name in ("backup", "store"):
+        content = (tmp_path / name).read_bytes()
+        assert cli(*line.split(" "), "-o", name, "--json").error["reason"] == "output_exists"
+        assert (tmp_path / name).read_bytes() == content
+
+
+def test_notes_never_replace_an_agents_instructions(cli, tmp_path):
+    (tmp_path / "AGENTS.md").write_text("Mine")
+    assert ">> AGENTS.md" in cli("suggest", "lql", "--format", "agents", "-o", "AGENTS.md").err
+    assert (tmp_path / "AGENTS.md").read_text() == "Mine"
+
+
+@pytest.mark.parametrize("line", ["report -o r.csv", "export -o calls.csv", "export -o -"])
+def test_a_file_never_holds_another_format_than_its_name_says(cli, tmp_path, line):
+    assert cli(*line.split()).status == 2
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_proposed_command_is_told_the_options_that_it_needs_and_no_others(cli):
+    filters = ("--until", "2026-04-29", "--project", "shop")
+    assert f"Add {' '.join(filters)} to" in cli("report", "lql", *filters).out
+    saved = cli("baseline", "save", "v1", "lql", "-o", "b.json", *filters).out
+    assert "Saved the baseline v1" in saved
+    assert "Add --project shop to" in saved
+    assert "Add " not in cli("errors", "lql", *filters).out  # `show` takes no filter
+
+
+@pytest.mark.parametrize(("flag", "day"), [("--since", "2026-05-03"), ("--until", "2026-04-20")])
+def test_a_filter_that_empties_a_side_is_named(cli, flag, day):
+    assert f"{flag} leaves out that whole side" in cli("compare", "lql", "--at", FIX, flag, day).err
 
 
 def test_suggest_writes_notes_and_regression_cases(cli):
@@ -185,3 +217,16 @@ def test_a_terminal_gets_a_progress_bar_and_a_pipe_does_not(tmp_path):
     assert b"Reading logs" in seen
     assert finish(process).json["new_calls"] > 2000
     assert finish(start(*words, tmp_path / "b")).err == ""
+
+
+@pytest.mark.parametrize("command", ["report", "errors"])
+def test_an_empty_store_says_how_to_fill_it(cli, command):
+    cli("ingest", "--db", "empty")
+    error = cli(command, "--db", "empty", "--json").error
+    assert (error["reason"], error["hint"]) == ("empty_store", "logmine ingest --db empty")
+    assert cli(command, "--since", "2030-01-01").status == 0
+
+
+def test_notes_name_a_tool_as_agents_call_it(cli):
+    words = ("--until", FIX, "--format", "agents")
+    assert cli("suggest", "./target/lql", *words) == cli("suggest", "lql", *words)

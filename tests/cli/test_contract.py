@@ -49,6 +49,17 @@ def test_every_command_prints_the_json_that_its_schema_describes(sample, cli):
         ("baseline", "usage", "missing_argument", "baseline --help"),
         ("report --tol=lql", "usage", "unknown_flag", "report --tool=lql --json"),
         ("report --frobnicate", "usage", "unknown_flag", "report --help"),
+        ("report --limit 5", "usage", "unknown_flag", "report --help"),
+        ("report --from 7d", "usage", "unknown_flag", "report --since 7d --json"),
+        ("report --group-by model", "usage", "unknown_flag", "report --by model --json"),
+        ("import logs", "usage", "unknown_subcommand", "ingest logs --json"),
+        ("lql", "usage", "unknown_subcommand", "--help"),
+        ("baseline rm v1", "usage", "unknown_subcommand", "baseline --help"),
+        ("report --since 30", "usage", "invalid_value", "report --since 30d --json"),
+        ("report --max-error-rate 5", "usage", "invalid_value",
+         "report --max-error-rate 5% --json"),
+        ("report lql --until 2026-04-29 --max-error-rate 1%", "gate", "error_rate_above_limit",
+         "errors --tool lql --until 2026-04-29"),
         ("report a b", "usage", "unexpected_argument", "report --help"),
         ("report a --tool b", "usage", "conflicting_flags", "report --help"),
         ("report lql --by modle", "usage", "invalid_value", "report lql --by model --json"),
@@ -65,8 +76,8 @@ def test_every_command_prints_the_json_that_its_schema_describes(sample, cli):
         ("schema reprot", "usage", "unknown_subcommand", "schema report"),
         ("ingest gone", "input", "missing_path", None),
         ("report --rules gone", "input", "unreadable_rules", None),
-        ("compare lql --baseline gone", "input", "unknown_baseline", None),
-        ("compare lql --commit HEAD --repo gone", "input", "missing_folder", None),
+        ("compare lql --baseline gone", "input", "unknown_baseline", "baseline save --help"),
+        ("compare lql --commit HEAD --repo gone", "input", "missing_folder", "compare --help"),
         ("report lqk", "no_data", "unknown_tool", "report --tool lql"),
         ("report --db gone", "no_data", "no_store", None),
         ("show zzz", "no_data", "unknown_call", "errors"),
@@ -105,6 +116,7 @@ def test_a_bug_is_enveloped_too(sample, cli, monkeypatch):
 def test_each_way_to_ask_for_json_gives_the_same(sample, cli, monkeypatch):
     expected = cli("report", "--tool", "lql", "--json")
     assert cli("report", "lql", "--format=json") == cli("--json", "report", "lql") == expected
+    assert cli("--format", "json", "--db", os.environ["LOGMINE_DB"], "report", "lql") == expected
     monkeypatch.setenv("LOGMINE_FORMAT", "json")
     assert cli("report", "lql") == expected
     assert cli("reprot").error["kind"] == "usage"

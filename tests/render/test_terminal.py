@@ -105,3 +105,13 @@ def test_periods_with_too_few_calls_do_not_shape_the_trend():
     line = printed(d.Document([d.RateChart("Rate", [vague, *firm])]))
     assert line == "Rate  ·█··▁  20.0% (Feb) → 0.0% (May)  (· too few)\n"
     assert "too few calls" in printed(d.Document([d.RateChart("Rate", [vague, firm[0]])]))
+
+
+def test_in_ascii_a_period_with_too_few_calls_does_not_look_like_a_bar():
+    stream = io.TextIOWrapper(io.BytesIO(), encoding="ascii", newline="\n", write_through=True)
+    points = [
+        d.RatePoint("Jan", 1, 0.2, (0.1, 0.3), ""),
+        d.RatePoint("Mar", 3, 0.0, (0.0, 0.1), "", gap=1),
+    ]
+    print_document(d.Document([d.RateChart("Rate", points)], subtitle="a · b"), stream)
+    assert stream.buffer.getvalue().startswith(b"a | b\nRate  #?_ ")

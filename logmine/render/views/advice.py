@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from logmine.analysis.advice import Advice, Tolerance
+from logmine.analysis.corrections import Action
 from logmine.analysis.cost import Cost, Loss
 from logmine.analysis.operations import Candidate
-from logmine.analysis.suggestions import Action, Suggestion
+from logmine.analysis.suggestions import Suggestion
 from logmine.records.scope import Scope
 from logmine.render.document import (
     Block,
@@ -80,7 +81,7 @@ def _not_its_own(tool: str, count: int) -> str:
 
 
 def candidate_findings(
-    tool: str, candidates: Sequence[Candidate], scope: Scope, top: int
+    tool: str, candidates: Sequence[Candidate], scope: Scope, top: Top
 ) -> Findings:
     findings = [
         Finding(
@@ -91,7 +92,7 @@ def candidate_findings(
         )
         for each in candidates
     ]
-    return Findings(findings, Top(top, command("suggest", tool)))
+    return Findings(findings, top)
 
 
 def suggestion_findings(tool: str, suggestions: Sequence[Suggestion], top: int) -> Findings:

@@ -62,6 +62,7 @@ def audit_document(audit: Audit) -> Document:
     basis = (
         f"A line's exit status and output count as the tool's own only where it ran alone,"
         f" with no pipe or other command: {audit.alone:,} of {plural(audit.calls, 'call')}."
+        " Calls that the shell could not start are left out."
     )
     findings = Findings([_finding(check, audit) for check in audit.checks], unfolded=True)
     return Document([findings, Paragraph(basis)], title, subtitle(audit.scope))

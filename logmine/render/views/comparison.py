@@ -248,7 +248,7 @@ def _candidates(comparison: Comparison) -> list[Block]:
             replace(each, worked_since=each.worked_since or _key(each) in fixed)
             for each in side.candidates
         ]
-        findings = candidate_findings(side.tool, candidates, side.scope, _TOP_CANDIDATES)
+        findings = candidate_findings(side.tool, candidates, side.scope, Top(_TOP_CANDIDATES))
         heading = Heading(f"Missing-feature candidates {name}")
         return [heading, findings if side.candidates else Paragraph("None.")]
 

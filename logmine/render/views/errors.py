@@ -45,6 +45,7 @@ def errors_document(errors: ErrorList) -> Document:
         "kind": errors.kind,
         "subcommand": errors.subcommand,
         "token": errors.token,
+        "outcome": errors.outcome,
     }
     blocks: list[Block] = []
     if errors.calls:
@@ -64,7 +65,9 @@ def errors_document(errors: ErrorList) -> Document:
     conditions = [
         f"{name} {value or '(none)'}" for name, value in chosen.items() if value is not None
     ]
-    return Document(blocks, _title(errors), " · ".join([*conditions, subtitle(errors.scope)]))
+    conditions += ["masked"] if errors.masked else []
+    about = subtitle(errors.scope, *conditions, unfiltered="" if conditions else "no filters")
+    return Document(blocks, _title(errors), about)
 
 
 def message_finding(group: ErrorGroup) -> Finding:

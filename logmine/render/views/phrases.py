@@ -54,8 +54,8 @@ def filters(scope: Scope) -> list[str]:
     ]
 
 
-def subtitle(scope: Scope, *first: str) -> str:
-    parts = [*first, *(filters(scope) or ["no filters"]), f"times in {scope.timezone}"]
+def subtitle(scope: Scope, *first: str, unfiltered: str = "no filters") -> str:
+    parts = [*first, *(filters(scope) or [unfiltered]), f"times in {scope.timezone}"]
     return " · ".join(part for part in parts if part)
 
 

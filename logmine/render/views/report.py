@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from logmine.analysis.corrections import Action
 from logmine.analysis.report import WHO_ACTS, Report
-from logmine.analysis.suggestions import Action
 from logmine.records.verdict import Outcome
 from logmine.render.document import (
     Bar,
@@ -70,15 +70,16 @@ def report_document(report: Report) -> Document:
 
 def _answer(report: Report) -> list[Block]:
     if report.error_rate is None or report.interval is None:
-        nothing = Paragraph("No call ran, so there is no error rate.")
-        return [nothing, Facts(_set_aside(report))] if report.set_aside else [nothing]
+        if not report.set_aside:
+            return [Paragraph("No call passes the filters, so there is no error rate.")]
+        return [Paragraph("No call ran, so there is no error rate."), Facts(_set_aside(report))]
     counts = f"{report.errors:,} of {report.calls:,}"
     headline = Headline(
         strong(percent(report.error_rate)),
         (
             "failed: ",
             strong(counts),
-            f" calls in {plural(report.sessions, 'session')} ",
+            f" {'call' if report.calls == 1 else 'calls'} in {plural(report.sessions, 'session')} ",
             muted(f"(95% interval {percent_range(report.interval)})"),
         ),
     )
@@ -143,7 +144,8 @@ def _common_errors(report: Report) -> list[Block]:
 def _advice(report: Report) -> list[Block]:
     blocks: list[Block] = []
     if report.candidates:
-        findings = candidate_findings(report.tool, report.candidates, report.scope, _TOP)
+        top = Top(_TOP, command("suggest", report.tool))
+        findings = candidate_findings(report.tool, report.candidates, report.scope, top)
         blocks += [Heading("Missing-feature candidates"), findings]
     # To implement a candidate goes without saying, and would crowd the other suggestions out.
     named = {(each.subcommand, each.token) for each in report.candidates}
