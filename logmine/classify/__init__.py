@@ -8,5 +8,6 @@ A shell call passes through these modules:
     masking      whether a hit proves a failure that the exit status hides
     inquest      which commands failed, ran or were skipped (the finding)
     causes       the category, kind and token of each failure
+    wording      a cause for a complaint that no rule knows, from the arguments that it repeats
     invocations  a judgement for every command
 """

@@ -6,7 +6,7 @@ import shlex
 
 from msgspec import Struct
 
-from logmine.classify.patterns import matches
+from logmine.classify.patterns import compiled
 from logmine.classify.rulebook import RuleBook, load_rulebook
 from logmine.classify.schema import Example, Rule
 from logmine.classify.transcript import clean
@@ -63,7 +63,7 @@ def _verdict(example: Example, rule: Rule, book: RuleBook) -> Verdict:
     if command is None and (program == "@tool" or program.startswith("mcp__")):
         tool = program if program.count("__") > 1 else f"{program}__tool"
     elif command is None:
-        match = next(matches(rule.pattern, clean(example.output)), None)
+        match = next(compiled(rule.pattern).matches(clean(example.output)), None)
         captures = match.captures if match else {}
         words = [captures[name] for name in ("token", "word") if name in captures]
         name = captures.get("program") or _COMMAND_FOR_ROLE.get(program, program)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from logmine.classify.blame import Charge, lay_charges
 from logmine.classify.broken_lines import find_broken_line
-from logmine.classify.causes import Cause, cause_of_hit, cause_of_status, overrule
+from logmine.classify.causes import Cause, cause_of_hit, cause_of_status, overrule, refine
 from logmine.classify.finding import Failure, Finding
 from logmine.classify.landmarks import find_landmarks
 from logmine.classify.plan import Actor, Plan
@@ -18,6 +18,8 @@ from logmine.classify.transcript import Hit
 from logmine.records.verdict import Category
 from logmine.shell.flow import BACKGROUND, REPEATED
 from logmine.shell.paths import ANYTHING, FAILS, RUNS, SKIPPED, SUCCEEDS, Paths, trace
+
+_REASON_REACH = 300
 
 
 class Inquest:
@@ -52,7 +54,12 @@ class Inquest:
         self._assume(dict.fromkeys(self.landmarks.absent, SKIPPED))
         open_charges = [charge for charge in self.charges if not self._convict(charge)]
         self._convict_by_printed_status()
-        return self._decide(open_charges) if self.failed else self._finding()
+        if self.failed:
+            return self._decide(open_charges)
+        if open_charges and not self.failures:  # a hidden failure that fits several programs
+            charge = open_charges[0]
+            return self._unblamed(list(charge.actors), cause_of_hit(charge.hit, self.data))
+        return self._finding()
 
     def _assume(self, facts: dict[int, int]) -> bool:
         """Take on facts about steps, unless they contradict what is known."""
@@ -131,18 +138,16 @@ class Inquest:
         """One message may show who failed, another why, and a third that it was the wrapper."""
         own = [other for other in self.charges if actor in other.actors]
         hit = own[0].hit if len(own[0].actors) > 1 and own[0].score < TIED else charge.hit
-        if hit.rule.kind == "unclassified":  # the next lines often give the cause
-            causes = (other for other in self.hits if other.rule.tier is Tier.CAUSE)
-            hit = next((other for other in causes if 0 < other.offset - hit.offset < 300), hit)
-        elif hit.rule.kind == "crash" and hit.rule.tier is Tier.VAGUE:  # so does the stack trace
-            hit = next((other for other in self.hits if other.rule.tier is Tier.CAUSE), hit)
+        hit = _reason_behind(hit, self.hits)
         layer = charge.layer
         if layer < 0 and charge.score < TIED and hit.rule.category is not Category.WORKLOAD:
             layer = max(other.layer for other in own)
         if layer >= len(actor.wrappers):
             layer = -1
         decides = self.failed and actor.step in self.paths.deciders and layer < 0
-        cause = overrule(hit, actor, self.code, self.book) if decides else None
+        cause = overrule(hit, actor, self.code, self.data, self.book) if decides else None
+        if cause is None and layer < 0:
+            cause = refine(hit, actor, self.data)
         program = (*actor.wrappers, actor.identity)[layer].program
         argv = actor.command.layers[layer]
         return Failure(
@@ -225,6 +230,19 @@ class Inquest:
         after = ANYTHING if actor.command.setting & REPEATED else SKIPPED
         fates = fates[: actor.step + 1] + [after] * (len(fates) - actor.step - 1)
         return Finding(fates, self.failures, failure if self.failed else None)
+
+
+def _reason_behind(hit: Hit, hits: list[Hit]) -> Hit:
+    """The lines after a bare `Error:`, or those of a stack trace, often give the cause."""
+    if hit.rule.kind == "unclassified":
+        nearby = [other for other in hits if 0 < other.offset - hit.offset < _REASON_REACH]
+        reasons = [other for other in nearby if other.rule.tier is Tier.CAUSE]
+        reasons += [other for other in nearby if other.rule.category is Category.LOGIC]
+    elif hit.rule.kind == "crash" and hit.rule.tier is Tier.VAGUE:
+        reasons = [other for other in hits if other.rule.tier is Tier.CAUSE]
+    else:
+        return hit
+    return reasons[0] if reasons else hit
 
 
 def _workers(actors: Sequence[Actor]) -> list[Actor]:

@@ -7,7 +7,7 @@ import re
 from logmine.classify.plan import Actor, Plan
 from logmine.classify.scene import Scene
 from logmine.classify.schema import Tier
-from logmine.classify.signs import ECHOED, MENTIONED, SUITED, TIED
+from logmine.classify.signs import ECHOED, MENTIONED, NAMED, SUITED, TIED, mentions
 from logmine.classify.tokens import BARE_USAGE, as_typed
 from logmine.classify.transcript import Hit, is_aside
 from logmine.records.verdict import Category
@@ -21,7 +21,7 @@ _SHORT_OUTPUT_LINES = 12
 _ALARM = re.compile(
     r"(?i)\W{0,6}(?:[\w./-]{1,40}[:\]]? )?(?:error|fatal|err!|failed|failure|panic)\b"
     r"|(?:[\w:]{1,20} ){1,3}error:|(?-i:\w{1,40}Error: |ERR_[A-Z]|E: |An error )"
-    r"|.*\(HTTP [45]\d\d\)$|[\d :-]{20}ERROR [45]\d\d: "
+    r"|.*\(HTTP [45]\d\d\)$|[\d /:-]{20}(?-i:ERROR|FATAL|CRITICAL)\b"
     r"|[\u2716\u2717\u2718\u274c\u00d7]"
     r"|(?:\[[\w.-]{1,40}\] )?(?:could not|couldn't|cannot|can't|unable to) "
 )
@@ -77,7 +77,8 @@ def shows_failure(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
 def _is_its_own_failure(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
     rule = hit.rule
     if actor.has("@utility"):
-        return score >= TIED and not actor.command.setting & SILENCED
+        is_its_own = score >= TIED or (hit.offset == 0 and actor.identity.program in rule.programs)
+        return is_its_own and not actor.command.setting & SILENCED
     if actor.has("@fetcher") and rule.programs and not actor.has("@display"):
         return True
     if actor.step not in scene.may_fail:
@@ -99,7 +100,7 @@ def _is_about_this_call(hit: Hit, actor: Actor) -> bool:
         return len(actor.argv) > 1 and not asks_for_help
     if "token" not in hit.captures or hit.rule.kind == "missing_argument":
         return not asks_for_help
-    if not asks_for_help and not _displays(actor):
+    if not asks_for_help and not _displays(actor) and not actor.has("@report"):
         return True
     words = actor.command.layers[0]
     return any("$" in word for word in words) or as_typed(hit, words) is not None
@@ -136,6 +137,10 @@ def _is_complaint(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
             return True
         if _is_alarm(hit, scene) and (as_typed(hit, actor.argv) or "").startswith("--"):
             return True  # no content happens to reject the very flag that was typed
+    if score >= NAMED and not near_content and _is_signed_refusal(hit, actor, scene):
+        return True
+    if actor.has("@report") and not opens and score < MENTIONED:
+        return False  # it seldom fails, so the message is likelier a neighbour's
     if actor.has("@runner"):
         return _is_in_own_words(hit) or _never_began(hit, score, actor, scene, opens=opens)
     if _displays(actor):
@@ -150,13 +155,20 @@ def _is_complaint(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
     return _is_alarm(hit, scene) and (opens or short or score >= MENTIONED)
 
 
+def _is_signed_refusal(hit: Hit, actor: Actor, scene: Scene) -> bool:
+    """A program also signs its progress notes, but it goes on after those."""
+    if _is_inline(actor) or _displays(actor):
+        return False
+    return _is_known(hit) or _is_alarm(hit, scene) or _is_all_it_said(hit, actor, scene)
+
+
 def _never_began(hit: Hit, score: int, actor: Actor, scene: Scene, *, opens: bool) -> bool:
     """What a runner prints is its subject's, unless it stopped before running anything."""
     if _is_inline(actor) or not _is_short(scene.data) or _PASSED.search(scene.data):
         return False
     if _is_alarm(hit, scene):
         return opens or (score >= MENTIONED and hit.rule.kind == "not_found")
-    return opens and _is_known(hit)
+    return opens and (_is_known(hit) or (score >= MENTIONED and hit.rule.kind == "not_found"))
 
 
 def _could_not_display(hit: Hit, score: int, actor: Actor, scene: Scene, *, opens: bool) -> bool:
@@ -175,12 +187,17 @@ def _could_not_display(hit: Hit, score: int, actor: Actor, scene: Scene, *, open
 
 def _is_refusal(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
     """For a line without a word such as `error`. `No issues found` is an answer, not a refusal."""
-    is_pointed = score >= MENTIONED or (
-        not _displays(actor) and not _RECORD.search(hit.line) and _is_all_it_said(hit, actor, scene)
-    )
+    may_be_content = score < NAMED and (_displays(actor) or _RECORD.search(hit.line))
+    is_last_word = not may_be_content and _is_all_it_said(hit, actor, scene)
     if hit.rule.category is not Category.LOGIC:
-        return is_pointed or hit.column == 0
-    return hit.rule.kind == "not_found" and is_pointed and not _EMPTY_ANSWER.match(hit.line)
+        return is_last_word or score >= MENTIONED or hit.column == 0
+    if hit.rule.kind != "not_found" or _EMPTY_ANSWER.match(hit.line):
+        return False
+    return is_last_word or any(mentions(hit.line, word) for word in _operands(actor))
+
+
+def _operands(actor: Actor) -> list[str]:
+    return [word for word in actor.argv[1:] if word not in actor.identity.subcommand.split()]
 
 
 def _is_all_it_said(hit: Hit, actor: Actor, scene: Scene) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import re2
@@ -50,40 +50,57 @@ def _expand(pattern: str) -> bytes:
     return b"(?m)" + _CAPTURE.sub(lambda name: f"(?P<{name[1]}_{next(numbers)}>", joined).encode()
 
 
-@cache
-def compiled(pattern: str) -> tuple[Any, tuple[tuple[str, int], ...]]:
-    """The expression, and the name and number of each capture. Raises `PatternError`."""
-    expression = re2.compile(_expand(pattern), _options())
-    groups = [(_as_text(name).rpartition("_")[0], n) for name, n in expression.groupindex.items()]
-    return expression, tuple(group for group in groups if group[0] in CAPTURES)
-
-
 class Match(Struct, frozen=True, gc=False):
     start: int
     text: str
     captures: dict[str, str]
 
 
-def matches(pattern: str, data: bytes) -> Iterator[Match]:
-    expression, groups = compiled(pattern)
-    for match in expression.finditer(data):
-        captures = {name: _as_text(text) for name, n in groups if (text := match[n])}
-        yield Match(match.start(), _as_text(match[0]), captures)
+class Pattern:
+    """A compiled pattern, whose captures go by their plain names."""
+
+    def __init__(self, expression: Any) -> None:
+        self._expression = expression
+
+    @cached_property
+    def captures(self) -> list[tuple[str, int]]:
+        """The name and the group number of each capture."""
+        numbered = self._expression.groupindex.items()
+        groups = [(_as_text(name).rpartition("_")[0], number) for name, number in numbered]
+        return [(name, number) for name, number in groups if name in CAPTURES]
+
+    def occurs_in(self, data: bytes) -> bool:
+        return self._expression.search(data) is not None
+
+    def matches(self, data: bytes) -> Iterator[Match]:
+        for match in self._expression.finditer(data):
+            captures = {name: _as_text(text) for name, n in self.captures if (text := match[n])}
+            yield Match(match.start(), _as_text(match[0]), captures)
 
 
-def sieve(patterns: Iterable[str]) -> Any:
-    """An object whose `Match` gives the indexes of the patterns that occur in a text.
+@cache
+def compiled(pattern: str) -> Pattern:
+    """Raises `PatternError`."""
+    return Pattern(re2.compile(_expand(pattern), _options()))
 
-    It looks for the patterns' literal words first. One automaton for all the patterns in full
-    (`re2.Set`) has so many states that building them takes fifty times as long.
+
+class Sieve:
+    """Tells which of many patterns are worth trying on a text, by their literal words.
+
+    One automaton for all the patterns in full (`re2.Set`) has so many states that building them
+    takes fifty times as long.
     """
-    options = _options()
-    options.never_capture = True
-    result = re2.Filter()
-    for pattern in patterns:
-        result.Add(_expand(pattern), options)
-    result.Compile()
-    return result
+
+    def __init__(self, patterns: Iterable[str]) -> None:
+        self._filter = re2.Filter()
+        options = _options()
+        indexes = [self._filter.Add(_expand(pattern), options) for pattern in patterns]
+        self._filter.Compile()
+        self.patterns = [Pattern(self._filter.re(index)) for index in indexes]
+
+    def candidates(self, data: bytes) -> list[int]:
+        """The indexes of the patterns that may occur in the text. No other does."""
+        return sorted(self._filter.Match(data, potential=True) or ())
 
 
 def _as_text(value: str | bytes) -> str:

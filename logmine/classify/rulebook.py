@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from msgspec.structs import replace
 
-from logmine.classify.patterns import sieve
+from logmine.classify.patterns import Sieve
 from logmine.classify.rulefile import mistake, read_builtin, read_users
 from logmine.classify.schema import ExitMeaning, Program, Rule, RulesFile
 from logmine.records.verdict import Category
@@ -60,9 +59,9 @@ class RuleBook:
         return next(filter(None, meanings), None)
 
     @cached_property
-    def sieve(self) -> Any:
-        """Finds the indexes of the rules that match a text."""
-        return sieve(rule.pattern for rule in self.rules)
+    def sieve(self) -> Sieve:
+        """The rules' patterns, in the order of `rules`."""
+        return Sieve(rule.pattern for rule in self.rules)
 
 
 def load_rulebook(user_file: Path | None = None) -> RuleBook:

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from logmine.classify.patterns import PatternError, compiled
+from logmine.classify.patterns import Pattern, PatternError, compiled
 from logmine.classify.schema import INTERFACE_KINDS, Example, Program, Rule, RulesFile, Tier
 from logmine.classify.transcript import clean
 from logmine.failure import ErrorKind, LogmineError
@@ -81,20 +81,20 @@ def _rule(path: Path, number: int, table: Any) -> Rule:
     expression = _expression(path, place, rule.pattern)
     for example in rule.examples:
         output = example.output if isinstance(example, Example) else example
-        if not expression.search(clean(output)):
+        if not expression.occurs_in(clean(output)):
             cause = f"the pattern does not match the example {output!r}"
             raise mistake(path, place, "example_not_matched", cause)
     return replace(rule, source=str(path))
 
 
-def _expression(path: Path, place: str, pattern: str) -> Any:
+def _expression(path: Path, place: str, pattern: str) -> Pattern:
     try:
-        expression, _ = compiled(pattern)
+        expression = compiled(pattern)
     except PatternError as error:
         detail = error.args[0].decode(errors="replace").partition("(?m)")[0].rstrip(": ")
         cause = f"bad pattern: {detail} (the syntax is RE2: no look-around or back-references)"
         raise mistake(path, place, "invalid_pattern", cause) from error
-    if expression.search(b""):
+    if expression.occurs_in(b""):
         raise mistake(path, place, "invalid_pattern", "the pattern matches empty output")
     return expression
 

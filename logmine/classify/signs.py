@@ -24,8 +24,10 @@ TIED = TYPED  # from here on, the message is this command's beyond doubt
 UNFIT = -1
 
 _USAGE_REACH = 400
-# `ls: `, `tar (child): `, `[tix] ` or `[bat error]: `
-_SIGNATURE = re.compile(r"([\w./+\\-]{1,200})(?: [\w()-]{1,30})?: |\[([\w.-]{1,40})(?: error)?\]")
+# `ls: `, `tar (child): `, `npm error `, `[tix] ` or `[bat error]: `
+_SIGNATURE = re.compile(
+    r"([\w./+\\-]{1,200})(?:(?: [\w()-]{1,30})?:| error| ERR!) |\[([\w.-]{1,40})(?: error)?\]"
+)
 _USAGE = re.compile(
     rb"(?i)(?:usage:\s{1,9}|(?:try|see|run|for) ['\"`])(?:\S{1,99} -m )?([\w./+-]{1,99})([ a-z-]*+)"
 )
@@ -68,7 +70,7 @@ def best_layer(hit: Hit, speakers: dict[str, str], actor: Actor) -> tuple[int, i
         own = _score(hit, speakers, wrapper, layers[index][: -len(launched)], actor)
         is_its_rule = bool(hit.rule.programs) and score == UNFIT
         if own > score and (own >= TIED or is_its_rule):
-            score, layer = own + MENTIONED * _mentions(hit.line, launched[0]), index
+            score, layer = own + MENTIONED * mentions(hit.line, launched[0]), index
     return score, layer
 
 
@@ -101,7 +103,7 @@ def _score(hit: Hit, speakers: dict[str, str], who: Identity, argv: Argv, actor:
     akin = _is_akin(hit, who, argv)
     if rule.programs or (rule.category is Category.WORKLOAD and (akin or "@runner" in names)):
         score += SUITED
-    mentioned = {word for word in argv[1:40] if word[1:] in line and _mentions(line, word)}
+    mentioned = {word for word in argv[1:40] if word[1:] in line and mentions(line, word)}
     own = set(who.subcommand.split())
     if len(own) > 1 and who.subcommand in line:
         mentioned.add(who.subcommand)
@@ -131,7 +133,8 @@ def _holds(word: str, actor: Actor) -> int:
     return TYPED if any(ending in source.text for ending in endings) else 0
 
 
-def _mentions(line: str, word: str) -> bool:
+def mentions(line: str, word: str) -> bool:
+    """Whether the line holds the word, and not as a part of a longer one."""
     word = word.removeprefix("~")
     start = line.find(word) if len(word) > 1 else -1
     end = start + len(word)

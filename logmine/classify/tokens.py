@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import pairwise, takewhile
 
-from logmine.classify.patterns import matches
+from logmine.classify.patterns import compiled
 from logmine.classify.schema import Tier
 from logmine.classify.transcript import Hit
 from logmine.shell.wrappers import Argv
@@ -74,7 +74,7 @@ def _flag_among(token: str, words: Argv) -> str | None:
 
 
 def _value_of(flags: str, words: Argv) -> str | None:
-    names = _FLAG.findall(flags) or [f"--{flags}", f"-{flags}"]
+    names = _FLAG_IN_PROSE.findall(flags) or [f"--{flags}", f"-{flags}"]
     for word, following in zip(words, (*words[1:], None), strict=False):
         flag, equals, value = word.partition("=")
         if flag in names:
@@ -181,7 +181,7 @@ def _explain_usage(argv: Argv, usage: bytes) -> tuple[str, str | None]:
 def suggestion_near(hit: Hit, data: bytes, program: str) -> str | None:
     """The first spelling that the tool proposes after its complaint."""
     text = data[hit.offset : hit.offset + _SUGGESTION_REACH]
-    for match in matches(_SUGGESTION, text):
+    for match in compiled(_SUGGESTION).matches(text):
         word = match.captures.get("word", "")
         if word == program:  # a whole command follows, such as `npm run build # a comment`
             rest = text[match.start :].decode(errors="replace").partition(f"{program} ")[2]

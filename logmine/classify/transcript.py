@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from logmine.classify.patterns import compiled, matches
+from logmine.classify.patterns import compiled
 from logmine.classify.schema import RANKS, Rule, Tier
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ _CURLY_QUOTES = {"\u2018": "'", "\u2019": "'", "\u201c": '"', "\u201d": '"'}
 # What a login shell prints while it starts has nothing to do with the command.
 _STARTUP = re.compile(rb"\S{0,200}(?:shell-snapshots/|/\.(?:bash|zsh|z?profile))[^\n]*+\n?")
 _ASIDE = re.compile(
-    r"(?i)\W{0,4}(?:npm )?(?:warn|warning|hint|note|notice|info|debug|tip)\b"
+    r"(?i)(?:[\d /:-]{20})?\W{0,4}(?:npm )?(?:warn|warning|hint|note|notice|info|debug|tip)\b"
     r"(?!.*is not (?:an?|to|from) )"  # some parsers word a refusal as a warning
 )
 _FRAME = " \t│┃|\u203a"
@@ -67,13 +67,13 @@ def clean(output: str) -> bytes:
 def find_hits(data: bytes, book: RuleBook, names: frozenset[str]) -> list[Hit]:
     """The hits of the rules that hold for every program, or for one of these names."""
     hits = []
-    for index in sorted(book.sieve.Match(data) or ()):
+    for index in book.sieve.candidates(data):
         rule = book.rules[index]
         if rule.programs and names.isdisjoint(rule.programs):
             continue
-        if rule.unless and compiled(rule.unless)[0].search(data):
+        found = list(islice(book.sieve.patterns[index].matches(data), MAX_MATCHES))
+        if not found or (rule.unless and compiled(rule.unless).occurs_in(data)):
             continue
-        found = list(islice(matches(rule.pattern, data), MAX_MATCHES))
         del found[KEPT_AT_EACH_END:-KEPT_AT_EACH_END]
         for match in found:
             offset = data.rfind(b"\n", 0, match.start) + 1

@@ -82,7 +82,10 @@ def _verdict(call: Call, plan: Plan, finding: Finding, book: RuleBook) -> Verdic
         del fields["position"], fields["argv"]
         return Verdict(invocations=invocations, **fields)
     if finding.unblamed:
-        return Verdict(outcome=Outcome.ERROR, invocations=invocations, **asdict(finding.unblamed))
+        cause = asdict(finding.unblamed)
+        return Verdict(
+            outcome=Outcome.ERROR, masked=logged_success, invocations=invocations, **cause
+        )
     return _healthy(plan, invocations)
 
 

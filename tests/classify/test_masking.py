@@ -99,3 +99,33 @@ def test_a_hidden_failure_has_its_program_and_category(command, output, expected
 )  # fmt: skip
 def test_is_not_fooled_by_healthy_output_that_shows_error_text(command, output):
     assert run(command, output).outcome == "ok"
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "expected"),
+    [
+        ("tix sync | head", "[tix] TIX_TOKEN is not set", "tix auth"),
+        ("tix logs --lines 5 2>&1 | head", "Tix 1.0\nError: unknown option: --lines", "tix interface"),
+        ("make lint 2>&1 | tail", "make: *** No rule to make target 'lint'.  Stop.", "make logic"),
+        ("git status -s | head; tix sync | tail", "?? a\nError: not logged in", "tix auth"),
+        ("tix sync | tail", "Traceback (most recent call last):\n  x\nOSError: Connection refused", "tix api"),
+        ("tix sync | tail; wix sync | tail", "Error: not logged in", "None auth"),
+    ],
+)  # fmt: skip
+def test_finds_a_hidden_failure_in_unfamiliar_words(command, output, expected):
+    verdict = run(command, output)
+    assert verdict.masked
+    assert f"{verdict.program} {verdict.category}" == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "output"),
+    [
+        ("tix show T-1 | head", 'T-1: Fix "permission denied"\nStatus: open'),
+        ("ssh box 'tail /var/log/app.log' | cat", "ERROR: connection refused"),
+        ("mocha || true", "Error: not found\n\n  1 passing (4ms)"),
+        ("tix sync | head", "[tix] cache not found\n[tix] rebuilt it"),
+    ],
+)
+def test_records_logs_and_progress_notes_are_no_failures(command, output):
+    assert run(command, output).outcome == "ok"

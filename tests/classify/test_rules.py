@@ -39,12 +39,12 @@ def test_no_rule_knows_the_sample_cli_by_name():
     assert not any("lql" in path.read_text("utf-8") for path in BUILTIN.glob("*.toml"))
 
 
-def test_the_sieve_finds_exactly_the_rules_that_match():
-    expressions = [compiled(rule.pattern)[0] for rule in BOOK.rules]
+def test_the_sieve_lets_through_every_rule_that_matches():
+    expressions = [compiled(rule.pattern) for rule in BOOK.rules]
     for recording in RECORDINGS[::5]:
         data = clean(recording["output"])
-        matching = {index for index, each in enumerate(expressions) if each.search(data)}
-        assert set(BOOK.sieve.Match(data) or ()) == matching
+        matching = {index for index, each in enumerate(expressions) if each.occurs_in(data)}
+        assert matching <= set(BOOK.sieve.candidates(data))
 
 
 @pytest.mark.parametrize("case", RECORDINGS, ids=lambda case: f"{case['source']}:{case['command']}")
