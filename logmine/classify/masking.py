@@ -124,7 +124,8 @@ def _belies_success(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
         return not _displays(actor) or bool(hit.rule.programs)
     if actor.has("@runner") or _displays(actor) or hit.rule.tier is Tier.VAGUE:
         return False
-    return score >= TIED or _is_alarm(hit, scene)
+    rejects_another_word = hit.rule.kind == "unknown_flag" and score < TIED
+    return score >= TIED or (_is_alarm(hit, scene) and not rejects_another_word)
 
 
 def _is_complaint(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
@@ -135,7 +136,8 @@ def _is_complaint(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
         relays_text = actor.has("@runner") or _displays(actor) or near_content
         if _is_known(hit) or opens or (not relays_text and hit.rule.tier is not Tier.VAGUE):
             return True
-        if _is_alarm(hit, scene) and (as_typed(hit, actor.argv) or "").startswith("--"):
+        is_plain = _is_alarm(hit, scene) or (_is_short(scene.data) and not _displays(actor))
+        if is_plain and (as_typed(hit, actor.argv) or "").startswith("--"):
             return True  # no content happens to reject the very flag that was typed
     if score >= NAMED and not near_content and _is_signed_refusal(hit, actor, scene):
         return True

@@ -114,6 +114,8 @@ def _named_argument(hit: Hit, argv: Argv) -> tuple[str, str] | None:
     typed = {word.partition("=")[0] for word in words}
     flag = next((flag for flag in _FLAG_IN_PROSE.findall(hit.line) if flag in typed), None)
     if kind == "unknown_flag":
+        undashed = (f"--{word}" for word in _WORD.findall(hit.line)[::-1])
+        flag = flag or next((flag for flag in undashed if flag in typed), None)
         return (kind, flag) if flag else None
     if hit.rule.tier not in (Tier.GENERAL, Tier.VAGUE) or hit.captures:
         return None

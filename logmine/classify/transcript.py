@@ -28,6 +28,7 @@ _STARTUP = re.compile(rb"\S{0,200}(?:shell-snapshots/|/\.(?:bash|zsh|z?profile))
 _ASIDE = re.compile(
     r"(?i)(?:[\d /:-]{20})?\W{0,4}(?:npm )?(?:warn|warning|hint|note|notice|info|debug|tip)\b"
     r"(?!.*is not (?:an?|to|from) )"  # some parsers word a refusal as a warning
+    r"|fatal: failed to (?:store|get): "  # git's credential helper, after which git goes on
 )
 _FRAME = " \t│┃|\u203a"
 

@@ -17,13 +17,16 @@ from logmine.shell.wrappers import Argv
 
 _MAX_WORDS = 40
 _REJECTION = re.compile(
-    r"(?i)\b(?:invalid|bad|illegal|unsupported|unknown|unrecogni[sz]ed|malformed|expect(?:ed|s)"
-    r"|must be|should be|takes an?|not (?:an? )?(?:valid|supported|allowed|understood))\b"
+    r"(?i)\b(?:invalid|bad|illegal|unsupported|unrecogni[sz]ed|malformed|expect(?:ed|s)"
+    r"|must be|should be|takes an?)\b"
+    r"|(?:\bnot|n't) (?:an? )?(?:valid|supported|allowed|understood|number|numeric|integer)\b"
 )
-_DENIAL = re.compile(r"(?i)\b(?:no|not|cannot|unable to|missing)\b|n't\b")
+_DENIAL = re.compile(r"(?i)\b(?:no|not|cannot|unable to|missing|unknown)\b|n't\b")
+_A_FLAG = re.compile(r"(?i)\b(?:option|flag|switch)\b")
+_WANTED_FLAG = re.compile(r"(?i)\b(?:wants|expects|expected|missing)(?: \w+){0,2} \W?(--\w[\w-]*+)")
 # `a.py:3`, `line 3`: the fault is in a file's content, wherever the file is named.
 _POSITION = re.compile(r"\.\w{1,8}[:(]\d|\bline \d")
-_FILE = re.compile(r"/|\.[A-Za-z]\w{0,7}$")
+_NAMES_DATA = re.compile(r"[/ ]|\.[A-Za-z]\w{0,7}$")  # a path or a title, not a keyword
 
 
 class Reading(Struct, frozen=True, gc=False):
@@ -36,17 +39,34 @@ class Reading(Struct, frozen=True, gc=False):
 def read_complaint(line: str, argv: Argv, subcommand: str) -> Reading | None:
     if _POSITION.search(line):
         return None
-    rejects, denies = _REJECTION.search(line), _DENIAL.search(line)
     flags, operands = _arguments(argv, subcommand)
-    for flag, value in flags:
-        if mentions(line, flag) and (rejects or (value and denies and mentions(line, value))):
-            kind = "invalid_value" if value else "unknown_flag"
-            return Reading(Category.INTERFACE, kind, "wording.flag", value or flag)
+    return _about_a_flag(line, flags) or _about_an_operand(line, operands)
+
+
+def _about_a_flag(line: str, flags: list[tuple[str, str]]) -> Reading | None:
+    named = [(flag, value) for flag, value in flags if mentions(line, flag)]
+    rejects = _REJECTION.search(line)
+    if named and (rejects or _DENIAL.search(line) or _A_FLAG.search(line)):
+        flag, value = named[0]
+        if len(named) > 1:
+            return Reading(Category.INTERFACE, "conflicting_flags", "wording.flag", flag)
+        if value and (mentions(line, value) or (rejects and not _A_FLAG.search(line))):
+            return Reading(Category.INTERFACE, "invalid_value", "wording.flag", value)
+        return Reading(Category.INTERFACE, "unknown_flag", "wording.flag", flag)
+    if not named and (wanted := _WANTED_FLAG.search(line)):
+        return Reading(Category.INTERFACE, "missing_argument", "wording.flag", wanted[1])
+    return None
+
+
+def _about_an_operand(line: str, operands: list[str]) -> Reading | None:
     word = next((word for word in operands if mentions(line, word)), None)
-    if word and rejects and not _FILE.search(word):
+    if word is None:
+        return None
+    rejects = _REJECTION.search(line)
+    if rejects and not _NAMES_DATA.search(word):
         return Reading(Category.INTERFACE, "invalid_value", "wording.value", word)
     gives_another_reason = "': " in line  # as in `cannot remove 'a': I/O error`
-    if word and (denies or rejects) and not gives_another_reason:
+    if (rejects or _DENIAL.search(line)) and not gives_another_reason:
         return Reading(Category.LOGIC, "wrong_state", "wording.operand")
     return None
 
