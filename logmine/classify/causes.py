@@ -57,7 +57,7 @@ def cause_of_hit(
 
 def cause_of_status(actor: Actor | None, code: int | None, data: bytes, book: RuleBook) -> Cause:
     """For a failure that no rule explains."""
-    evidence = telling_line(data)
+    evidence = (actor and _signed_line(data, actor)) or telling_line(data)
     if actor and (meaning := book.exit_meaning(actor.identity.paths, code)):
         return Cause(meaning.category, meaning.kind, meaning.rule, evidence)
     if code in _SHELL_STATUSES:
@@ -116,6 +116,12 @@ def overrule(hit: Hit, actor: Actor, code: int | None, data: bytes, book: RuleBo
 def unexplained(data: bytes) -> Cause:
     evidence = telling_line(data)
     return Cause(Category.OTHER, "unclassified" if evidence else "no_message", None, evidence)
+
+
+def _signed_line(data: bytes, actor: Actor) -> str | None:
+    """The opening line, if the program put its name to it."""
+    signature = f"{actor.identity.program}: ".encode(errors="replace")
+    return line_at(data, 0) if data.startswith(signature) else None
 
 
 def telling_line(data: bytes) -> str | None:

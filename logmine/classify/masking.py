@@ -22,8 +22,8 @@ _ALARM = re.compile(
     r"(?i)\W{0,6}(?:[\w./-]{1,40}[:\]]? )?(?:error|fatal|err!|failed|failure|panic)\b"
     r"|(?:[\w:]{1,20} ){1,3}error:|(?-i:\w{1,40}Error: |ERR_[A-Z]|E: |An error )"
     r"|.*\(HTTP [45]\d\d\)$|[\d /:-]{20}(?-i:ERROR|FATAL|CRITICAL)\b"
-    r"|[\u2716\u2717\u2718\u274c\u00d7]"
-    r"|(?:\[[\w.-]{1,40}\] )?(?:could not|couldn't|cannot|can't|unable to) "
+    r"|(?:\[[\w.-]{1,40}\] |\w{1,20} > )?"
+    r"(?:[\u2716\u2717\u2718\u274c\u00d7]|(?:could not|couldn't|cannot|can't|unable to|failed to) )"
 )
 _ADVICE = re.compile(rb"(?i)\W{0,6}(?:run|try|use|see|please|did you mean|hint|tip)\b")
 _RECORD = re.compile(r'^[\[{]["{]|^\W{0,2}[\w-]{0,40}\d\b|\t|  ')  # JSON, an ID first, or columns
@@ -100,7 +100,8 @@ def _is_about_this_call(hit: Hit, actor: Actor) -> bool:
         return len(actor.argv) > 1 and not asks_for_help
     if "token" not in hit.captures or hit.rule.kind == "missing_argument":
         return not asks_for_help
-    if not asks_for_help and not _displays(actor) and not actor.has("@report"):
+    may_relay = asks_for_help or _displays(actor) or actor.has("@report")
+    if not may_relay and hit.rule.kind != "unknown_flag":
         return True
     words = actor.command.layers[0]
     return any("$" in word for word in words) or as_typed(hit, words) is not None
@@ -124,8 +125,8 @@ def _belies_success(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
         return not _displays(actor) or bool(hit.rule.programs)
     if actor.has("@runner") or _displays(actor) or hit.rule.tier is Tier.VAGUE:
         return False
-    rejects_another_word = hit.rule.kind == "unknown_flag" and score < TIED
-    return score >= TIED or (_is_alarm(hit, scene) and not rejects_another_word)
+    is_filter = actor.command.setting & FED  # it may be passing its input on
+    return score >= TIED or (_is_alarm(hit, scene) and not is_filter)
 
 
 def _is_complaint(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
@@ -166,8 +167,12 @@ def _is_signed_refusal(hit: Hit, actor: Actor, scene: Scene) -> bool:
 
 def _never_began(hit: Hit, score: int, actor: Actor, scene: Scene, *, opens: bool) -> bool:
     """What a runner prints is its subject's, unless it stopped before running anything."""
-    if _is_inline(actor) or not _is_short(scene.data) or _PASSED.search(scene.data):
+    if _is_inline(actor) or _PASSED.search(scene.data):
         return False
+    if not _is_short(scene.data):
+        # After `tail` or `grep`, the line that opens the output may be any line of the run.
+        is_whole = scene.plan.names.isdisjoint(("tail", "grep", "rg", "sed", "awk"))
+        return opens and is_whole and not actor.has("@interpreter") and _is_alarm(hit, scene)
     if _is_alarm(hit, scene):
         return opens or (score >= MENTIONED and hit.rule.kind == "not_found")
     return opens and (_is_known(hit) or (score >= MENTIONED and hit.rule.kind == "not_found"))

@@ -79,7 +79,8 @@ def find_hits(data: bytes, book: RuleBook, names: frozenset[str]) -> list[Hit]:
         for match in found:
             offset = data.rfind(b"\n", 0, match.start) + 1
             line = _excerpt(data, offset, match.start)
-            if rule.programs or rule.tier is Tier.USER or not is_aside(line):
+            # Maven announces even a failed build under `[INFO]`.
+            if rule.programs or rule.tier in (Tier.USER, Tier.VERDICT) or not is_aside(line):
                 column = match.start - offset
                 hits.append(
                     Hit(rule, RANKS[rule.tier], offset, line, column, match.text, match.captures)
