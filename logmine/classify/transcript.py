@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from logmine.classify.patterns import compiled
+from logmine.classify.patterns import Match, compiled
 from logmine.classify.schema import RANKS, Rule, Tier
 
 if TYPE_CHECKING:
@@ -31,6 +33,13 @@ _ASIDE = re.compile(
     r"|fatal: failed to (?:store|get): "  # git's credential helper, after which git goes on
 )
 _FRAME = " \t│┃|\u203a"
+
+
+class Search(Struct, frozen=True, gc=False):
+    """An output in which to try the rules that hold for every program, or for one of `names`."""
+
+    data: bytes
+    names: frozenset[str]
 
 
 class Hit(Struct, frozen=True, gc=False):
@@ -65,27 +74,38 @@ def clean(output: str) -> bytes:
     return data[start:]
 
 
-def find_hits(data: bytes, book: RuleBook, names: frozenset[str]) -> list[Hit]:
-    """The hits of the rules that hold for every program, or for one of these names."""
-    hits = []
-    for index in book.sieve.candidates(data):
-        rule = book.rules[index]
-        if rule.programs and names.isdisjoint(rule.programs):
-            continue
-        found = list(islice(book.sieve.patterns[index].matches(data), MAX_MATCHES))
-        if not found or (rule.unless and compiled(rule.unless).occurs_in(data)):
-            continue
-        del found[KEPT_AT_EACH_END:-KEPT_AT_EACH_END]
-        for match in found:
-            offset = data.rfind(b"\n", 0, match.start) + 1
-            line = _excerpt(data, offset, match.start)
-            # Maven announces even a failed build under `[INFO]`.
-            if rule.programs or rule.tier in (Tier.USER, Tier.VERDICT) or not is_aside(line):
-                column = match.start - offset
-                hits.append(
-                    Hit(rule, RANKS[rule.tier], offset, line, column, match.text, match.captures)
-                )
-    return hits if len(hits) <= MAX_HITS else sorted(hits, key=attrgetter("rank"))[:MAX_HITS]
+def find_hits(searches: Sequence[Search | None], book: RuleBook) -> list[list[Hit]]:
+    """The hits of each search. One rule at a time, so that its automaton stays in the cache."""
+    worth_trying: defaultdict[int, list[tuple[bytes, list[Hit]]]] = defaultdict(list)
+    found: list[list[Hit]] = [[] for _ in searches]
+    for search, hits in zip(searches, found, strict=True):
+        if search:
+            for index in book.sieve.candidates(search.data):
+                programs = book.rules[index].programs
+                if not programs or not search.names.isdisjoint(programs):
+                    worth_trying[index].append((search.data, hits))
+    for index in sorted(worth_trying):
+        rule, pattern = book.rules[index], book.sieve.patterns[index]
+        for data, hits in worth_trying[index]:
+            if matches := list(islice(pattern.matches(data), MAX_MATCHES)):
+                hits += _hits(rule, matches, data)
+    return [
+        hits if len(hits) <= MAX_HITS else sorted(hits, key=attrgetter("rank"))[:MAX_HITS]
+        for hits in found
+    ]
+
+
+def _hits(rule: Rule, matches: list[Match], data: bytes) -> Iterator[Hit]:
+    if rule.unless and compiled(rule.unless).occurs_in(data):
+        return
+    del matches[KEPT_AT_EACH_END:-KEPT_AT_EACH_END]
+    for match in matches:
+        offset = data.rfind(b"\n", 0, match.start) + 1
+        line = _excerpt(data, offset, match.start)
+        # Maven announces even a failed build under `[INFO]`.
+        if rule.programs or rule.tier in (Tier.USER, Tier.VERDICT) or not is_aside(line):
+            column = match.start - offset
+            yield Hit(rule, RANKS[rule.tier], offset, line, column, match.text, match.captures)
 
 
 def is_aside(line: str) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from msgspec.structs import asdict
@@ -15,7 +16,7 @@ from logmine.classify.plan import Plan, plan_line
 from logmine.classify.rulebook import RuleBook
 from logmine.classify.schema import Tier
 from logmine.classify.stalls import find_stall
-from logmine.classify.transcript import Hit, clean, find_hits
+from logmine.classify.transcript import Hit, Search, clean, find_hits
 from logmine.records.call import Call, Reason, Status
 from logmine.records.verdict import Category, Invocation, Outcome, Verdict
 from logmine.shell.paths import FAILS, RUNS, SUCCEEDS
@@ -26,33 +27,59 @@ _SET_ASIDE = {
     Status.UNREPORTED: (Outcome.UNKNOWN, "unreported"),
     Status.NOT_RUN: (Outcome.NOT_RUN, Reason.DENIED.value),
 }
+_UNJUDGED = (Status.NOT_RUN, Status.PENDING)
 # Clients take a final exit 1 of these for an answer, and do not always log that they did.
 _PARDONED = frozenset(("grep", "egrep", "fgrep", "rg", "find", "diff", "test", "["))
 
 
 def classify(call: Call, book: RuleBook) -> Verdict:
-    if call.command is None or call.reason is Reason.MALFORMED:
-        return _tool_verdict(call, book)
-    plan = plan_line(call.command, call.shell or "bash", book)
-    if call.status in (Status.NOT_RUN, Status.PENDING):
+    return classify_all([call], book)[0]
+
+
+def classify_all(calls: Sequence[Call], book: RuleBook) -> list[Verdict]:
+    """Each step is taken for all calls in turn: staying in the cache saves a third of the time."""
+    plans = [
+        None
+        if call.command is None or call.reason is Reason.MALFORMED
+        else plan_line(call.command, call.shell or "bash", book)
+        for call in calls
+    ]
+    outputs = [clean(call.output) if call.output else b"" for call in calls]
+    found = find_hits(list(map(_search, calls, plans, outputs)), book)
+    return [
+        _shell_verdict(call, plan, data, hits, book) if plan else _tool_verdict(call, data, hits)
+        for call, plan, data, hits in zip(calls, plans, outputs, found, strict=True)
+    ]
+
+
+def _search(call: Call, plan: Plan | None, data: bytes) -> Search | None:
+    """None where no message could change the verdict."""
+    if not data or call.status in _UNJUDGED:
+        return None
+    if plan is None:
+        tool = call.tool or ""
+        return Search(data, frozenset((tool, tool.rpartition("__")[0], "@tool")))
+    if call.status is Status.SUCCEEDED and not may_hide_failure(plan, data, _ending(call, plan)):
+        return None
+    return Search(data, plan.names)
+
+
+def _shell_verdict(call: Call, plan: Plan, data: bytes, hits: list[Hit], book: RuleBook) -> Verdict:
+    if call.status in _UNJUDGED:
         return _set_aside(call, plan)
-    data = clean(call.output)
     if call.reason is Reason.NOT_STARTED:
         cause = Cause(
             Category.SHELL, "not_started", "status.not_started", unexplained(data).evidence
         )
         skipped = all_alike(plan, Outcome.NOT_RUN, "skipped")
         return Verdict(outcome=Outcome.ERROR, invocations=skipped, **asdict(cause))
-    ending = _ending(call, plan)
-    is_cleared = call.status is Status.SUCCEEDED and not may_hide_failure(plan, data, ending)
-    hits = find_hits(data, book, plan.names) if data and not is_cleared else []
     if call.status in (Status.TIMED_OUT, Status.RUNNING):
         stall = find_stall(call, plan, data, hits)
         return _verdict(call, plan, stall, book) if stall else _set_aside(call, plan)
-    is_plain = not hits and plan.runs_through and "$?" not in call.command
+    is_plain = not hits and plan.runs_through and "$?" not in (call.command or "")
     if call.status is Status.SUCCEEDED and is_plain:
         return _healthy(plan, all_alike(plan, Outcome.OK))
-    finding = Inquest(plan, data, ending, call.exit_code, book).hold(hits)
+    finding = Inquest(plan, data, _ending(call, plan), call.exit_code, book).hold(hits)
     if call.status is Status.UNREPORTED and not finding.failures:
         return _set_aside(call, plan)
     return _verdict(call, plan, finding, book)
@@ -123,17 +150,13 @@ def _tool_precedence(hit: Hit) -> tuple[bool, bool, bool, int, bool]:
     return rule.tier is not Tier.USER, not own_words, hit.offset > 0, hit.rank, not rule.programs
 
 
-def _tool_verdict(call: Call, book: RuleBook) -> Verdict:
+def _tool_verdict(call: Call, data: bytes, hits: list[Hit]) -> Verdict:
     """For a built-in or MCP tool, and for any call that the harness turned away."""
     if call.status is Status.SUCCEEDED:
         return _healthy_tool(call.tool)
-    tool = call.tool or ""
     if call.status in _SET_ASIDE:
         outcome, kind = _why_set_aside(call)
         return Verdict(outcome=outcome, kind=kind, program=call.tool)
-    data = clean(call.output)
-    server = tool.rpartition("__")[0]
-    hits = find_hits(data, book, frozenset((tool, server, "@tool")))
     hit = min(hits, key=_tool_precedence, default=None)
     if call.status is Status.TIMED_OUT:
         cause = Cause(Category.OTHER, "timeout", "status.timed_out")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ import msgspec
 from msgspec.structs import asdict
 
 from logmine.classify.rulebook import RuleBook, load_rulebook
-from logmine.classify.verdicts import classify
+from logmine.classify.verdicts import classify_all
 from logmine.records.call import Call
 from logmine.redact.calls import redact_call
 from logmine.store.loading import Judge
@@ -23,7 +24,7 @@ _TEXTS = ("command", "executed_command", "output")  # the readers have cut these
 
 
 def judge_with(rules: Path | None) -> Judge:
-    return partial(_judged_row, load_rulebook(rules))
+    return partial(_judged_rows, load_rulebook(rules))
 
 
 def storable(call: Call) -> Call:
@@ -33,8 +34,10 @@ def storable(call: Call) -> Call:
     return redact_call(call)
 
 
-def _judged_row(book: RuleBook, call: Call) -> bytes:
-    return row_line(call, None if call.tool is None else classify(call, book))
+def _judged_rows(book: RuleBook, calls: Sequence[Call]) -> Iterator[bytes]:
+    requests = [call for call in calls if call.tool is not None]
+    yield from map(row_line, requests, classify_all(requests, book))
+    yield from (row_line(call, None) for call in calls if call.tool is None)
 
 
 def _is_plain(call: Call) -> bool:

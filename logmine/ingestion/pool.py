@@ -21,20 +21,18 @@ from logmine.ingestion.jobs import Done, Job
 from logmine.store.loading import Judge
 
 _BYTES_WORTH_WORKERS = 24 * 2**20
-_MOST_WORKERS = 7
+_MOST_PROCESSES = 8
 
 
 @contextmanager
 def running(jobs: Sequence[Job], judge: Judge) -> Iterator[Iterator[Done]]:
     """Start the workers at once, and yield an iterator over the jobs as they finish."""
-    is_worth_it = sum(job.size for job in jobs) >= _BYTES_WORTH_WORKERS
-    count = min(_cores() - 1, len(jobs) - 1, _MOST_WORKERS) if is_worth_it else 0
     waiting = deque(jobs)
     answers: SimpleQueue[Done | Exception] = SimpleQueue()
     workers: list[subprocess.Popen[bytes]] = []
     feeders = []
     try:
-        for _ in range(count):
+        for _ in range(_worker_count(jobs)):
             workers.append(_start_worker())
             feeders.append(threading.Thread(target=_feed, args=(workers[-1], waiting, answers)))
             feeders[-1].start()
@@ -44,6 +42,20 @@ def running(jobs: Sequence[Job], judge: Judge) -> Iterator[Iterator[Done]]:
             worker.kill()
         for feeder in feeders:
             feeder.join()
+
+
+def most_processes() -> int:
+    return min(_cores(), _MOST_PROCESSES)
+
+
+def spare_cores(jobs: Sequence[Job]) -> int:
+    """Those that the workers leave to this process. More threads than that only add work."""
+    return _cores() - _worker_count(jobs)
+
+
+def _worker_count(jobs: Sequence[Job]) -> int:
+    is_worth_it = jobs and sum(job.size for job in jobs) >= _BYTES_WORTH_WORKERS
+    return min(most_processes(), len(jobs)) - 1 if is_worth_it else 0
 
 
 def _next_done(waiting: deque[Job], answers: SimpleQueue[Done | Exception], judge: Judge) -> Done:

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 Progress = Callable[[str, int, int], None]  # what is being done, bytes done, bytes in all
 
-_JOB_BYTES = 8 * 2**20
+_SMALLEST_JOB_BYTES = 4 * 2**20
+_JOB_BYTES = 48 * 2**20
 _SMALLEST_LOAD_BYTES = 8 * 2**20
 _LOAD_BYTES = 48 * 2**20  # of rows at a time: more is faster, but takes memory
 
@@ -62,7 +63,7 @@ def update_store(
 def _write(
     store: Path, logs: list[FoundFile], rules: Path | None, fingerprint: str, progress: Progress
 ) -> _Change:
-    from logmine.ingestion.pool import running
+    from logmine.ingestion.pool import running, spare_cores
     from logmine.store.draft import draft, write_lock
 
     judge = _lazy_judge(rules)
@@ -71,6 +72,7 @@ def _write(
         jobs = list(_reading_jobs(logs, rules, scratch))
         # The workers start first, and read while DuckDB is imported and the store is copied.
         with running(jobs, judge) as finished, draft(store, scratch) as connection:
+            loading.use_threads(connection, spare_cores(jobs))
             before = loading.calls_by_agent(connection)
             is_stale = snapshot.stored_fingerprint(connection) != fingerprint
             if is_stale:
@@ -111,19 +113,21 @@ def _lazy_judge(rules: Path | None) -> Judge:
 
     if rules:
         load()  # a mistake in a user's rules is reported before any work
-    return lambda call: load()(call)
+    return lambda calls: load()(calls)
 
 
 def _reading_jobs(logs: list[FoundFile], rules: Path | None, scratch: Path) -> Iterator[Job]:
-    """Largest first, so that the workers finish together."""
+    """Large jobs are more efficient, and small ones at the end let the workers finish together."""
+    from logmine.ingestion.pool import most_processes
+
     group: list[FoundFile] = []
-    size = 0
+    size, left, shares = 0, sum(log.size for log in logs), 2 * most_processes()
     for number, log in enumerate(sorted(logs, key=lambda log: -log.size), start=1):
         group.append(log)
         size += log.size
-        if size >= _JOB_BYTES or number == len(logs):
+        if size >= min(max(left // shares, _SMALLEST_JOB_BYTES), _JOB_BYTES) or number == len(logs):
             yield Job(logs=tuple(group), rules=rules, stem=scratch / f"rows-{number}", size=size)
-            group, size = [], 0
+            group, size, left = [], 0, left - size
 
 
 def _batches(

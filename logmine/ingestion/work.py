@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import msgspec
@@ -16,28 +16,37 @@ from logmine.records.call import Call
 from logmine.store.loading import Judge, KnownFile
 
 _ROW_FILE_BYTES = 16 * 2**20
+_BUFFER_BYTES = 2**17
+_CALLS_AT_ONCE = 4096  # are judged together, which is faster
 
 
 def do_job(job: Job, judge: Judge) -> Done:
     row_files: list[Path] = []
-    rows = bytearray()
+    unjudged: list[Call] = []
+
+    def write(calls: Sequence[Call]) -> None:
+        rows = iter(judge(calls))
+        for first in rows:
+            row_files.append(job.stem.with_name(f"{job.stem.name}-{len(row_files)}.json"))
+            with row_files[-1].open("wb", _BUFFER_BYTES) as file:
+                size = file.write(first)
+                while size < _ROW_FILE_BYTES and (row := next(rows, None)):
+                    size += file.write(row)
 
     def flush() -> None:
-        if rows:
-            row_files.append(job.stem.with_name(f"{job.stem.name}-{len(row_files)}.json"))
-            row_files[-1].write_bytes(rows)
-            rows.clear()
+        write(list(map(storable, unjudged)))
+        unjudged.clear()
 
     def keep(calls: Iterable[Call]) -> None:
         for call in calls:
-            rows.extend(judge(call))
-            if len(rows) > _ROW_FILE_BYTES:
+            unjudged.append(call)
+            if len(unjudged) == _CALLS_AT_ONCE:
                 flush()
 
     if job.dump:
-        keep(msgspec.json.Decoder(Call).decode_lines(job.dump.read_bytes()))
+        write(msgspec.json.Decoder(Call).decode_lines(job.dump.read_bytes()))
         job.dump.unlink()
-    files = [_read(log, lambda calls: keep(map(storable, calls))) for log in job.logs]
+    files = [_read(log, keep) for log in job.logs]
     flush()
     return Done(size=job.size, row_files=row_files, files=files)
 

@@ -19,7 +19,7 @@ from logmine.store.engine import exact_glob, fetch, run
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
 
-Judge = Callable[[Call], bytes]
+Judge = Callable[[Sequence[Call]], Iterable[bytes]]  # gives their rows
 _ROWS_A_DUMP = 8192
 
 
@@ -48,6 +48,10 @@ def known_files(connection: Connection) -> dict[str, KnownFile]:
 
 def calls_by_agent(connection: Connection) -> dict[str, int]:
     return dict(run(connection, "calls_by_agent").fetchall())
+
+
+def use_threads(connection: Connection, count: int) -> None:
+    connection.execute(f"SET threads = {count}")
 
 
 def add_rows(connection: Connection, files: Sequence[Path], scratch: Path, judge: Judge) -> None:
@@ -108,7 +112,7 @@ def _replace(connection: Connection, calls: list[Call], scratch: Path, judge: Ju
     if not calls:
         return
     file = scratch / "merged.json"
-    file.write_bytes(b"".join(map(judge, calls)))
+    file.write_bytes(b"".join(judge(calls)))
     _stage(connection, [file])
     for statement in ("delete_staged", "insert_calls", "insert_verdicts"):
         run(connection, statement)
