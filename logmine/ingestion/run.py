@@ -72,14 +72,14 @@ def _write(
         jobs = list(_reading_jobs(logs, rules, scratch))
         # The workers start first, and read while DuckDB is imported and the store is copied.
         with running(jobs, judge) as finished, draft(store, scratch) as connection:
-            loading.use_threads(connection, spare_cores(jobs))
             before = loading.calls_by_agent(connection)
             is_stale = snapshot.stored_fingerprint(connection) != fingerprint
             if is_stale:
                 _judge_again(connection, rules, scratch, judge, progress)
                 loading.stamp(connection, fingerprint)
-            for batch in _batches(finished, jobs, "Reading logs", progress, files):
-                loading.add_rows(connection, batch, scratch, judge)
+            with loading.on_threads(connection, spare_cores(jobs)):
+                for batch in _batches(finished, jobs, "Reading logs", progress, files):
+                    loading.add_rows(connection, batch, scratch, judge)
             read = [file.known for file in files if file.known]
             loading.finish(connection, read, scratch, judge)
             after = loading.calls_by_agent(connection)

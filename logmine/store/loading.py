@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -50,8 +51,11 @@ def calls_by_agent(connection: Connection) -> dict[str, int]:
     return dict(run(connection, "calls_by_agent").fetchall())
 
 
-def use_threads(connection: Connection, count: int) -> None:
+@contextmanager
+def on_threads(connection: Connection, count: int) -> Iterator[None]:
     connection.execute(f"SET threads = {count}")
+    yield
+    connection.execute("RESET threads")
 
 
 def add_rows(connection: Connection, files: Sequence[Path], scratch: Path, judge: Judge) -> None:
