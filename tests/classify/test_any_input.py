@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from logmine.classify.verdicts import classify, classify_all
 from logmine.records.call import Reason, Status
 from tests.classify.calls import BOOK, assert_coherent, run, shell_call, use_tool
 
@@ -29,6 +30,12 @@ def test_any_call_gets_a_coherent_verdict(line, output, status, reason, code, sh
     if reason not in (Reason.MALFORMED, Reason.NOT_STARTED):
         ending = {"status": status, "reason": reason, "exit_code": code}
         assert_coherent(shell_call(line, output, shell=shell, **ending))
+
+
+@given(st.lists(st.tuples(LINES, OUTPUTS, st.sampled_from(Status)), max_size=6))
+def test_a_verdict_does_not_depend_on_the_calls_judged_with_it(parts):
+    calls = [shell_call(line, output, status=status) for line, output, status in parts]
+    assert classify_all(calls, BOOK) == [classify(call, BOOK) for call in calls]
 
 
 @given(OUTPUTS)

@@ -5,6 +5,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import logmine
+from logmine.ingestion import work
 from tests.builder import Log
 from tests.running import contents, outcomes
 
@@ -42,6 +43,13 @@ def whole(tmp_path_factory):
     logmine.ingest(story().write(folder / "a.jsonl"), db=folder / "db")
     assert set(outcomes(folder / "db").values()) == {"error"}
     return contents(folder / "db")
+
+
+@pytest.mark.parametrize("size", [1, 3])
+def test_the_store_does_not_depend_on_the_size_of_a_batch(whole, tmp_path, monkeypatch, size):
+    monkeypatch.setattr(work, "_CALLS_AT_ONCE", size)
+    logmine.ingest(story().write(tmp_path / "a.jsonl"), db=tmp_path / "db")
+    assert contents(tmp_path / "db") == whole
 
 
 @st.composite
