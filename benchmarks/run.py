@@ -22,6 +22,7 @@ from pathlib import Path
 from synthetic import CALLS_A_SESSION, DAYS, START, write_sessions
 
 ROUNDS = 3
+RATIO_ROUNDS = 15  # single rounds scatter widely on a shared machine
 REALISTIC_PADDING = 12_000  # real logs hold about 13 kB for each call
 
 
@@ -42,7 +43,7 @@ def main(part: str | None = None, logs: str | None = None) -> None:
 
 def print_ratios(logs: Path, db: Path) -> None:
     rounds = []
-    for _ in range(ROUNDS):
+    for _ in range(RATIO_ROUNDS):
         db.unlink(missing_ok=True)
         rounds.append(
             {
@@ -53,10 +54,13 @@ def print_ratios(logs: Path, db: Path) -> None:
             }
         )
     size = sum(path.stat().st_size for path in logs.rglob("*.jsonl"))
-    print(f"| {size / 1e6:,.0f} MB of logs | seconds | ratio |\n| --- | --- | --- |")
+    print(f"| {size / 1e6:,.0f} MB of logs | seconds | ratio | range |\n| --- | --- | --- | --- |")
     for name in rounds[0]:
-        ratio = statistics.median(each[name] / each["plain script"] for each in rounds)
-        print(f"| {name} | {statistics.median(each[name] for each in rounds):.2f} | {ratio:.2f} |")
+        ratios = [each[name] / each["plain script"] for each in rounds]
+        print(
+            f"| {name} | {statistics.median(each[name] for each in rounds):.2f} "
+            f"| {statistics.median(ratios):.2f} | {min(ratios):.2f} to {max(ratios):.2f} |"
+        )
     print()
 
 
