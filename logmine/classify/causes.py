@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from operator import attrgetter
 
 from msgspec import Struct
 
 from logmine.classify.plan import Actor
 from logmine.classify.rulebook import RuleBook
 from logmine.classify.schema import Tier
+from logmine.classify.stack_traces import Thrower, thrower
 from logmine.classify.tokens import POINTS_TO_HELP, kind_and_token, suggestion_near
 from logmine.classify.transcript import Hit, line_at
 from logmine.classify.wording import read_complaint
@@ -28,6 +30,8 @@ _SHELL_STATUSES = {
     144: (Category.OTHER, "killed"),
 }
 _FEW_LINES = 6
+_REASON_REACH = 300
+_UNTELLING = (Category.WORKLOAD, Category.OTHER)
 _TROUBLE = re.compile(rb"(?i)error|fatal|fail")
 
 
@@ -88,8 +92,28 @@ def _stopped_at_once(line: str, runner: Actor, data: bytes) -> bool:
     return not is_script and data.count(b"\n") < _FEW_LINES and not line.startswith((">", "$"))
 
 
+def reason_behind(hit: Hit, hits: Sequence[Hit], actor: Actor, data: bytes) -> Hit:
+    """The lines after a bare `Error:`, or those of a stack trace, often give the cause."""
+    kind = hit.rule.kind
+    nearby = [other for other in hits if 0 < other.offset - hit.offset < _REASON_REACH]
+    reasons = []
+    if kind == "unclassified":
+        reasons = [other for other in nearby if other.rule.tier is Tier.CAUSE]
+        reasons += [other for other in nearby if other.rule.category is Category.LOGIC]
+    elif kind == "connection":  # `Unable to connect` also opens a refusal
+        reasons = [other for other in nearby if other.rule.category is Category.AUTH]
+    elif kind == "crash" and hit.rule.tier is Tier.VAGUE:
+        reasons = [other for other in hits if other.rule.tier is Tier.CAUSE]
+    elif kind == "traceback" and thrower(data, actor.identity.program) is Thrower.PROGRAM:
+        told = [other for other in hits if other.rule.category not in _UNTELLING]
+        reasons = sorted(told, key=attrgetter("rank"))
+    return reasons[0] if reasons else hit
+
+
 def refine(hit: Hit, actor: Actor, data: bytes) -> Cause | None:
     """A better cause than that of a rule which knows little more than that something failed."""
+    if hit.rule.kind == "crash" and thrower(data, actor.identity.program) is Thrower.GIVEN_CODE:
+        return Cause(Category.WORKLOAD, "traceback", "stack.given-code", hit.line)
     is_unread = hit.rule.kind == "unclassified" or hit.rule.id == POINTS_TO_HELP
     cause = _cause_of_wording(hit.line, actor, data) if is_unread else None
     is_kept = hit.rule.category is Category.OTHER or (cause and cause.category is hit.rule.category)

@@ -6,20 +6,24 @@ from collections.abc import Sequence
 
 from logmine.classify.blame import Charge, lay_charges
 from logmine.classify.broken_lines import find_broken_line
-from logmine.classify.causes import Cause, cause_of_hit, cause_of_status, overrule, refine
+from logmine.classify.causes import (
+    Cause,
+    cause_of_hit,
+    cause_of_status,
+    overrule,
+    reason_behind,
+    refine,
+)
 from logmine.classify.finding import Failure, Finding
 from logmine.classify.landmarks import find_landmarks
 from logmine.classify.plan import Actor, Plan
 from logmine.classify.rulebook import RuleBook
 from logmine.classify.scene import Scene
-from logmine.classify.schema import Tier
 from logmine.classify.signs import PLACED, SUITED, SUSPECTED, TIED
 from logmine.classify.transcript import Hit
 from logmine.records.verdict import Category
 from logmine.shell.flow import BACKGROUND, REPEATED
 from logmine.shell.paths import ANYTHING, FAILS, RUNS, SKIPPED, SUCCEEDS, Paths, trace
-
-_REASON_REACH = 300
 
 
 class Inquest:
@@ -138,7 +142,7 @@ class Inquest:
         """One message may show who failed, another why, and a third that it was the wrapper."""
         own = [other for other in self.charges if actor in other.actors]
         hit = own[0].hit if len(own[0].actors) > 1 and own[0].score < TIED else charge.hit
-        hit = _reason_behind(hit, self.hits)
+        hit = reason_behind(hit, self.hits, actor, self.data)
         layer = charge.layer
         if layer < 0 and charge.score < TIED and hit.rule.category is not Category.WORKLOAD:
             layer = max(other.layer for other in own)
@@ -230,19 +234,6 @@ class Inquest:
         after = ANYTHING if actor.command.setting & REPEATED else SKIPPED
         fates = fates[: actor.step + 1] + [after] * (len(fates) - actor.step - 1)
         return Finding(fates, self.failures, failure if self.failed else None)
-
-
-def _reason_behind(hit: Hit, hits: list[Hit]) -> Hit:
-    """The lines after a bare `Error:`, or those of a stack trace, often give the cause."""
-    if hit.rule.kind == "unclassified":
-        nearby = [other for other in hits if 0 < other.offset - hit.offset < _REASON_REACH]
-        reasons = [other for other in nearby if other.rule.tier is Tier.CAUSE]
-        reasons += [other for other in nearby if other.rule.category is Category.LOGIC]
-    elif hit.rule.kind == "crash" and hit.rule.tier is Tier.VAGUE:
-        reasons = [other for other in hits if other.rule.tier is Tier.CAUSE]
-    else:
-        return hit
-    return reasons[0] if reasons else hit
 
 
 def _workers(actors: Sequence[Actor]) -> list[Actor]:

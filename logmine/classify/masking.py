@@ -20,7 +20,8 @@ _SHORT_OUTPUT_BYTES = 2000
 _SHORT_OUTPUT_LINES = 12
 _ALARM = re.compile(
     r"(?i)\W{0,6}(?:[\w./-]{1,40}[:\]]? )?(?:error|fatal|err!|failed|failure|panic)\b"
-    r"|(?:[\w:]{1,20} ){1,3}error:|(?-i:\w{1,40}Error: |ERR_[A-Z]|E: |An error )"
+    r"|(?:[\w:]{1,20} ){1,3}error:|(?-i:[\w.]{1,80}Error: |ERR(?:_[A-Z]|! )|E: |An error )"
+    r"|[\w.-]{1,40}: (?-i:E\d{3,6}): "
     r"|.*\(HTTP [45]\d\d\)$|[\d /:-]{20}(?-i:ERROR|FATAL|CRITICAL)\b"
     r"|(?:\[[\w.-]{1,40}\] |\w{1,20} > )?"
     r"(?:[\u2716\u2717\u2718\u274c\u00d7]|(?:could not|couldn't|cannot|can't|unable to|failed to) )"
@@ -125,7 +126,8 @@ def _belies_success(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
         return not _displays(actor) or bool(hit.rule.programs)
     if actor.has("@runner") or _displays(actor) or hit.rule.tier is Tier.VAGUE:
         return False
-    is_filter = actor.command.setting & FED  # it may be passing its input on
+    reads_a_file = any(each.startswith("<") for each in actor.command.source.redirections)
+    is_filter = actor.command.setting & FED or reads_a_file  # it may be passing its input on
     return score >= TIED or (_is_alarm(hit, scene) and not is_filter)
 
 

@@ -69,7 +69,8 @@ def best_layer(hit: Hit, speakers: dict[str, str], actor: Actor) -> tuple[int, i
         launched = layers[index + 1]
         own = _score(hit, speakers, wrapper, layers[index][: -len(launched)], actor)
         is_its_rule = bool(hit.rule.programs) and score == UNFIT
-        if own > score and (own >= TIED or is_its_rule):
+        is_about_its_words = own >= MENTIONED and score == UNFIT
+        if own > score and (own >= TIED or is_its_rule or is_about_its_words):
             score, layer = own + MENTIONED * mentions(hit.line, launched[0]), index
     return score, layer
 

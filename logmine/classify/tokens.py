@@ -31,6 +31,7 @@ _LISTS_COMMANDS = re.compile(
     rb"(?im)^\W{0,4}(?:available )?(?:sub)?commands\b|[<\[](?:sub)?command[>\]]|\} \.\.\.$"
 )
 _CHOICES = re.compile(rb"(?i)\W{0,4}usage: \S{1,200} [<{\[(][\w-]{1,40} ?\|")
+_GROUP_USAGE = re.compile(rb"(?i)\W{0,4}usage: \S{1,200} ([\w-]{1,40}) [<\[](?:sub)?command")
 _EXACT_COUNT = re.compile(r"(?:requires|expected) (?:exactly )?(\d) arg")
 
 
@@ -44,12 +45,16 @@ def as_typed(hit: Hit, argv: Argv) -> str | None:
     words = argv[1:]
     token = captured_token(hit)
     if hit.rule.kind == "missing_argument":
-        return token and _flag_among(token, words)
+        # The token may be a whole entry of the help, such as `-o, --out <dir>`.
+        return token and _flag_among(
+            max(_FLAG_IN_PROSE.findall(token), key=len, default=token), words
+        )
     if token is None:
         return _value_of(hit.captures["flag"], words) if "flag" in hit.captures else None
     if hit.rule.kind in ("unknown_flag", "conflicting_flags"):
         return _flag_among(token, words)
-    for whole in (hit.captures["token"], token):
+    # A program that finds its subcommands on the PATH looks for `tool-show`.
+    for whole in (hit.captures["token"], token, token.removeprefix(f"{argv[0]}-")):
         if whole in words:
             return whole.partition("=")[0] if whole.startswith("--") else whole
     if hit.rule.kind == "unexpected_argument" and (flag := _flag_among(token, words)):
@@ -174,6 +179,9 @@ def _explain_usage(argv: Argv, usage: bytes) -> tuple[str, str | None]:
     unlisted = [flag for flag in flags if flag.startswith("--") and flag not in listed]
     word = _unlisted_word(argv, usage)
     if word and argv[1] == word and (_LISTS_COMMANDS.search(usage) or _CHOICES.match(usage)):
+        return "unknown_subcommand", word
+    group = _GROUP_USAGE.match(usage)
+    if group and argv[1:3] == (group[1].decode(), word):
         return "unknown_subcommand", word
     if unlisted:
         return "unknown_flag", unlisted[0] if len(unlisted) == 1 else None

@@ -32,6 +32,9 @@ _ASIDE = re.compile(
     r"(?!.*is not (?:an?|to|from) )"  # some parsers word a refusal as a warning
     r"|fatal: failed to (?:store|get): "  # git's credential helper, after which git goes on
 )
+# A flag in a help text, or a linter's finding: their words say nothing about the call.
+_DESCRIPTION = re.compile(rb" {1,12}+--?\w[^\n]{0,60}?  +\w|[\w./-]{1,300}+:\d++:\d++: ")
+_LOOSE = (Tier.CAUSE, Tier.GENERAL)
 _FRAME = " \t│┃|\u203a"
 
 
@@ -102,6 +105,8 @@ def _hits(rule: Rule, matches: list[Match], data: bytes) -> Iterator[Hit]:
     for match in matches:
         offset = data.rfind(b"\n", 0, match.start) + 1
         line = _excerpt(data, offset, match.start)
+        if rule.tier in _LOOSE and _DESCRIPTION.match(data, offset):
+            continue
         # Maven announces even a failed build under `[INFO]`.
         if rule.programs or rule.tier in (Tier.USER, Tier.VERDICT) or not is_aside(line):
             column = match.start - offset

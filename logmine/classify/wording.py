@@ -25,7 +25,7 @@ _DENIAL = re.compile(r"(?i)\b(?:no|not|cannot|unable to|missing|unknown)\b|n't\b
 _A_FLAG = re.compile(r"(?i)\b(?:option|flag|switch)\b")
 _WANTED_FLAG = re.compile(r"(?i)\b(?:wants|expects|expected|missing)(?: \w+){0,2} \W?(--\w[\w-]*+)")
 # `a.py:3`, `line 3`: the fault is in a file's content, wherever the file is named.
-_POSITION = re.compile(r"\.\w{1,8}[:(]\d|\bline \d")
+_POSITION = re.compile(r"\.\w{1,8}[:(]\d|file:\d|\bline \d")
 _NAMES_DATA = re.compile(r"[/ ]|\.[A-Za-z]\w{0,7}$")  # a path or a title, not a keyword
 
 
