@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from logmine.classify.masking import shows_failure
+from logmine.classify.masking import shows_content, shows_failure
 from logmine.classify.plan import Actor
 from logmine.classify.scene import Scene
 from logmine.classify.schema import RANKS, Tier
@@ -54,6 +54,9 @@ def _precedence(charge: Charge) -> tuple[bool, int, int, int]:
 
 
 def _charge(hit: Hit, scene: Scene) -> Charge | None:
+    is_bare_finding = hit.rule.tier is Tier.VAGUE and hit.rule.category is Category.WORKLOAD
+    if is_bare_finding and any(map(shows_content, scene.plan.actors)):
+        return None  # `grep -n` prints `file:3: text` too
     speakers = speakers_of(hit, scene.data)
     fits: list[tuple[int, int, Actor]] = []
     is_claimed = False  # as content, by a command that the message is about

@@ -20,7 +20,8 @@ _SHORT_OUTPUT_BYTES = 2000
 _SHORT_OUTPUT_LINES = 12
 _ALARM = re.compile(
     r"(?i)\W{0,6}(?:[\w./-]{1,40}[:\]]? )?(?:error|fatal|err!|failed|failure|panic)\b"
-    r"|(?:[\w:]{1,20} ){1,3}error:|(?-i:[\w.]{1,80}Error: |ERR(?:_[A-Z]|! )|E: |An error )"
+    r"|(?:[\w:]{1,20} ){1,3}error:|(?-i:ERR(?:_[A-Z]|! )|E: |An error )"
+    r"|(?-i:[\w.]{1,80}(?:Error|Exception|NotFound): )"
     r"|[\w.-]{1,40}: (?-i:E\d{3,6}): "
     r"|.*\(HTTP [45]\d\d\)$|[\d /:-]{20}(?-i:ERROR|FATAL|CRITICAL)\b"
     r"|(?:\[[\w.-]{1,40}\] |\w{1,20} > )?"
@@ -66,7 +67,7 @@ def shows_failure(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
         return False
     if rule.category is Category.SHELL or "word" in hit.captures:
         return score >= TIED or (
-            actor.step in scene.may_fail and not any(map(_shows_content, scene.plan.actors))
+            actor.step in scene.may_fail and not any(map(shows_content, scene.plan.actors))
         )
     return (
         not _is_quoted(hit, actor, scene)
@@ -128,7 +129,8 @@ def _belies_success(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
         return False
     reads_a_file = any(each.startswith("<") for each in actor.command.source.redirections)
     is_filter = actor.command.setting & FED or reads_a_file  # it may be passing its input on
-    return score >= TIED or (_is_alarm(hit, scene) and not is_filter)
+    may_be_content = is_filter or _others_show_content(actor, scene, at=hit.offset)
+    return score >= TIED or (_is_alarm(hit, scene) and not may_be_content)
 
 
 def _is_complaint(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
@@ -155,6 +157,8 @@ def _is_complaint(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
     if _is_known(hit) or hit.rule.kind == "crash":
         return True
     short = _is_short(scene.data)
+    if short and _is_closing_objection(hit, actor, scene):
+        return True
     if opens and short and _is_refusal(hit, score, actor, scene):
         return True
     return _is_alarm(hit, scene) and (opens or short or score >= MENTIONED)
@@ -261,6 +265,19 @@ def _opens_output(hit: Hit, actor: Actor, scene: Scene) -> bool:
     return not any(_displays(other) and not other.command.setting & FED for other in earlier)
 
 
+def _is_closing_objection(hit: Hit, actor: Actor, scene: Scene) -> bool:
+    """Whether its last line objects to the call, as after a help text that `tail` has cut."""
+    rule = hit.rule
+    if (
+        rule.category is not Category.INTERFACE
+        or rule.tier is Tier.VAGUE
+        or _RECORD.search(hit.line)
+    ):
+        return False
+    region = scene.regions[actor.step]
+    return hit.offset in region and b"\n" not in scene.data[hit.offset : region.stop].rstrip()
+
+
 def _is_preamble(line: bytes) -> bool:
     return not line or line.startswith(_ERROR_BOX) or is_aside(line[:40].decode(errors="ignore"))
 
@@ -268,13 +285,13 @@ def _is_preamble(line: bytes) -> bool:
 def _others_show_content(actor: Actor, scene: Scene, at: int | None = None) -> bool:
     return any(
         other is not actor
-        and _shows_content(other)
+        and shows_content(other)
         and (at is None or at in scene.regions[other.step])
         for other in scene.plan.actors
     )
 
 
-def _shows_content(actor: Actor) -> bool:
+def shows_content(actor: Actor) -> bool:
     """Whether it brings in text from elsewhere, such as a file or a log. A filter does not."""
     return (_displays(actor) and not actor.command.setting & FED) or _is_inline(actor)
 

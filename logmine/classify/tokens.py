@@ -53,8 +53,8 @@ def as_typed(hit: Hit, argv: Argv) -> str | None:
         return _value_of(hit.captures["flag"], words) if "flag" in hit.captures else None
     if hit.rule.kind in ("unknown_flag", "conflicting_flags"):
         return _flag_among(token, words)
-    # A program that finds its subcommands on the PATH looks for `tool-show`.
-    for whole in (hit.captures["token"], token, token.removeprefix(f"{argv[0]}-")):
+    bare = token.removeprefix(f"{argv[0]}-").removeprefix(f"{argv[0]} ")  # `tool-show`, `tool show`
+    for whole in (hit.captures["token"], token, bare):
         if whole in words:
             return whole.partition("=")[0] if whole.startswith("--") else whole
     if hit.rule.kind == "unexpected_argument" and (flag := _flag_among(token, words)):

@@ -129,3 +129,8 @@ def test_finds_a_hidden_failure_in_unfamiliar_words(command, output, expected):
 )
 def test_records_logs_and_progress_notes_are_no_failures(command, output):
     assert run(command, output).outcome == "ok"
+
+
+def test_a_match_of_grep_is_not_taken_for_a_neighbours_finding():
+    assert run("tidy notes.md", "notes.md:3: teh", 1).category == "workload"
+    assert run("grep -rn teh .; tidy notes.md", "notes.md:3: teh", 1).category == "other"

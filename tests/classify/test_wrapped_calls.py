@@ -1,6 +1,6 @@
 """Real runs of programs into known faults, wrapped as agents wrap them, and healthy decoys.
 
-These are the shorter calls of the blind rounds that logmine now gets right. They guard against
+These are the shorter calls of the blind sets that logmine gets right. They guard against
 regressions, and are no measure of accuracy.
 """
 
