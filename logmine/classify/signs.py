@@ -68,9 +68,8 @@ def best_layer(hit: Hit, speakers: dict[str, str], actor: Actor) -> tuple[int, i
     for index, wrapper in enumerate(actor.wrappers):
         launched = layers[index + 1]
         own = _score(hit, speakers, wrapper, layers[index][: -len(launched)], actor)
-        is_its_rule = bool(hit.rule.programs) and score == UNFIT
-        is_about_its_words = own >= MENTIONED and score == UNFIT
-        if own > score and (own >= TIED or is_its_rule or is_about_its_words):
+        points_to_wrapper = bool(hit.rule.programs) or own >= MENTIONED
+        if own > score and (own >= TIED or (score == UNFIT and points_to_wrapper)):
             score, layer = own + MENTIONED * mentions(hit.line, launched[0]), index
     return score, layer
 

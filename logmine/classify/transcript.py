@@ -104,9 +104,9 @@ def _hits(rule: Rule, matches: list[Match], data: bytes) -> Iterator[Hit]:
     del matches[KEPT_AT_EACH_END:-KEPT_AT_EACH_END]
     for match in matches:
         offset = data.rfind(b"\n", 0, match.start) + 1
-        line = _excerpt(data, offset, match.start)
         if rule.tier in _LOOSE and _DESCRIPTION.match(data, offset):
             continue
+        line = _excerpt(data, offset, match.start)
         # Maven announces even a failed build under `[INFO]`.
         if rule.programs or rule.tier in (Tier.USER, Tier.VERDICT) or not is_aside(line):
             column = match.start - offset
