@@ -45,10 +45,7 @@ def as_typed(hit: Hit, argv: Argv) -> str | None:
     words = argv[1:]
     token = captured_token(hit)
     if hit.rule.kind == "missing_argument":
-        # The token may be a whole entry of the help, such as `-o, --out <dir>`.
-        return token and _flag_among(
-            max(_FLAG_IN_PROSE.findall(token), key=len, default=token), words
-        )
+        return token and _flag_among(_long_flag(token) or token, words)
     if token is None:
         return _value_of(hit.captures["flag"], words) if "flag" in hit.captures else None
     if hit.rule.kind in ("unknown_flag", "conflicting_flags"):
@@ -61,6 +58,11 @@ def as_typed(hit: Hit, argv: Argv) -> str | None:
         return flag
     part = re.compile(rf"(?:^|^-[a-z]?|[=,:\s])(\.?{re.escape(token)})(?:$|[=,:\s])", re.IGNORECASE)
     return next((found[1] for word in words if (found := part.search(word))), None)
+
+
+def _long_flag(entry: str) -> str | None:
+    """`--out` for a whole entry of the help, such as `-o, --out <output-directory>`."""
+    return max(_FLAG_IN_PROSE.findall(entry), key=len, default=None)
 
 
 def _flag_among(token: str, words: Argv) -> str | None:
@@ -143,7 +145,7 @@ def _dashed(name: str) -> str:
 def _missing_name(token: str, line: str, data: bytes) -> str | None:
     """`--title` for `-t, --title <text>` or for the flag `title`, and `TITLE` for `<TITLE>`."""
     if token.startswith("-"):
-        return max(_FLAG.findall(token), key=len, default=None)
+        return _long_flag(token)
     is_flag = _ABOUT_A_FLAG.search(line) or f"--{token} ".encode() in data
     return _dashed(token) if is_flag and token[0].isalpha() else token.strip("<>[].") or None
 
