@@ -17,6 +17,7 @@ from logmine.classify.causes import (
 from logmine.classify.finding import Failure, Finding
 from logmine.classify.landmarks import find_landmarks
 from logmine.classify.plan import Actor, Plan
+from logmine.classify.predicates import has_said_yes
 from logmine.classify.rulebook import RuleBook
 from logmine.classify.scene import Scene
 from logmine.classify.signs import PLACED, SUITED, SUSPECTED, TIED
@@ -188,13 +189,14 @@ class Inquest:
         mapped = [a for a in suspects if self.book.exit_meaning(a.identity.paths, self.code)]
         if mapped and self.code not in (1, 2):
             return mapped
-        may_answer = self.code in (1, None)
+        may_answer, scene = self.code in (1, None), self._scene()
         unsigned = [
             actor
             for actor in suspects
             if not actor.has("@utility")
             or (actor.fails_quietly and (may_answer or not actor.has("@predicate")))
         ]
+        unsigned = [actor for actor in unsigned if not has_said_yes(actor, scene)]
         quiet = [actor for actor in unsigned if actor.fails_quietly or actor.has("@runner")]
         return quiet or unsigned
 

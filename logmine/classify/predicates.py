@@ -1,0 +1,28 @@
+"""Tell when `grep`, `test` and their like cannot be what stopped a line."""
+
+from __future__ import annotations
+
+import re
+
+from logmine.classify.plan import Actor
+from logmine.classify.scene import Scene
+
+_MUTE_ON_NO = frozenset(("grep", "egrep", "fgrep", "rg", "ag", "pgrep", "test", "[", "[["))
+_LOCATORS = frozenset(("which", "command"))
+_MUTE = frozenset(("cd", "export", "set", "unset", "sleep", "mkdir", "touch"))
+_PRINTS_ON_NO = re.compile(r"-[a-zA-Z]*[cL]|--(?:count|files-without|stats|json|passthr)")
+
+
+def has_said_yes(actor: Actor, scene: Scene) -> bool:
+    """Its no is silence, so text that no earlier command can have printed shows that it went on."""
+    program = actor.identity.program
+    after = max((step for step in scene.landmarks.seen if step < actor.step), default=-1)
+    earlier = (other for other in scene.plan.actors if after < other.step < actor.step)
+    if not all(other.identity.program in _MUTE for other in earlier):
+        return False
+    text = scene.data[scene.regions[actor.step].start :].strip()
+    if program in _LOCATORS:
+        return text.startswith(b"/") and sum(word[:1] != "-" for word in actor.argv[1:]) == 1
+    if program not in _MUTE_ON_NO or any(map(_PRINTS_ON_NO.match, actor.argv[1:])):
+        return False
+    return bool(text) and not text.startswith(f"{program}: ".encode())
