@@ -3,7 +3,7 @@ BIN := .venv/bin
 FIX := 2026-04-29T19:22:30+02:00
 SAMPLE := --tool lql --logs sample_logs
 
-.PHONY: demo test lint notebook docs benchmark
+.PHONY: demo test lint notebook docs weights accuracy benchmark
 
 demo: .venv/installed
 	$(BIN)/logmine report $(SAMPLE) --until 2026-04-29
@@ -23,6 +23,12 @@ notebook: .venv/installed-notebook
 
 docs: .venv/installed
 	$(BIN)/logmine schema --format markdown > docs/cli.md
+
+weights: .venv/installed-train
+	$(BIN)/python -m training.train
+
+accuracy: .venv/installed
+	$(BIN)/python -m training.score
 
 benchmark: .venv/installed
 	$(BIN)/python benchmarks/run.py

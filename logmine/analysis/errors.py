@@ -121,4 +121,7 @@ def _row(use: Use) -> FailedCall:
 
 
 def _is_unclassified(use: Use) -> bool:
-    return use.category is Category.OTHER and (use.rule or "fallback.").startswith("fallback.")
+    """A guess from the wording counts too: a rule would settle it."""
+    rule = use.rule or "fallback."
+    is_unexplained = use.category is Category.OTHER and rule.startswith("fallback.")
+    return is_unexplained or rule.startswith("wording.")

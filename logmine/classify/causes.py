@@ -12,9 +12,9 @@ from logmine.classify.plan import Actor
 from logmine.classify.rulebook import RuleBook
 from logmine.classify.schema import Tier
 from logmine.classify.stack_traces import Thrower, thrower
-from logmine.classify.tokens import POINTS_TO_HELP, kind_and_token, suggestion_near
+from logmine.classify.tokens import kind_and_token, suggestion_near
 from logmine.classify.transcript import Hit, line_at
-from logmine.classify.wording import read_complaint
+from logmine.classify.wording.reading import Reading
 from logmine.records.verdict import Category
 from logmine.shell.wrappers import Argv
 
@@ -29,7 +29,6 @@ _SHELL_STATUSES = {
     143: (Category.OTHER, "killed"),
     144: (Category.OTHER, "killed"),
 }
-_FEW_LINES = 6
 _REASON_REACH = 300
 _UNTELLING = (Category.WORKLOAD, Category.OTHER)
 _TROUBLE = re.compile(rb"(?i)error|fatal|fail")
@@ -70,26 +69,15 @@ def cause_of_status(actor: Actor | None, code: int | None, data: bytes, book: Ru
         return Cause(Category.WORKLOAD, "negative_answer", "exit.predicate")
     if actor and actor.has("@utility") and actor.fails_quietly and code in (1, 2):
         return Cause(Category.LOGIC, "not_found", "exit.silenced")  # why `2>/dev/null` is there
-    if actor and evidence and (cause := _cause_of_wording(evidence, actor, data)):
-        return cause
     if actor and actor.has("@runner") and evidence:
         return Cause(Category.WORKLOAD, "script_failed", "exit.runner", evidence)
     return unexplained(data)
 
 
-def _cause_of_wording(line: str, actor: Actor, data: bytes) -> Cause | None:
-    if actor.has("@runner") and not _stopped_at_once(line, actor, data):
-        return None
-    reading = read_complaint(line, actor.argv, actor.identity.subcommand)
-    if reading is None:
-        return None
-    return Cause(reading.category, reading.kind, reading.rule, line, reading.token)
-
-
-def _stopped_at_once(line: str, runner: Actor, data: bytes) -> bool:
-    """Whether a runner's complaint can be its own, and not a word from what it ran."""
-    is_script = runner.has("@interpreter") or runner.identity.subcommand == "run"
-    return not is_script and data.count(b"\n") < _FEW_LINES and not line.startswith((">", "$"))
+def cause_of_reading(reading: Reading) -> Cause:
+    category = reading.category
+    kind = reading.kind or ("unclassified" if category is Category.OTHER else "unspecified")
+    return Cause(category, kind, f"wording.{category}", reading.line, reading.token)
 
 
 def reason_behind(hit: Hit, hits: Sequence[Hit], actor: Actor, data: bytes) -> Hit:
@@ -110,14 +98,15 @@ def reason_behind(hit: Hit, hits: Sequence[Hit], actor: Actor, data: bytes) -> H
     return reasons[0] if reasons else hit
 
 
-def refine(hit: Hit, actor: Actor, data: bytes) -> Cause | None:
-    """A better cause than that of a rule which knows little more than that something failed."""
-    if hit.rule.kind == "crash" and thrower(data, actor.identity.program) is Thrower.GIVEN_CODE:
+def cause_by_frames(hit: Hit, actor: Actor, data: bytes) -> Cause | None:
+    """An installed program crashes in its own code, and gives a verdict on the user's."""
+    kind = hit.rule.kind
+    whose = thrower(data, actor.identity.program) if kind in ("crash", "traceback") else None
+    if kind == "crash" and whose is Thrower.GIVEN_CODE:
         return Cause(Category.WORKLOAD, "traceback", "stack.given-code", hit.line)
-    is_unread = hit.rule.kind == "unclassified" or hit.rule.id == POINTS_TO_HELP
-    cause = _cause_of_wording(hit.line, actor, data) if is_unread else None
-    is_kept = hit.rule.category is Category.OTHER or (cause and cause.category is hit.rule.category)
-    return cause if is_kept else None
+    if kind == "traceback" and whose is Thrower.PROGRAM:
+        return Cause(Category.OTHER, "crash", "stack.own-code", hit.line)
+    return None
 
 
 def overrule(hit: Hit, actor: Actor, code: int | None, data: bytes, book: RuleBook) -> Cause | None:
@@ -132,8 +121,7 @@ def overrule(hit: Hit, actor: Actor, code: int | None, data: bytes, book: RuleBo
     if rule.kind == "unclassified" and code in _SHELL_STATUSES:
         return cause_of_status(actor, code, hit.line.encode(), book)
     if rule.kind == "unclassified" and actor.has("@runner"):
-        script_failed = Cause(Category.WORKLOAD, "script_failed", "exit.runner", hit.line)
-        return refine(hit, actor, data) or script_failed
+        return Cause(Category.WORKLOAD, "script_failed", "exit.runner", hit.line)
     return None
 
 

@@ -8,19 +8,22 @@ from logmine.classify.blame import Charge, lay_charges
 from logmine.classify.broken_lines import find_broken_line
 from logmine.classify.causes import (
     Cause,
+    cause_by_frames,
     cause_of_hit,
     cause_of_status,
     overrule,
     reason_behind,
-    refine,
 )
 from logmine.classify.finding import Failure, Finding
 from logmine.classify.landmarks import find_landmarks
+from logmine.classify.overhearing import overhear
 from logmine.classify.plan import Actor, Plan
 from logmine.classify.predicates import has_said_yes
 from logmine.classify.rulebook import RuleBook
 from logmine.classify.scene import Scene
+from logmine.classify.second_opinion import reconsider
 from logmine.classify.signs import PLACED, SUITED, SUSPECTED, TIED
+from logmine.classify.stack_traces import thrower
 from logmine.classify.transcript import Hit
 from logmine.records.verdict import Category
 from logmine.shell.flow import BACKGROUND, REPEATED
@@ -64,6 +67,8 @@ class Inquest:
         if open_charges and not self.failures:  # a hidden failure that fits several programs
             charge = open_charges[0]
             return self._unblamed(list(charge.actors), cause_of_hit(charge.hit, self.data))
+        if not self.failures:
+            self._convict_by_wording()
         return self._finding()
 
     def _assume(self, facts: dict[int, int]) -> bool:
@@ -120,7 +125,13 @@ class Inquest:
             # Behind `&&`, the status may be that of an earlier command.
             has_failed = code and self.paths.fates[actor.step] == FAILS
             if has_failed and actor.step not in self.failures and not actor.has("@predicate"):
-                cause = cause_of_status(actor, code, self.data, self.book)
+                self.failures[actor.step] = self._failure_by_status(actor, code)
+
+    def _convict_by_wording(self) -> None:
+        scene = self._scene()
+        for actor in self.plan.actors:
+            cause = overhear(actor, scene, self.book)
+            if cause and self._assume({actor.step: FAILS}):
                 self.failures[actor.step] = Failure(actor, cause)
 
     def _rank_runs(self, actors: list[Actor]) -> list[Actor]:
@@ -147,17 +158,23 @@ class Inquest:
         layer = charge.layer
         if layer < 0 and charge.score < TIED and hit.rule.category is not Category.WORKLOAD:
             layer = max(other.layer for other in own)
-        if layer >= len(actor.wrappers):
+        has_started = layer >= 0 and thrower(self.data, actor.identity.program)
+        if has_started or layer >= len(actor.wrappers):
             layer = -1
         decides = self.failed and actor.step in self.paths.deciders and layer < 0
         cause = overrule(hit, actor, self.code, self.data, self.book) if decides else None
         if cause is None and layer < 0:
-            cause = refine(hit, actor, self.data)
+            cause = cause_by_frames(hit, actor, self.data)
         program = (*actor.wrappers, actor.identity)[layer].program
         argv = actor.command.layers[layer]
-        return Failure(
-            actor, cause or cause_of_hit(hit, self.data, program, argv, self.hits), layer
-        )
+        cause = cause or cause_of_hit(hit, self.data, program, argv, self.hits)
+        if layer < 0:
+            cause = reconsider(cause, actor, self._scene(), self.book)
+        return Failure(actor, cause, layer)
+
+    def _failure_by_status(self, actor: Actor, code: int | None) -> Failure:
+        cause = cause_of_status(actor, code, self.data, self.book)
+        return Failure(actor, reconsider(cause, actor, self._scene(), self.book))
 
     def _decide(self, open_charges: list[Charge]) -> Finding:
         """Find the command that gave the line its failing status."""
@@ -175,8 +192,7 @@ class Inquest:
         if len({actor.identity.program for actor in suspects}) == 1:
             actor = min(reversed(suspects), key=lambda actor: actor.has("@report"))
             self._assume({actor.step: FAILS})
-            failure = Failure(actor, cause_of_status(actor, self.code, self.data, self.book))
-            self.failures[actor.step] = failure
+            failure = self.failures[actor.step] = self._failure_by_status(actor, self.code)
             return self._finding(failure)
         causes = {cause_of_status(actor, self.code, self.data, self.book) for actor in suspects}
         cause = causes.pop() if len(causes) == 1 else None

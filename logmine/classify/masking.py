@@ -18,6 +18,7 @@ _ALARM_REACH = 1000  # further into its line than this, a match is part of some 
 _TERSE_OUTPUT_BYTES = 300
 _SHORT_OUTPUT_BYTES = 2000
 _SHORT_OUTPUT_LINES = 12
+_BANNER_LINES = 5
 _ALARM = re.compile(
     r"(?i)\W{0,6}(?:[\w./-]{1,40}[:\]]? )?(?:error|fatal|err!|failed|failure|panic)\b"
     r"|(?:[\w:]{1,20} ){1,3}error:|(?-i:ERR(?:_[A-Z]|! )|E: |An error )"
@@ -97,16 +98,20 @@ def _is_its_own_failure(hit: Hit, score: int, actor: Actor, scene: Scene) -> boo
 
 def _is_about_this_call(hit: Hit, actor: Actor) -> bool:
     """Help texts and quoted usage errors speak of arguments that the command was not given."""
-    asks_for_help = not _HELP.isdisjoint(actor.argv)
+    wants_help = asks_for_help(actor)
     if hit.rule.id == BARE_USAGE:
-        return len(actor.argv) > 1 and not asks_for_help
+        return len(actor.argv) > 1 and not wants_help
     if "token" not in hit.captures or hit.rule.kind == "missing_argument":
-        return not asks_for_help
-    may_relay = asks_for_help or _displays(actor) or actor.has("@report")
+        return not wants_help
+    may_relay = wants_help or _displays(actor) or actor.has("@report")
     if not may_relay and hit.rule.kind != "unknown_flag":
         return True
     words = actor.command.layers[0]
     return any("$" in word for word in words) or as_typed(hit, words) is not None
+
+
+def asks_for_help(actor: Actor) -> bool:
+    return not _HELP.isdisjoint(actor.argv)
 
 
 def _is_echo(hit: Hit, scene: Scene) -> bool:
@@ -121,7 +126,11 @@ def _is_echo(hit: Hit, scene: Scene) -> bool:
 
 def _belies_success(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
     """For a command that exited 0, it takes a short output that is plainly a complaint."""
-    if not _is_short(scene.data) or not _opens_output(hit, actor, scene):
+    if not _opens_output(hit, actor, scene):
+        return False
+    if hit.rule.tier is Tier.EXACT and hit.rule.kind == "unknown_flag" and score >= TIED:
+        return not shows_content(actor)  # its parser rejects a typed flag, and yet it exits 0
+    if not _is_short(scene.data):
         return False
     if hit.rule.tier is Tier.USER:
         return not _displays(actor) or bool(hit.rule.programs)
@@ -144,6 +153,8 @@ def _is_complaint(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
         is_plain = _is_alarm(hit, scene) or (_is_short(scene.data) and not _displays(actor))
         if is_plain and (as_typed(hit, actor.argv) or "").startswith("--"):
             return True  # no content happens to reject the very flag that was typed
+    if hit.rule.id == BARE_USAGE and score >= NAMED and _follows_a_banner(hit, actor, scene):
+        return not (near_content or actor.has("@runner") or _displays(actor))
     if score >= NAMED and not near_content and _is_signed_refusal(hit, actor, scene):
         return True
     if actor.has("@report") and not opens and score < MENTIONED:
@@ -162,6 +173,11 @@ def _is_complaint(hit: Hit, score: int, actor: Actor, scene: Scene) -> bool:
     if opens and short and _is_refusal(hit, score, actor, scene):
         return True
     return _is_alarm(hit, scene) and (opens or short or score >= MENTIONED)
+
+
+def _follows_a_banner(hit: Hit, actor: Actor, scene: Scene) -> bool:
+    start = scene.regions[actor.step].start
+    return start < hit.offset and scene.data.count(b"\n", start, hit.offset) <= _BANNER_LINES
 
 
 def _is_signed_refusal(hit: Hit, actor: Actor, scene: Scene) -> bool:

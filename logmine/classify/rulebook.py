@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from logmine.classify.patterns import Sieve
 from logmine.classify.rulefile import mistake, read_builtin, read_users
 from logmine.classify.schema import ExitMeaning, Program, Rule, RulesFile
+from logmine.classify.wording.weights import Weights, load_weights
 from logmine.records.verdict import Category
 from logmine.shell.wrappers import Wrapper
 
@@ -22,6 +23,7 @@ class RuleBook:
 
     def __init__(self, builtin: Sequence[RulesFile], user: RulesFile) -> None:
         self.rules: tuple[Rule, ...] = tuple(r for file in (user, *builtin) for r in file.rule)
+        self.built_in = {rule.id: rule for file in builtin for rule in file.rule}
         self.programs: dict[str, Program] = {}
         self.canonical: dict[str, str] = {}
         self.exit_codes: dict[tuple[str, int], ExitMeaning] = {}
@@ -62,6 +64,10 @@ class RuleBook:
     def sieve(self) -> Sieve:
         """The rules' patterns, in the order of `rules`."""
         return Sieve(rule.pattern for rule in self.rules)
+
+    @cached_property
+    def weights(self) -> Weights:
+        return load_weights()
 
 
 def load_rulebook(user_file: Path | None = None) -> RuleBook:

@@ -35,6 +35,14 @@ _GROUP_USAGE = re.compile(rb"(?i)\W{0,4}usage: \S{1,200} ([\w-]{1,40}) [<\[](?:s
 _EXACT_COUNT = re.compile(r"(?:requires|expected) (?:exactly )?(\d) arg")
 
 
+def flags_in(prose: str) -> list[str]:
+    return _FLAG_IN_PROSE.findall(prose)
+
+
+def quoted_words(prose: str) -> list[str]:
+    return _QUOTED_WORD.findall(prose)
+
+
 def captured_token(hit: Hit) -> str | None:
     token = hit.captures.get("token")
     return token and (token.rstrip(_PUNCTUATION).lstrip("'\"`(") or token)
@@ -62,7 +70,7 @@ def as_typed(hit: Hit, argv: Argv) -> str | None:
 
 def _long_flag(entry: str) -> str | None:
     """`--out` for a whole entry of the help, such as `-o, --out <output-directory>`."""
-    return max(_FLAG_IN_PROSE.findall(entry), key=len, default=None)
+    return max(flags_in(entry), key=len, default=None)
 
 
 def _flag_among(token: str, words: Argv) -> str | None:
@@ -81,7 +89,7 @@ def _flag_among(token: str, words: Argv) -> str | None:
 
 
 def _value_of(flags: str, words: Argv) -> str | None:
-    names = _FLAG_IN_PROSE.findall(flags) or [f"--{flags}", f"-{flags}"]
+    names = flags_in(flags) or [f"--{flags}", f"-{flags}"]
     for word, following in zip(words, (*words[1:], None), strict=False):
         flag, equals, value = word.partition("=")
         if flag in names:
@@ -99,7 +107,8 @@ def kind_and_token(hit: Hit, argv: Argv, data: bytes) -> tuple[str, str | None]:
     token = as_typed(hit, argv)
     if token is None and kind != "missing_argument" and (named := _named_argument(hit, argv)):
         return named
-    token = token or captured_token(hit)
+    if token is None and not _is_stray(hit, argv):
+        token = captured_token(hit)
     if token is None:
         if kind == "unknown_subcommand":
             is_nested = len(argv) > 2 and _ABOUT_A_SECOND_WORD.search(hit.line)
@@ -115,11 +124,18 @@ def kind_and_token(hit: Hit, argv: Argv, data: bytes) -> tuple[str, str | None]:
     return "unknown_subcommand" if _is_in_a_commands_place(token, argv, data) else kind, token
 
 
+def _is_stray(hit: Hit, argv: Argv) -> bool:
+    """Whether a general pattern caught a word of the message, as none that was typed fits it."""
+    token, line = captured_token(hit) or "", " ".join(argv)
+    is_loose = hit.rule.tier is Tier.GENERAL and hit.rule.kind != "missing_argument"
+    return is_loose and "$" not in line and token.lower() not in line.lower()
+
+
 def _named_argument(hit: Hit, argv: Argv) -> tuple[str, str] | None:
     """The kind and token, where the pattern caught no argument but its line repeats one."""
     kind, words = hit.rule.kind, argv[1:]
     typed = {word.partition("=")[0] for word in words}
-    flag = next((flag for flag in _FLAG_IN_PROSE.findall(hit.line) if flag in typed), None)
+    flag = next((flag for flag in flags_in(hit.line) if flag in typed), None)
     if kind == "unknown_flag":
         undashed = (f"--{word}" for word in _WORD.findall(hit.line)[::-1])
         flag = flag or next((flag for flag in undashed if flag in typed), None)
@@ -128,7 +144,7 @@ def _named_argument(hit: Hit, argv: Argv) -> tuple[str, str] | None:
         return None
     if kind not in ("invalid_value", "unexpected_argument", "unknown_subcommand"):
         return None
-    quoted = [word for word in _QUOTED_WORD.findall(hit.line) if word in words]
+    quoted = [word for word in quoted_words(hit.line) if word in words]
     if operand := next((word for word in quoted if not word.startswith("-")), None):
         is_command = kind == "invalid_value" and operand == words[0] and operand.isalpha()
         return "unknown_subcommand" if is_command else kind, operand

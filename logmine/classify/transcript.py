@@ -30,10 +30,12 @@ _STARTUP = re.compile(rb"\S{0,200}(?:shell-snapshots/|/\.(?:bash|zsh|z?profile))
 _ASIDE = re.compile(
     r"(?i)(?:[\d /:-]{20})?\W{0,4}(?:npm )?(?:warn|warning|hint|note|notice|info|debug|tip)\b"
     r"(?!.*is not (?:an?|to|from) )"  # some parsers word a refusal as a warning
+    r"|npm error A complete log|\(node:\d+\) |\(Use `node --trace|\S{1,300}:\d+: \w*Warning: "
     r"|fatal: failed to (?:store|get): "  # git's credential helper, after which git goes on
 )
 # A flag in a help text, or a linter's finding: their words say nothing about the call.
-_DESCRIPTION = re.compile(rb" {1,12}+--?\w[^\n]{0,60}?  +\w|[\w./-]{1,300}+:\d++:\d++: ")
+_DESCRIPTION = re.compile(rb" {1,12}+--?\w[^\n]{0,60}?(?:  +|\t)\w|[\w./-]{1,300}+:\d++:\d++: ")
+_AFTER_A_HUNK = re.compile(rb"\n[^ +\\\n-]")
 _LOOSE = (Tier.CAUSE, Tier.GENERAL)
 _FRAME = " \t│┃|\u203a"
 
@@ -104,13 +106,19 @@ def _hits(rule: Rule, matches: list[Match], data: bytes) -> Iterator[Hit]:
     del matches[KEPT_AT_EACH_END:-KEPT_AT_EACH_END]
     for match in matches:
         offset = data.rfind(b"\n", 0, match.start) + 1
-        if rule.tier in _LOOSE and _DESCRIPTION.match(data, offset):
+        if rule.tier in _LOOSE and (_DESCRIPTION.match(data, offset) or _is_diff(data, offset)):
             continue
         line = _excerpt(data, offset, match.start)
         # Maven announces even a failed build under `[INFO]`.
         if rule.programs or rule.tier in (Tier.USER, Tier.VERDICT) or not is_aside(line):
             column = match.start - offset
             yield Hit(rule, RANKS[rule.tier], offset, line, column, match.text, match.captures)
+
+
+def _is_diff(data: bytes, offset: int) -> bool:
+    """Whether the line lies in a hunk."""
+    hunk = data.rfind(b"\n@@ -", 0, offset)
+    return hunk >= 0 and not _AFTER_A_HUNK.search(data, hunk + 1, offset + 1)
 
 
 def is_aside(line: str) -> bool:

@@ -12,6 +12,7 @@ from logmine.classify.finding import Failure, Finding
 from logmine.classify.inquest import Inquest
 from logmine.classify.invocations import all_alike, judge_invocations
 from logmine.classify.masking import may_hide_failure
+from logmine.classify.overhearing import may_be_overheard
 from logmine.classify.plan import Plan, plan_line
 from logmine.classify.rulebook import RuleBook
 from logmine.classify.schema import Tier
@@ -77,7 +78,7 @@ def _shell_verdict(call: Call, plan: Plan, data: bytes, hits: list[Hit], book: R
         stall = find_stall(call, plan, data, hits)
         return _verdict(call, plan, stall, book) if stall else _set_aside(call, plan)
     is_plain = not hits and plan.runs_through and "$?" not in (call.command or "")
-    if call.status is Status.SUCCEEDED and is_plain:
+    if call.status is Status.SUCCEEDED and is_plain and not (data and may_be_overheard(plan)):
         return _healthy(plan, all_alike(plan, Outcome.OK))
     finding = Inquest(plan, data, _ending(call, plan), call.exit_code, book).hold(hits)
     if call.status is Status.UNREPORTED and not finding.failures:

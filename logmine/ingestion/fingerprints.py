@@ -9,7 +9,7 @@ from pathlib import Path
 from logmine.failure import ErrorKind, LogmineError
 
 _PACKAGE = Path(__file__).parent.parent
-_SOURCES = (".py", ".toml", ".sql")
+_SOURCES = (".py", ".toml", ".json", ".sql")
 
 
 def readers_fingerprint() -> str:

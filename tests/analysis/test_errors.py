@@ -49,6 +49,12 @@ def test_messages_that_no_rule_explains_are_gathered():
     assert [group.message for group in listed().unclassified] == ["flux is low"]
 
 
+def test_a_guess_from_the_wording_is_among_them():
+    guess = use("tix pop", "logic", rule="wording.logic", evidence="no drafts")
+    known = use("tix get", "logic", rule="general.not-found", evidence="not found")
+    assert [group.message for group in listed([guess, known]).unclassified] == ["no drafts"]
+
+
 @given(any_uses)
 def test_each_figure_of_a_report_leads_to_as_many_calls(uses):
     report = build_report("tix", uses, scope=Scope())

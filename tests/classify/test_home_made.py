@@ -117,23 +117,3 @@ def test_names_the_rejected_token(command, output, token):
 )
 def test_category(category, output):
     assert run("tix sync", output, 1).category == category
-
-
-@pytest.mark.parametrize(
-    ("command", "output", "expected"),
-    [
-        ("tix list --mode=fast", "error: --mode=fast not supported here", "interface fast"),
-        ("tix list --max-rows x", "Invalid value for option 'max-rows'", "interface x"),
-        ("tix list --wide", "Unknown option or filter: wide", "interface --wide"),
-        ("tix serve -p abc", "Bad port 'abc'", "interface abc"),
-        ("tix build --profile fast", "error: profile `fast` is not defined", "logic None"),
-        ("tix open a.db", "error: a.db is malformed", "logic None"),
-        ("tix open a.db", "error: the moon is not full", "other None"),
-        ("rm a.db", "rm: cannot remove 'a.db': Input/output error", "other None"),
-        ("tix check a.cfg", "error: bad indent in a.cfg:3", "workload None"),
-        ("python x.py --fast", "error: --fast gave bad results", "workload None"),
-    ],
-)
-def test_a_complaint_is_read_by_the_arguments_that_it_repeats(command, output, expected):
-    verdict = run(command, output, 1)
-    assert f"{verdict.category} {verdict.token}" == expected

@@ -131,6 +131,22 @@ def test_records_logs_and_progress_notes_are_no_failures(command, output):
     assert run(command, output).outcome == "ok"
 
 
+def test_error_text_in_a_diff_is_not_the_cause():
+    diff = "--- a.log\n+++ b.log\n@@ -1,2 +1,2 @@\n connection refused\n+permission denied"
+    assert run("tidy --diff a.log", diff, 1).category not in ("api", "auth")
+    assert run("tidy --diff a.log", f"{diff}\nError: permission denied", 1).category == "auth"
+
+
+def test_a_usage_text_under_a_banner_shows_a_masked_failure():
+    output = "press 2.1\nAll rights reserved\nUsage: press [-q] FILE\n" + "  -q  quiet\n" * 20
+    verdict = run("press --pages 1 a.pdf | head -30", output)
+    assert (verdict.masked, verdict.token) == (True, "--pages")
+
+
+def test_a_parser_that_rejects_a_flag_is_believed_despite_exit_0():
+    assert run("spell lint --fix a.md", "error: unknown option '--fix'").token == "--fix"
+
+
 def test_a_match_of_grep_is_not_taken_for_a_neighbours_finding():
     assert run("tidy notes.md", "notes.md:3: teh", 1).category == "workload"
     assert run("grep -rn teh .; tidy notes.md", "notes.md:3: teh", 1).category == "other"

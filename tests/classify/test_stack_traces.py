@@ -43,6 +43,17 @@ def test_a_runners_own_exception_is_read_by_its_message(files, category):
     assert run("npx tidy check --config tidy.js", output, 1).category == category
 
 
+def test_the_program_behind_python_m_is_blamed_for_its_own_exception():
+    trace = python_trace("OSError: No such file: 'a'", "<frozen runpy>", f"{PACKAGES}/press/cli.py")
+    verdict = run("python -m press a", trace, 1)
+    assert (verdict.program, verdict.category) == ("press", "logic")
+
+
+def test_a_runners_own_bug_is_no_verdict_on_the_users_code():
+    trace = python_trace("KeyError: 'x'", "/home/dev/.venv/bin/tidy", f"{PACKAGES}/neat/cli.py")
+    assert run("tidy check", trace, 1).rule == "stack.own-code"
+
+
 def test_the_end_of_a_trace_shows_a_masked_failure():
     trace = python_trace("bus.errors.LinkError: Connection refused", f"{PACKAGES}/bus/link.py")
     verdict = run("bus send hello 2>&1 | tail -3", trace.partition("\n")[2])

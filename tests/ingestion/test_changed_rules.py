@@ -14,7 +14,7 @@ RULES = """
 id = "tix.frozen"
 category = "auth"
 kind = "frozen"
-pattern = 'the vault is frosty'
+pattern = 'the moon is frosty'
 """
 VERDICT = "SELECT category, rule FROM calls"
 
@@ -27,7 +27,7 @@ def rules(tmp_path):
 
 @pytest.fixture
 def store(tmp_path, db):
-    log = Log().bash("tix show T-1", "the vault is frosty", exit=1).write(tmp_path / "a.jsonl")
+    log = Log().bash("tix show T-1", "the moon is frosty", exit=1).write(tmp_path / "a.jsonl")
     logmine.ingest(log, db=db)
     log.unlink()
     return db
@@ -48,7 +48,7 @@ def test_the_users_own_file_is_found_and_its_edits_are_noticed(store):
 
 
 def test_an_ingest_under_new_rules_judges_the_old_calls_too(store, rules, tmp_path):
-    later = Log("s2").bash("tix list", "the vault is frosty", exit=1).write(tmp_path / "b.jsonl")
+    later = Log("s2").bash("tix list", "the moon is frosty", exit=1).write(tmp_path / "b.jsonl")
     assert logmine.ingest(later, db=store, rules=rules).reclassified
     assert rows(store, VERDICT, rules=rules) == [("auth", "tix.frozen")] * 2
 

@@ -1,0 +1,70 @@
+"""Turn examples into the terms and labels that the weights are fitted to."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from hashlib import blake2b
+from typing import NamedTuple
+
+import msgspec
+
+from logmine.classify.landmarks import find_landmarks
+from logmine.classify.plan import plan_line
+from logmine.classify.rulebook import RuleBook, load_rulebook
+from logmine.classify.scene import Scene
+from logmine.classify.speech import sole_speech
+from logmine.classify.transcript import clean
+from logmine.classify.wording.message import find_message
+from logmine.classify.wording.reading import terms_of
+from logmine.classify.wording.weights import HEALTHY
+from training.examples import Example
+
+RECORDED_WORTH = 2  # synthetic examples
+
+
+class Sample(NamedTuple):
+    terms: list[str]
+    category: str
+    kind: str | None
+    worth: int
+
+
+def make_samples(recorded: Sequence[Example], synthetic: Sequence[Example]) -> list[Sample]:
+    book = load_rulebook()
+    return [
+        Sample(sorted(terms), each.category or HEALTHY, each.kind or _kind_by_token(each), worth)
+        for examples, worth in ((recorded, RECORDED_WORTH), (synthetic, 1))
+        for each in examples
+        for terms in _terms(each, book)
+    ]
+
+
+def digest(samples: list[Sample]) -> str:
+    """Kept beside the weights, so that a test can tell when they are stale."""
+    return blake2b(msgspec.json.encode(samples), digest_size=8).hexdigest()
+
+
+def _terms(example: Example, book: RuleBook) -> Iterator[set[str]]:
+    """Nothing if the shell spoke, or if another command may have."""
+    plan, data = plan_line(example.command, "bash", book), clean(example.output)
+    blamed = (actor for actor in plan.actors if actor.identity.program == example.program)
+    if example.category != "shell" and (actor := next(blamed, plan.main)):
+        landmarks = find_landmarks(plan, data)
+        regions = landmarks.regions(len(plan.flow.commands), len(data))
+        scene = Scene(plan, data, landmarks, frozenset(), frozenset(), regions)
+        message = find_message(sole_speech(actor, scene))
+        if message.lines:
+            yield terms_of(message, actor)[0]
+
+
+def _kind_by_token(example: Example) -> str | None:
+    """Recorded examples have no kind, but the place of the token often shows it."""
+    token = example.token
+    if not token or example.category != "interface":
+        return None
+    if token.startswith("-"):
+        return "unknown_flag"
+    if re.search(rf" --?\w[\w-]*[ =]\W?{re.escape(token)}", example.command):
+        return "invalid_value"
+    return "unknown_subcommand" if f"{example.program} {token}" in example.command else None
