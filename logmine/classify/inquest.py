@@ -16,7 +16,7 @@ from logmine.classify.causes import (
 )
 from logmine.classify.finding import Failure, Finding
 from logmine.classify.landmarks import find_landmarks
-from logmine.classify.overhearing import overhear
+from logmine.classify.overhearing import may_be_overheard, overhear
 from logmine.classify.plan import Actor, Plan
 from logmine.classify.predicates import has_said_yes
 from logmine.classify.rulebook import RuleBook
@@ -67,7 +67,7 @@ class Inquest:
         if open_charges and not self.failures:  # a hidden failure that fits several programs
             charge = open_charges[0]
             return self._unblamed(list(charge.actors), cause_of_hit(charge.hit, self.data))
-        if not self.failures:
+        if not self.failures and may_be_overheard(self.plan, self.data):
             self._convict_by_wording()
         return self._finding()
 

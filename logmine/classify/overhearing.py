@@ -10,6 +10,7 @@ import re
 
 from logmine.classify.causes import Cause, cause_of_reading
 from logmine.classify.masking import asks_for_help
+from logmine.classify.patterns import compiled
 from logmine.classify.plan import Actor, Plan
 from logmine.classify.rulebook import RuleBook
 from logmine.classify.scene import Scene
@@ -25,24 +26,25 @@ _ANSWERING = ("@utility", "@display", "@report", "@fetcher", "@relay", "@interpr
 _RELAYING_VERBS = ("run", "exec", "get")
 _JSON = re.compile(r'\s*+[\[{]\s*+["{]')
 _ALARM = re.compile(r"(?:[\w.-]{1,40}: )?(?:[Ee]rror|ERROR|[Ff]atal|FATAL): ")
-_OBJECTION = re.compile(
-    r"(?i)\b(?:no|not|cannot|unable|un(?:known|recogni[sz]ed|supported|expected|defined)|invalid"
-    r"|illegal|bad|wrong|missing|requires?d?|must|should|need(?:s|ed)?|only|already|neither|too"
-    r"|fail(?:ed|ure|s)?|fatal|denied|refused|expected)\b|n't\b|erro|exception"
-)
+_OBJECTION = r"""
+(?i)\b(?:no|not|cannot|unable|un(?:known|recogni[sz]ed|supported|expected|defined)|invalid)\b
+(?i)\b(?:illegal|bad|wrong|missing|requires?d?|must|should|need(?:s|ed)?|only|already|neither)\b
+(?i)\b(?:too|fail(?:ed|ure|s)?|fatal|denied|refused|expected)\b|n't\b|erro|exception
+"""
+_ANY_SIGN = _OBJECTION + r"(?i:\bfail|violation|problem)|: [A-Z]+\d+ "
 _FAILED_CHECK = re.compile(
     r"(?i)(?<!\b0 )(?<!\bno )(?:error|\bfail|violation|problems?$)|: (?-i:[A-Z]+\d+) "
 )
 _FINDING = re.compile(r"[\w./-]{1,300}\.\w{1,8}:\d++:(?:\d++:)? (?!warning|note)")
 
 
-def may_be_overheard(plan: Plan) -> bool:
+def may_be_overheard(plan: Plan, data: bytes) -> bool:
     """A quick look at a successful line. It errs towards True."""
     stops_the_line = len(plan.flow.commands) + 1
     return any(
         plan.flow.on_failure[actor.step] != stops_the_line and _is_audible(actor)
         for actor in plan.actors
-    )
+    ) and compiled(_ANY_SIGN).occurs_in(data)
 
 
 def overhear(actor: Actor, scene: Scene, book: RuleBook) -> Cause | None:
@@ -50,12 +52,14 @@ def overhear(actor: Actor, scene: Scene, book: RuleBook) -> Cause | None:
     if not text or _JSON.match(text) or speaks_for_its_subject(actor, text):
         return None
     message = _complaint(text)
-    if message is None:
+    if message is None or not compiled(_ANY_SIGN).occurs_in("\n".join(message.lines).encode()):
         return None
     reading = read_message(message, actor, book.weights)
-    # A checker also prints warnings when it passes.
-    sign = _FAILED_CHECK if reading.category is Category.WORKLOAD else _OBJECTION
-    if reading.health >= _HEALTHY or not sign.search(reading.line):
+    if reading.category is Category.WORKLOAD:  # a checker also prints warnings when it passes
+        has_sign = bool(_FAILED_CHECK.search(reading.line))
+    else:
+        has_sign = compiled(_OBJECTION).occurs_in(reading.line.encode())
+    if reading.health >= _HEALTHY or not has_sign:
         return None
     if reading.is_sure:
         return cause_of_reading(reading)

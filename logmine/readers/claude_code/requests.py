@@ -6,6 +6,8 @@ import re
 from functools import lru_cache
 from typing import Any
 
+from msgspec.structs import replace
+
 from logmine.readers.arguments import is_unique
 from logmine.readers.claude_code import AGENT
 from logmine.readers.claude_code.shapes import Block, Message, Record, Usage
@@ -30,7 +32,7 @@ def requested_call(record: Record, message: Message, block: Block) -> Call:
         marks = [record.uuid, record.timestamp, message.id, block.name, arguments]
         key = stable_id(AGENT, block.id, as_json(marks))
     forked_from = record.forked_from.session_id if record.forked_from else None
-    return Call(
+    call = Call(
         id=key,
         agent=AGENT,
         call_id=block.id,
@@ -46,6 +48,9 @@ def requested_call(record: Record, message: Message, block: Block) -> Call:
         project=project_of(record.cwd),
         model=message.model or None,
         version=record.version or None,
+    )
+    return replace(  # in two steps, as CPython passes over 15 keywords three times as slowly
+        call,
         input_chars=_size(arguments),
         input_tokens=(usage.input_tokens or 0) + (usage.cache_creation_input_tokens or 0),
         cached_tokens=usage.cache_read_input_tokens or 0,
