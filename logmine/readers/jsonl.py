@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import re
 from codecs import BOM_UTF8
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -40,15 +40,9 @@ def records(
     path: Path, reading: Reading, decoder: msgspec.json.Decoder[T], markers: tuple[bytes, ...] = ()
 ) -> Iterator[T]:
     """Decode the lines. Given markers, a line with none of them is only checked for damage."""
-    done_bytes = 0 if markers else (yield from _in_bulk(path, decoder))
-    if done_bytes is None:
-        return
     decode = decoder.decode
     with _open_log(path, _BUFFER_BYTES) as file:
         for number, line in enumerate(iter(partial(file.readline, MAX_LINE_BYTES), b""), start=1):
-            if done_bytes > 0:
-                done_bytes -= len(line)
-                continue
             try:
                 if markers and not any(map(line.__contains__, markers)):
                     _skim(line)
@@ -62,22 +56,6 @@ def records(
                     reading.skip(number, f"is over the limit of {MAX_LINE_BYTES:,} bytes")
             else:
                 yield record
-
-
-def _in_bulk(path: Path, decoder: msgspec.json.Decoder[T]) -> Generator[T, None, int | None]:
-    """Decode many lines at a time. At any trouble, return the size of those that are done."""
-    done_bytes = 0
-    with _open_log(path, io.DEFAULT_BUFFER_SIZE) as file, suppress(*_REJECTED, Unreadable):
-        while block := file.read(_BUFFER_BYTES):
-            block += file.readline(MAX_LINE_BYTES // 128)  # a longer one is not worth copying
-            is_indented = not block[: block.find(b"\n")].rstrip().endswith(b"}")
-            if is_indented or not block.endswith(b"\n"):
-                break
-            yield from decoder.decode_lines(block)
-            done_bytes += len(block)
-        else:
-            return None
-    return done_bytes
 
 
 def document(path: Path, reading: Reading, decoder: msgspec.json.Decoder[T]) -> T | None:

@@ -3,8 +3,6 @@ from codecs import BOM_UTF8
 
 import pytest
 import zstandard
-from hypothesis import given
-from hypothesis import strategies as st
 
 from logmine.readers import jsonl
 from logmine.readers.reading import Unreadable
@@ -38,24 +36,6 @@ def outputs_and_skipped(data):
 )
 def test_every_complete_record_is_kept_and_damage_is_located(data, skipped):
     assert outputs_and_skipped(data) == (["a§b"], skipped)
-
-
-@given(
-    st.lists(st.sampled_from(["call", "blank", "torn", "two calls"]), max_size=12),
-    st.integers(1, 3000),
-)
-def test_the_size_of_a_block_changes_nothing(kinds, size):
-    lines, calls = [REQUEST], 1
-    for kind in kinds:
-        new = [Log(f"t{calls + n}").bash("tool run").lines()[0].rstrip() for n in range(2)]
-        forms = {"call": new[0], "blank": b"", "torn": new[0][:50], "two calls": b"".join(new)}
-        lines.append(forms[kind] + b"\n")
-        calls += {"call": 1, "two calls": 2}.get(kind, 0)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(jsonl, "_BUFFER_BYTES", size)
-        _, reading = read_bytes(b"".join(lines))
-    assert len(reading.calls) == calls
-    assert reading.skipped_lines == [n for n, kind in enumerate(kinds, start=2) if kind == "torn"]
 
 
 @pytest.mark.parametrize(
