@@ -67,7 +67,7 @@ class Inquest:
         if open_charges and not self.failures:  # a hidden failure that fits several programs
             charge = open_charges[0]
             return self._unblamed(list(charge.actors), cause_of_hit(charge.hit, self.data))
-        if not self.failures and may_be_overheard(self.plan, self.data):
+        if not self.failures and may_be_overheard(self.plan, self.data, self.book):
             self._convict_by_wording()
         return self._finding()
 
@@ -163,12 +163,12 @@ class Inquest:
             layer = -1
         decides = self.failed and actor.step in self.paths.deciders and layer < 0
         cause = overrule(hit, actor, self.code, self.data, self.book) if decides else None
-        if cause is None and layer < 0:
+        if cause is None and layer < 0 and hit.rule.id in self.book.built_in:
             cause = cause_by_frames(hit, actor, self.data)
         program = (*actor.wrappers, actor.identity)[layer].program
         argv = actor.command.layers[layer]
         cause = cause or cause_of_hit(hit, self.data, program, argv, self.hits)
-        if layer < 0:
+        if layer < 0 and not (decides and self.book.exit_meaning(actor.identity.paths, self.code)):
             cause = reconsider(cause, actor, self._scene(), self.book)
         return Failure(actor, cause, layer)
 

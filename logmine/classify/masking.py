@@ -48,12 +48,9 @@ def may_hide_failure(plan: Plan, data: bytes, ending: int) -> bool:
     workers = [actor for actor in plan.actors if not actor.has("@utility")]
     if _is_short(data):
         return bool(workers) or b":" in data
-    stops_the_line = len(plan.flow.commands) + 1
     is_certain = ending == SUCCEEDS and not plan.flow.relays_status
     if any(
-        not is_certain
-        or plan.flow.on_failure[actor.step] != stops_the_line
-        or actor.has("@fetcher")
+        not is_certain or plan.flow.goes_on_after_failure(actor.step) or actor.has("@fetcher")
         for actor in workers
     ):
         return True

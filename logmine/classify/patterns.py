@@ -21,7 +21,7 @@ _PLACEHOLDERS = {
     # What comes before the number of an HTTP status.
     "{status}": r"(?:\bHTTP(?:/[\d.]+| error| status)?:? \(?|\bstatus(?:.?code)?\W{1,4}"
     r"|\b(?:returned|API|said) error:? \(?|^error: (?:[A-Z]{3,6} http\S+ - )?"
-    r"|\bresponse(?: code)?:? |\brequest failed\W{1,3}|\bcode E|\bresponded with )",
+    r"|\b(?:server response|response code):? |\brequest failed\W{1,3}|\bcode E|\bresponded with )",
     # What comes before the kind of an error printed as JSON.
     "{typed}": r"""(?i)^\{(?:[^{}]*"error": ?\{(?:[^{}]|\{[^{}]*\})*|[^{}]*"error": ?"[^{}]*)"""
     r""""(?:kind|type|code|category)": ?"\b""",

@@ -24,6 +24,7 @@ class RuleBook:
     def __init__(self, builtin: Sequence[RulesFile], user: RulesFile) -> None:
         self.rules: tuple[Rule, ...] = tuple(r for file in (user, *builtin) for r in file.rule)
         self.built_in = {rule.id: rule for file in builtin for rule in file.rule}
+        self.well_known = frozenset(name for file in builtin for name in file.programs)
         self.programs: dict[str, Program] = {}
         self.canonical: dict[str, str] = {}
         self.exit_codes: dict[tuple[str, int], ExitMeaning] = {}

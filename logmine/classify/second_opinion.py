@@ -43,7 +43,7 @@ def reconsider(cause: Cause, actor: Actor, scene: Scene, book: RuleBook) -> Caus
         return _with_best_token(cause, rule, reading, actor) if rule else cause
     is_refuted = cause.category is Category.OTHER or reading.chances[cause.category] < _REFUTED
     yields = is_unexplained or (is_loose and is_refuted)
-    if yields and reading.is_sure and _fits(reading, cause, actor, text, scene):
+    if yields and reading.is_sure and _fits(reading, cause, actor, text, scene, book):
         return cause_of_reading(reading)
     return cause
 
@@ -58,7 +58,9 @@ def _wants_a_token(rule: Rule, cause: Cause) -> bool:
     return rule.category is Category.INTERFACE and (rule.tier is Tier.VAGUE or not cause.token)
 
 
-def _fits(reading: Reading, cause: Cause, actor: Actor, text: str, scene: Scene) -> bool:
+def _fits(
+    reading: Reading, cause: Cause, actor: Actor, text: str, scene: Scene, book: RuleBook
+) -> bool:
     """Whether the structure of the call leaves room for what the words suggest."""
     is_workload = reading.category is Category.WORKLOAD
     if cause.kind == "crash":  # its frames have told whose code threw
@@ -69,6 +71,9 @@ def _fits(reading: Reading, cause: Cause, actor: Actor, text: str, scene: Scene)
         return is_signed and not is_workload and not is_systems_reason
     if is_workload:  # a neighbour such as `grep -n` prints what looks like findings
         return bool(sole_speech(actor, scene))
+    is_well_known = actor.identity.program in book.well_known
+    if reading.category is Category.INTERFACE and is_well_known and not reading.token:
+        return False  # its parser's complaints have rules
     is_telling = reading.category is not Category.OTHER or cause.category is Category.OTHER
     return is_telling and not speaks_for_its_subject(actor, text)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from logmine.classify.plan import Actor
 from logmine.classify.scene import Scene
 from logmine.classify.stack_traces import Thrower, thrower
-from logmine.shell.flow import DIVERTED, FED
+from logmine.shell.flow import DIVERTED, FED, PIPED
 
 _PASSING_ON = frozenset(("head", "tail", "tee", "cat", "sort", "wc", "jq"))
 _RUNNERS_OWN_LINES = 6
@@ -17,13 +17,19 @@ def sole_speech(actor: Actor, scene: Scene) -> str:
     region = scene.regions[actor.step]
     for other in scene.plan.actors:
         passes_on = other.command.setting & FED and other.identity.program in _PASSING_ON
-        is_mute = passes_on or other.has("@plumbing") or other.command.setting & DIVERTED
+        is_mute = passes_on or _prints_nothing_new(other) or other.command.setting & DIVERTED
         if other is not actor and not is_mute and scene.regions[other.step] == region:
             return ""
     text = scene.data[region.start : region.stop].decode(errors="ignore").strip("\n")
     rest, _, last = text.rpartition("\n")
     status = scene.landmarks.statuses.get(actor.step)
     return rest if status is not None and str(status) in last else text  # from `echo "exit: $?"`
+
+
+def _prints_nothing_new(actor: Actor) -> bool:
+    is_echo = actor.identity.program in ("echo", "printf") and not actor.command.setting & PIPED
+    has_variable = any("$" in word.replace("$?", "") for word in actor.argv)
+    return actor.has("@plumbing") and not (is_echo and has_variable)
 
 
 def speech_around(evidence: str, actor: Actor, scene: Scene) -> str:
@@ -44,4 +50,4 @@ def speaks_for_its_subject(actor: Actor, text: str) -> bool:
         return True
     if thrower(text.encode(), actor.identity.program) is Thrower.PROGRAM:
         return False
-    return text.count("\n") >= _RUNNERS_OWN_LINES or text.startswith((">", "$"))
+    return text.count("\n") >= _RUNNERS_OWN_LINES or text.startswith((">", "$", "FAIL"))

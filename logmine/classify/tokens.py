@@ -127,8 +127,9 @@ def kind_and_token(hit: Hit, argv: Argv, data: bytes) -> tuple[str, str | None]:
 def _is_stray(hit: Hit, argv: Argv) -> bool:
     """Whether a general pattern caught a word of the message, as none that was typed fits it."""
     token, line = captured_token(hit) or "", " ".join(argv)
-    is_loose = hit.rule.tier is Tier.GENERAL and hit.rule.kind != "missing_argument"
-    return is_loose and "$" not in line and token.lower() not in line.lower()
+    is_loose = hit.rule.id.startswith("general.") and hit.rule.kind != "missing_argument"
+    may_be_hidden = "$" in line or token.startswith("-")  # in a variable, or given by `xargs`
+    return is_loose and not may_be_hidden and token.lower() not in line.lower()
 
 
 def _named_argument(hit: Hit, argv: Argv) -> tuple[str, str] | None:

@@ -78,7 +78,7 @@ def _shell_verdict(call: Call, plan: Plan, data: bytes, hits: list[Hit], book: R
         stall = find_stall(call, plan, data, hits)
         return _verdict(call, plan, stall, book) if stall else _set_aside(call, plan)
     is_plain = not hits and plan.runs_through and "$?" not in (call.command or "")
-    if call.status is Status.SUCCEEDED and is_plain and not may_be_overheard(plan, data):
+    if call.status is Status.SUCCEEDED and is_plain and not may_be_overheard(plan, data, book):
         return _healthy(plan, all_alike(plan, Outcome.OK))
     finding = Inquest(plan, data, _ending(call, plan), call.exit_code, book).hold(hits)
     if call.status is Status.UNREPORTED and not finding.failures:

@@ -43,6 +43,9 @@ class Flow(Struct, frozen=True, gc=False):
     entry: int
     relays_status: bool  # by `pipefail` or `exit $code`, any command may give the line its status
 
+    def goes_on_after_failure(self, step: int) -> bool:
+        return self.on_failure[step] != len(self.commands) + 1
+
 
 # Steps are made last to first, so that each one's targets exist. Until they are turned round,
 # the two endings have negative numbers.

@@ -42,7 +42,7 @@ def base_name(word: str) -> str:
 def unwrap(argv: Argv, wrappers: Wrappers) -> tuple[Argv, ...]:
     """The command as written, then what each wrapper launches. The last is the real program."""
     layers = [argv]
-    while len(layers) <= MAX_WRAPPERS and (argv := _launched(argv, wrappers)):
+    while len(layers) <= MAX_WRAPPERS and (argv := _launched(argv, wrappers)) and argv[0]:
         layers.append(argv)
     return tuple(layers)
 

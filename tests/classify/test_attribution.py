@@ -37,6 +37,11 @@ OPEN_QUOTE = "bash: -c: line 1: unexpected EOF while looking for matching `''"
         ("grep x f && tix a", "", "grep:error tix:not_run"),
         ("echo Search && grep x f && tix a", "Search", "echo:ok grep:error tix:not_run"),
         ("ls; grep x f && tix a", "a.txt", "ls:ok grep:error tix:not_run"),
+        ('uv run ""', "boom", "uv:error"),
+        ("for f in a b; do grep x $f && tix a; done", "x", "grep:error tix:unknown"),
+        ("mkdir -v d && grep -q x f && tix a", "created 'd'", "mkdir:ok grep:error tix:not_run"),
+        ("cd - && test -f a && tix a", "/app", "cd:ok test:error tix:not_run"),
+        ("grep x f && tix a", "bash: warning: setlocale: no locale", "grep:error tix:not_run"),
         ("rm -r x && tix a", "rm: cannot remove 'x': Odd", "rm:error tix:not_run"),
     ],
 )

@@ -25,7 +25,7 @@ UNWORDED = [
     ("tix serve -p abc", "Bad port 'abc'", "interface abc"),
     ("tix draw --set style=bold", "ERROR: Invalid setting 'bold' is not a valid style", "interface bold"),
     ("tix draw --from 1 --last", "--from and --last cannot be given at the same time", "interface --from"),
-    ("tix pop", "tix pop: No drafts have been pushed", "logic None"),
+    ("tix pop", "This folder does not hold a stack of drafts", "logic None"),
     ("tix open a.db", "tix: a.db is not a tix archive", "logic None"),
     ("tix unlock", "Error: wrong master password, try again", "auth None"),
     ("tix push", "tix: the server is not answering, giving up after 3 retries", "api None"),
@@ -48,7 +48,7 @@ def test_a_complaint_that_no_exact_rule_knows_is_read_by_its_words(command, outp
 
 
 def test_a_guess_says_that_it_is_one():
-    verdict = run("tix pop", "tix pop: No drafts have been pushed", 1)
+    verdict = run("tix pop", "This folder does not hold a stack of drafts", 1)
     assert (verdict.rule, verdict.kind) == ("wording.logic", "unspecified")
 
 
@@ -68,6 +68,8 @@ def test_the_rest_of_a_message_overrules_a_few_common_words():
         ("tix wait job-a --timeout 5", "Timeout waiting for: job-a", "other"),
         ("tix stats", "Traceback (most recent call last):\nKeyError: 'missing file'", "other"),
         ("tix check a.cfg", "error: bad indent in a.cfg:3", "workload"),
+        ("./test.sh", "FAIL: --json should be rejected with an unknown flag error", "workload"),
+        ("tix sync", "Error: Unexpected end of JSON input", "other"),
         ("python x.py --fast", "error: --fast gave bad results", "workload"),
     ],
 )
@@ -81,12 +83,20 @@ def test_the_structure_of_a_call_outweighs_its_words(command, output, category):
         ("tix list | head", "No issues found."),
         ("tix prune | tail -1", "Nothing to prune."),
         ("tix build | tail -2", "a.cs(3,1): warning: no content found\n0 Error(s)"),
-        ("tix list --json | head", '[{"title": "No drafts have been pushed"}]'),
-        ("tix show T-1 | head -1", "No drafts have been pushed"),
-        ("tix exec job | tail -1", "No drafts have been pushed"),
-        ("cat notes; tix pop | head", "No drafts have been pushed"),
-        ("tix pop 2>/dev/null | head", "No drafts have been pushed"),
-        ("tix pop", "No drafts have been pushed"),
+        ("tix list --json | head", '[{"title": "This folder does not hold a stack of drafts"}]'),
+        ("tix show T-1 | head -1", "This folder does not hold a stack of drafts"),
+        ("tix exec job | tail -1", "This folder does not hold a stack of drafts"),
+        ("cat notes; tix pop | head", "This folder does not hold a stack of drafts"),
+        ("tix pop 2>/dev/null | head", "This folder does not hold a stack of drafts"),
+        ("tix pop", "This folder does not hold a stack of drafts"),
+        ('tix pop; echo "exit: $?"', "This folder does not hold a stack of drafts\nexit: 0"),
+        ("set -o pipefail; tix pop | tail", "This folder does not hold a stack of drafts"),
+        ('tix sync; echo "$NOTE"', "cannot open the file"),
+        ("tix drop errors.py | tail", "drop 'errors.py'"),
+        ("tix sync --force | tail", "--force: not asking for confirmation\nSynced 3 items"),
+        ("tix deploy --env qa | tail", "Deployed to qa. You must restart the workers."),
+        ("tix next | head", "T-14 Cannot delete a project that has no owner"),
+        ("git push | tail", "remote: - Changes must be made through a pull request."),
     ],
 )
 def test_words_alone_do_not_make_a_successful_call_fail(command, output):
@@ -97,10 +107,21 @@ def test_a_users_rule_is_never_overruled(tmp_path):
     rules = tmp_path / "rules.toml"
     rules.write_text(
         "[[rule]]\nid = 'mine'\ntier = 'vague'\ncategory = 'other'\nkind = 'unclassified'\n"
-        "pattern = 'No drafts'\n"
+        "pattern = 'stack of drafts'\n"
     )
     book = load_rulebook(rules)
-    assert run("tix pop", "tix pop: No drafts have been pushed", 1, book=book).rule == "mine"
+    assert (
+        run("tix pop", "This folder does not hold a stack of drafts", 1, book=book).rule == "mine"
+    )
+
+
+def test_nor_is_a_users_exit_code(tmp_path):
+    rules = tmp_path / "rules.toml"
+    rules.write_text("[programs.tix]\nexit_codes = { 3 = 'other/crash' }\n")
+    output = "Error: the server is not answering"
+    assert run("tix push", output, 3).category == "api"
+    assert run("tix push", output, 3, book=load_rulebook(rules)).category == "other"
+    assert run("tix push | tail", output, book=load_rulebook(rules)).masked
 
 
 def test_help_text_and_stack_frames_are_no_part_of_a_message():

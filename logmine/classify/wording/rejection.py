@@ -23,7 +23,8 @@ _ASIDES = re.compile(
     r"(?i)^\w++: |[.;,(] ?(?:did you|please|try|use|run|see)\b.*|(?-i:\b(?:Run|Try|See) .*)"
 )
 _PROMPTING = re.compile(
-    r"(?i)tty|terminal|prompt|interactiv|input|stdin|eof|abort|confirm|[?:]$|y/n"
+    r"(?i)tty|terminal|prompt|interactiv|(?:for|of|user|read\w*) input"
+    r"|stdin|eof|abort|confirm|[?:]$|y/n"
 )
 
 
@@ -50,6 +51,8 @@ def _is_possible(kind: str, lines: list[str], typed: Arguments) -> bool:
         path = typed.playing(Part.SUBCOMMAND)
         if any(f" {name}: {word}" in lines[0] for name in path for word in typed.parts):
             return False
+        names = path + typed.playing(Part.WORD)
+        return "command" in lines[0].lower() or any(mentions(lines[0], name) for name in names)
     return kind not in _REJECTABLE or any(map(typed.playing, _REJECTABLE[kind]))
 
 
