@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -36,7 +36,7 @@ def make_samples(recorded: Sequence[Example], synthetic: Sequence[Example]) -> l
         Sample(sorted(terms), each.category or HEALTHY, each.kind or _kind_by_token(each), worth)
         for examples, worth in ((recorded, RECORDED_WORTH), (synthetic, 1))
         for each in examples
-        for terms in _terms(each, book)
+        if (terms := _terms(each, book))
     ]
 
 
@@ -45,17 +45,18 @@ def digest(samples: list[Sample]) -> str:
     return blake2b(msgspec.json.encode(samples), digest_size=8).hexdigest()
 
 
-def _terms(example: Example, book: RuleBook) -> Iterator[set[str]]:
-    """Nothing if the shell spoke, or if another command may have."""
+def _terms(example: Example, book: RuleBook) -> set[str] | None:
+    """None if the shell spoke, or if another command may have."""
     plan, data = plan_line(example.command, "bash", book), clean(example.output)
     blamed = (actor for actor in plan.actors if actor.identity.program == example.program)
-    if example.category != "shell" and (actor := next(blamed, plan.main)):
-        landmarks = find_landmarks(plan, data)
-        regions = landmarks.regions(len(plan.flow.commands), len(data))
-        scene = Scene(plan, data, landmarks, frozenset(), frozenset(), regions)
-        message = find_message(sole_speech(actor, scene))
-        if message.lines:
-            yield terms_of(message, actor)[0]
+    actor = next(blamed, plan.main)
+    if example.category == "shell" or actor is None:
+        return None
+    landmarks = find_landmarks(plan, data)
+    regions = landmarks.regions(len(plan.flow.commands), len(data))
+    scene = Scene(plan, data, landmarks, frozenset(), frozenset(), regions)
+    message = find_message(sole_speech(actor, scene))
+    return terms_of(message, actor)[0] if message.lines else None
 
 
 def _kind_by_token(example: Example) -> str | None:

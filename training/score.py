@@ -7,32 +7,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from logmine.classify.rulebook import RuleBook, load_rulebook
-from logmine.classify.verdicts import classify
-from logmine.records.call import Call, Status
+from logmine.classify.rulebook import RuleBook
 from logmine.records.verdict import Category, Outcome, Verdict
+from tests.classify.calls import BOOK, run
 from training.examples import FOLDER, Example, recorded
-
-
-def verdict_on(example: Example, book: RuleBook) -> Verdict:
-    call = Call(
-        id="",
-        agent="",
-        tool="Bash",
-        shell="bash",
-        command=example.command,
-        output=example.output,
-        status=Status.FAILED if example.exit else Status.SUCCEEDED,
-        exit_code=example.exit,
-    )
-    return classify(call, book)
 
 
 def score(examples: Iterable[Example], book: RuleBook) -> dict[str, list[bool]]:
     """For each measure, whether each call that it concerns came out right."""
     marks = defaultdict(list)
     for example in examples:
-        for measure, is_right in _marks(example, verdict_on(example, book)):
+        verdict = run(example.command, example.output, example.exit, book=book)
+        for measure, is_right in _marks(example, verdict):
             marks[measure].append(is_right)
     return marks
 
@@ -55,5 +41,5 @@ def _marks(example: Example, verdict: Verdict) -> Iterator[tuple[str, bool]]:
 
 if __name__ == "__main__":
     path = Path(sys.argv[1]) if sys.argv[1:] else FOLDER / "held_out.jsonl"
-    for measure, marks in sorted(score(recorded(path), load_rulebook()).items()):
+    for measure, marks in sorted(score(recorded(path), BOOK).items()):
         print(f"{measure:35}{sum(marks):5} of {len(marks):<5}{sum(marks) / len(marks):6.1%}")

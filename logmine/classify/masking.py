@@ -273,8 +273,7 @@ def _opens_output(hit: Hit, actor: Actor, scene: Scene) -> bool:
     before = scene.data[region.start : hit.offset].split(b"\n", _SHORT_OUTPUT_LINES)
     if not all(_is_preamble(line.strip()) for line in before):
         return False
-    after = max((step for step in scene.landmarks.seen if step < actor.step), default=-1)
-    earlier = (other for other in scene.plan.actors if after < other.step < actor.step)
+    earlier = scene.just_before(actor)
     return not any(_displays(other) and not other.command.setting & FED for other in earlier)
 
 

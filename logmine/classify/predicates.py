@@ -18,8 +18,7 @@ _PRINTS_ON_NO = re.compile(r"-[a-zA-Z]*[cL]|--(?:count|files-without|stats|json|
 def has_said_yes(actor: Actor, scene: Scene) -> bool:
     """Its no is silence, so text that no earlier command can have printed shows that it went on."""
     program = actor.identity.program
-    after = max((step for step in scene.landmarks.seen if step < actor.step), default=-1)
-    earlier = (other for other in scene.plan.actors if after < other.step < actor.step)
+    earlier = scene.just_before(actor)
     has_jobs = any(other.command.setting & BACKGROUND for other in scene.plan.actors)
     if has_jobs or actor.command.setting & REPEATED or not all(map(_is_mute, earlier)):
         return False

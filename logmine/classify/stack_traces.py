@@ -19,12 +19,14 @@ class Thrower(Enum):
 
 def thrower(data: bytes, program: str) -> Thrower | None:
     """None if no frame is in the program's installed package, as for a script or a checkout."""
+    paths = [(python or node).replace(b"-", b"_") for python, node in _FRAME.findall(data)]
+    if not any(map(_INSTALLED.search, paths)):
+        return None
     name = re.escape(program.replace("-", "_").encode(errors="replace"))
     own_package = re.compile(
         _INSTALLED.pattern + rb"@?%b[/\\]|/bin/%b$" % (name, name), re.IGNORECASE
     )
-    paths = [(python or node).replace(b"-", b"_") for python, node in _FRAME.findall(data)]
-    if not any(map(own_package.search, paths)) or not any(map(_INSTALLED.search, paths)):
+    if not any(map(own_package.search, paths)):
         return None
     is_given = any(not _INSTALLED.search(path) and not _RUNTIME.search(path) for path in paths)
     return Thrower.GIVEN_CODE if is_given else Thrower.PROGRAM

@@ -52,8 +52,10 @@ def _prose(lines: list[str], shapes: set[str]) -> Iterator[str]:
         in_python_frame = line.lstrip().startswith('File "')
         if _FRAME.match(line):
             shapes.add("trace")
+        elif _CARET.match(line):
+            shapes.add("caret")
         elif not _LETTER.search(line):
-            shapes.update(["caret"] if _CARET.match(line) else [])
+            continue
         elif _HELP_HEADING.match(line):
             shapes.add("usage")
         elif line.startswith(("@@ ", "+++ ")):
