@@ -40,7 +40,7 @@ def test_a_pattern_holds_for_its_program_only(book):
     output = "sprint 12 is frozen"
     assert run("tix move T-1", output, 1, book=book).rule == "tix.frozen"
     assert run("tix move T-1 | head", output, book=book).masked
-    assert run("wix move T-1", output, 1, book=book).rule != "tix.frozen"
+    assert run("wix move T-1", output, 1, book=book) == run("wix move T-1", output, 1)
 
 
 def test_a_pattern_captures_the_token(book):
