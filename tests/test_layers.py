@@ -7,8 +7,8 @@ import pytest
 from tests.running import ROOT
 
 LAYERS = [
-    "failure", "nearest", "records", "readers", "redact", "shell", "classify", "store",
-    "ingestion", "analysis", "render", "api", "cli",
+    "failure", "nearest", "records", "readers", "redact", "shell", "grammar", "classify",
+    "store", "ingestion", "analysis", "render", "api", "cli",
 ]  # fmt: skip
 SOURCES = [path for path in (ROOT / "logmine").rglob("*.py") if path.parent.name != "logmine"]
 

@@ -7,7 +7,7 @@ import re
 from logmine.analysis.advice import Advice
 from logmine.analysis.corrections import Action
 from logmine.analysis.suggestions import Suggestion, flag_wanted
-from logmine.analysis.words import SHAPES, VALUE
+from logmine.grammar.words import SHAPES, VALUE
 
 _MOST_NOTES = 10  # every line costs context in every session
 # An agent will obey these lines, so only short runs of plain names may reach them from a log.

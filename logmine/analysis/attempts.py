@@ -7,8 +7,8 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
-from logmine.analysis.vocabulary import is_switch
-from logmine.analysis.words import (
+from logmine.grammar.vocabulary import is_switch
+from logmine.grammar.words import (
     ID,
     NUMBER,
     TEXT,

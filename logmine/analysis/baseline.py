@@ -26,8 +26,8 @@ from logmine.analysis.cost import OperationLoss
 from logmine.analysis.operations import Candidate
 from logmine.analysis.rates import Sample, count_calls, count_errors
 from logmine.analysis.side import Side, measure_side
-from logmine.analysis.words import words_of
 from logmine.failure import ErrorKind, LogmineError
+from logmine.grammar.words import words_of
 from logmine.records.scope import Scope
 from logmine.records.use import Use
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from logmine.analysis.operations import Operation, form_of, operation_of, successes
-from logmine.analysis.words import VALUE
+from logmine.grammar.words import VALUE
 from logmine.records.use import Use
 
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from hashlib import blake2b
 
 from logmine.analysis.confounders import Factor
-from logmine.analysis.words import SHAPES, VALUE, is_flag
+from logmine.grammar.words import SHAPES, VALUE, is_flag
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z_:-]{0,39}")
 _FLAG = re.compile(f"-[A-Za-z]|--{_NAME.pattern}")  # not -pSECRET

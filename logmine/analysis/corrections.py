@@ -9,7 +9,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from logmine.analysis.attempts import Attempt, Goal, runs_same_command
-from logmine.analysis.vocabulary import (
+from logmine.grammar.vocabulary import (
     are_akin,
     differ_in_dashes,
     is_initial,
@@ -22,7 +22,7 @@ from logmine.analysis.vocabulary import (
     parts_of,
     reads,
 )
-from logmine.analysis.words import (
+from logmine.grammar.words import (
     PATH,
     SHAPES,
     TEXT,

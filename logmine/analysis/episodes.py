@@ -13,7 +13,7 @@ from logmine.analysis.attempts import Attempt, Goal, aligned, attempt_of, goal_o
 from logmine.analysis.likeness import Likeness, likeness
 from logmine.analysis.operations import Operation, operation_of
 from logmine.analysis.prompts import bypass_in
-from logmine.analysis.words import SHAPES, VALUE, asks_for_help, is_flag, positionals_of
+from logmine.grammar.words import SHAPES, VALUE, asks_for_help, is_flag, positionals_of
 from logmine.records.use import Use
 from logmine.records.verdict import Category, Outcome
 

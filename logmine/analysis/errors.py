@@ -10,7 +10,7 @@ from msgspec import Struct
 from logmine.analysis.episodes import find_episodes, group_episodes
 from logmine.analysis.messages import ErrorGroup, group_errors
 from logmine.analysis.operations import operation_of
-from logmine.analysis.words import VALUE
+from logmine.grammar.words import VALUE
 from logmine.records.scope import Scope
 from logmine.records.use import Use
 from logmine.records.verdict import Category, Outcome

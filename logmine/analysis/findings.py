@@ -11,7 +11,7 @@ from logmine.analysis.corrections import Action, Correction, Strength, correctio
 from logmine.analysis.episodes import Episode, count_fixes, count_sessions
 from logmine.analysis.history import History
 from logmine.analysis.operations import REJECTIONS, Operation, is_candidate
-from logmine.analysis.vocabulary import are_interchangeable
+from logmine.grammar.vocabulary import are_interchangeable
 
 _Choice = tuple[Correction, Sequence[Episode]]
 

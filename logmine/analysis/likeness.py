@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from logmine.analysis.attempts import Attempt, Goal, runs_same_command
 from logmine.analysis.operations import is_whole_line
-from logmine.analysis.vocabulary import (
+from logmine.grammar.vocabulary import (
     are_akin,
     are_opposed,
     differ_in_dashes,
@@ -14,7 +14,7 @@ from logmine.analysis.vocabulary import (
     parts_of,
     reads,
 )
-from logmine.analysis.words import asks_for_help, is_flag, items_of, positionals_of
+from logmine.grammar.words import asks_for_help, is_flag, items_of, positionals_of
 from logmine.records.use import Use
 
 _LONGEST_LINE = 2000

@@ -10,7 +10,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from logmine.analysis.prompts import bypass_in
-from logmine.analysis.words import (
+from logmine.grammar.words import (
     NUMBER,
     SHAPES,
     TEXT,

@@ -11,7 +11,7 @@ from logmine.analysis.confounders import Mix, mix_of
 from logmine.analysis.operations import Operation
 from logmine.analysis.rates import Sample, sample_of
 from logmine.analysis.report import Report, build_report
-from logmine.analysis.words import VALUE
+from logmine.grammar.words import VALUE
 from logmine.records.scope import Scope
 from logmine.records.use import Use
 

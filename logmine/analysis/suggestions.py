@@ -12,8 +12,8 @@ from logmine.analysis.corrections import Action, Correction
 from logmine.analysis.episodes import count_fixes, count_sessions, shortest
 from logmine.analysis.findings import Finding
 from logmine.analysis.prompts import bypassed_command
-from logmine.analysis.vocabulary import is_known_verb, is_noun, is_switch, parts_of
-from logmine.analysis.words import (
+from logmine.grammar.vocabulary import is_known_verb, is_noun, is_switch, parts_of
+from logmine.grammar.words import (
     NUMBER,
     PATH,
     SHAPES,

@@ -7,12 +7,12 @@ import shlex
 from collections.abc import Sequence
 from typing import Any
 
-from logmine.analysis.vocabulary import are_akin
 from logmine.api.values import BadValue
 from logmine.cli.failures import values_of
 from logmine.cli.options import SELECTION, SOURCE, flag_of
 from logmine.cli.schema import leaves
 from logmine.failure import ErrorKind, LogmineError
+from logmine.grammar.vocabulary import are_akin
 from logmine.nearest import did_you_mean, nearest
 
 _CONSENT = ("--yes", "-y", "--force")

@@ -26,6 +26,18 @@ class Category(StrEnum):
     OTHER = "other"
 
 
+class Misuse(StrEnum):
+    """The kinds of an interface error. Other categories take their kinds from the rules."""
+
+    UNKNOWN_SUBCOMMAND = "unknown_subcommand"
+    UNKNOWN_FLAG = "unknown_flag"
+    INVALID_VALUE = "invalid_value"
+    MISSING_ARGUMENT = "missing_argument"
+    UNEXPECTED_ARGUMENT = "unexpected_argument"
+    CONFLICTING_FLAGS = "conflicting_flags"
+    NEEDS_TERMINAL = "needs_terminal"
+
+
 class Judgement(Struct, frozen=True, kw_only=True, gc=False):
     """What is said alike of a whole call, of one command in it, and of one tool's part in it.
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from logmine.analysis.operations import Operation, form_of, operation_of, successes
-from logmine.analysis.words import shape_of
+from logmine.grammar.words import shape_of
 from tests.analysis.stories import ok, rejected, tool_call
 from tests.builder import use
 
