@@ -5,9 +5,11 @@ python -m fuzz.readers -max_total_time=120 -timeout=10
 """
 
 import json
+import pkgutil
 import random
 import sys
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,10 +17,10 @@ import atheris
 import msgspec
 
 with atheris.instrument_imports(include=["logmine"]):
-    import logmine.readers.claude_code.transcript
-    import logmine.readers.codex.rollout
-    import logmine.readers.gemini.chat
-    import logmine.readers.opencode.files  # noqa: F401
+    import logmine.readers
+
+    for module in pkgutil.walk_packages(logmine.readers.__path__, "logmine.readers."):
+        import_module(module.name)  # a reader imports its parser late, past the instrumentation
     from logmine.readers.detect import read_log
     from logmine.readers.reading import Reading, Unreadable
     from logmine.records.call import Call

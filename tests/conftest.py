@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 
 import pytest
@@ -16,12 +17,13 @@ HOME_VARIABLES = (
     "HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA",
     "WIN_PD_OVERRIDE_APPDATA", "WIN_PD_OVERRIDE_LOCAL_APPDATA",
 )  # fmt: skip
-LOCATION_PREFIXES = ("CLAUDE_", "CODEX_", "GEMINI_", "OPENCODE_", "XDG_", "LOGMINE_", "GIT_")
+# By their form, so that those of a new reader are covered too.
+LOCATION_VARIABLE = re.compile(r"(?:XDG|LOGMINE|GIT)_.*|.*_(?:HOME|DIR|DB)")
 
 
 def isolate(patch, folder):
     for name in list(os.environ):
-        if name.startswith(LOCATION_PREFIXES) or name in ("COLUMNS", "FORCE_COLOR"):
+        if LOCATION_VARIABLE.fullmatch(name) or name in ("COLUMNS", "FORCE_COLOR"):
             patch.delenv(name)
     for name in HOME_VARIABLES:
         patch.setenv(name, str(folder))

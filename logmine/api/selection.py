@@ -43,7 +43,7 @@ class Selection(Source, total=False):
         project: A folder with all below it, or the last part of its path.
         exclude_project: Likewise.
         model: A model's name, or a part of it.
-        agent: `claude-code`, `codex`, `gemini` or `opencode`.
+        agent: An agent's name, such as `claude-code` or `codex`.
     """
 
     since: Time | None

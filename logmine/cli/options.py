@@ -76,7 +76,7 @@ SELECTION: dict[str, object] = {
         text("--model", "NAME", "Only this model, or those with it in their name."),
     ],
     "agent": Annotated[
-        list[str] | None, text("--agent", "NAME", "Only claude-code, codex, gemini or opencode.")
+        list[str] | None, text("--agent", "NAME", "Only this agent, such as codex.")
     ],
     **SOURCE,
 }

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ import pytest
 from logmine.readers import detect
 from logmine.readers.detect import default_roots
 from tests.builder import Log
+from tests.conftest import LOCATION_VARIABLE
 from tests.readers import logs
 from tests.readers.logs import ID, jsonl, only_call, read_bytes
 
@@ -77,6 +79,15 @@ def test_each_agents_location_variable_is_honoured(variable, below, tmp_path, mo
     (tmp_path / below).mkdir(parents=True, exist_ok=True)
     monkeypatch.setenv(variable, str(tmp_path))
     assert tmp_path / below in default_roots()
+
+
+def test_no_test_inherits_a_variable_that_points_a_reader_at_real_logs(monkeypatch):
+    asked = []
+    with monkeypatch.context() as patch:
+        patch.setattr(os.environ, "get", lambda name, default=None: asked.append(name) or default)
+        default_roots()
+    assert "CODEX_HOME" in asked
+    assert all(map(LOCATION_VARIABLE.fullmatch, asked))
 
 
 def test_claude_config_dir_may_list_several_folders(tmp_path, monkeypatch):

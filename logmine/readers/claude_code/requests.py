@@ -6,13 +6,11 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from msgspec.structs import replace
-
-from logmine.readers.arguments import is_unique
 from logmine.readers.claude_code import AGENT
 from logmine.readers.claude_code.shapes import Block, Message, Record, Usage
-from logmine.readers.loose import as_json, text
+from logmine.readers.loose import as_json
 from logmine.readers.reading import milliseconds
+from logmine.readers.request import is_unique, with_arguments
 from logmine.records.call import Call, stable_id
 
 _SHELLS = {"Bash": "bash", "PowerShell": "powershell"}
@@ -24,8 +22,6 @@ _NO_USAGE = Usage()
 def requested_call(record: Record, message: Message, block: Block) -> Call:
     arguments = block.input or {}
     usage = message.usage or _NO_USAGE
-    shell = _SHELLS.get(block.name)
-    command = text(arguments.get("command")) if shell else None
     if is_unique(block.id):
         key = stable_id(AGENT, block.id)
     else:  # add what a fork keeps, and another call does not share
@@ -38,24 +34,19 @@ def requested_call(record: Record, message: Message, block: Block) -> Call:
         call_id=block.id,
         session_id=record.request_session_id or forked_from or session_of(record),
         tool=block.name,
-        shell=shell,
-        command=command or None,
-        parameters=() if command else tuple(sorted(arguments)),
-        target=None if shell else _target(arguments),
+        shell=_SHELLS.get(block.name),
         started_at=milliseconds(record.timestamp),
         subagent_id=record.agent_id or ("sidechain" if record.is_sidechain else ""),
         message_id=message.id or None,
         project=project_of(record.cwd),
         model=message.model or None,
         version=record.version or None,
-    )
-    return replace(  # in two steps, as CPython passes over 15 keywords three times as slowly
-        call,
         input_chars=_size(arguments),
         input_tokens=(usage.input_tokens or 0) + (usage.cache_creation_input_tokens or 0),
         cached_tokens=usage.cache_read_input_tokens or 0,
         output_tokens=usage.output_tokens or 0,
     )
+    return with_arguments(call, arguments, _TARGETS)
 
 
 def session_of(record: Record) -> str:
@@ -66,13 +57,6 @@ def session_of(record: Record) -> str:
 def project_of(cwd: str | None) -> str | None:
     """A worktree that the client made belongs to its parent project."""
     return _WORKTREE.sub("", cwd) if cwd else None
-
-
-def _target(arguments: dict[str, Any]) -> str | None:
-    for name in _TARGETS:
-        if (value := arguments.get(name)) and isinstance(value, str):
-            return value
-    return None
 
 
 def _size(arguments: dict[str, Any]) -> int:

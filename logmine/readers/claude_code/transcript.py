@@ -8,7 +8,6 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from logmine.readers.arguments import is_unique
 from logmine.readers.claude_code import AGENT, background
 from logmine.readers.claude_code.endings import failed_ending, shell_ending
 from logmine.readers.claude_code.requests import project_of, requested_call, session_of
@@ -23,6 +22,7 @@ from logmine.readers.claude_code.shapes import (
 from logmine.readers.ending import Ending
 from logmine.readers.loose import embedded, mapping, text
 from logmine.readers.reading import Reading, milliseconds
+from logmine.readers.request import is_unique
 from logmine.records.call import Call, Status, stable_id
 
 _POLLS = frozenset({"TaskOutput", "BashOutput", "AgentOutputTool"})

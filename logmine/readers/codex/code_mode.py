@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from logmine.readers.codex import AGENT, results
-from logmine.readers.codex.commands import with_arguments
+from logmine.readers.codex.commands import as_requested
 from logmine.readers.codex.javascript import ToolUse, tool_uses
 from logmine.readers.codex.results import Chunk
 from logmine.readers.codex.thread import Message, Thread
@@ -155,7 +155,7 @@ class CodeMode:
             tool=use.tool,
             input_chars=sum(map(len, use.arguments.values())),
         )
-        return self._thread.issue(with_arguments(request, use.arguments), script.message)
+        return self._thread.issue(as_requested(request, use.arguments), script.message)
 
 
 def _is_named(use: ToolUse, error: str) -> bool:

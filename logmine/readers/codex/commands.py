@@ -9,8 +9,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from logmine.readers.arguments import default_shell, patch_target, target
 from logmine.readers.loose import sequence, text
+from logmine.readers.request import default_shell, patch_target, with_arguments
 from logmine.records.call import Call
 
 SHELL_TOOLS = ("shell", "container.exec", "local_shell", "shell_command", "exec_command")
@@ -27,11 +27,11 @@ _PATCH_ALONE = re.compile(
 )
 
 
-def with_arguments(call: Call, arguments: dict[str, Any]) -> Call:
+def as_requested(call: Call, arguments: dict[str, Any]) -> Call:
     if call.tool == "apply_patch":
         return replace(call, target=patch_target(text(arguments.get("input"))))
     if call.tool not in SHELL_TOOLS:
-        return replace(call, parameters=tuple(sorted(arguments)), target=target(arguments))
+        return with_arguments(call, arguments)
     shell = _shell_named(text(arguments.get("shell"))) or default_shell(call.project)
     command = arguments.get("cmd", arguments.get("command"))
     shell, script = (shell, command) if isinstance(command, str) else unwrapped(command, shell)

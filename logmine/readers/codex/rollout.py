@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from logmine.readers.codex import results
 from logmine.readers.codex.code_mode import CodeMode, Script
-from logmine.readers.codex.commands import unwrapped, with_arguments
+from logmine.readers.codex.commands import as_requested, unwrapped
 from logmine.readers.codex.thread import Message, Thread
 from logmine.readers.ending import Ending, exited
 from logmine.readers.loose import as_json, embedded, exit_code, mapping, text
@@ -120,7 +120,7 @@ class Rollout:
         elif tool == "write_stdin":
             request.polls = results.process_id(arguments.get("session_id"))
         else:
-            request.call = self._thread.issue(with_arguments(call, arguments), request.message)
+            request.call = self._thread.issue(as_requested(call, arguments), request.message)
             request.is_call = True
 
         batch = self._batches.get(call.call_id)
@@ -190,7 +190,7 @@ class Rollout:
         command = end.get("command")
         script = text(command) or unwrapped(command)[1]
         call = self._requested(end) or self._code_mode.adopt(
-            with_arguments(
+            as_requested(
                 self._thread.new_call(_logged_id(end), "exec_command", script, start),
                 {"command": command},
             ),
@@ -211,7 +211,7 @@ class Rollout:
             tool = f"mcp__{text(invocation.get('server'))}__{text(invocation.get('tool'))}"
             arguments = mapping(invocation.get("arguments"))
             call = self._thread.new_call(_logged_id(end), tool, as_json(arguments), start)
-            call = self._code_mode.adopt(with_arguments(call, arguments))
+            call = self._code_mode.adopt(as_requested(call, arguments))
         size = len(ending.output) or sum(map(len, results.blocks(result)))
         self._thread.end(call, ending, at, size)
 

@@ -13,12 +13,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from logmine.readers.arguments import is_unique
 from logmine.readers.codex import AGENT
 from logmine.readers.codex.results import Chunk
 from logmine.readers.ending import Ending, ended
 from logmine.readers.loose import count, mapping, text
 from logmine.readers.reading import Reading, excerpt
+from logmine.readers.request import is_unique
 from logmine.records.call import Call, stable_id
 
 # Up to 0.5x, a response's usage is logged before its calls; later it follows them.

@@ -8,14 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from msgspec.structs import replace
-
-from logmine.readers.arguments import default_shell, is_unique, target
 from logmine.readers.ending import Ending, ended
 from logmine.readers.gemini import AGENT
 from logmine.readers.gemini.results import SHELL_TOOL, call_ending, listed_exits, unwrapped
 from logmine.readers.loose import as_json, count, mapping, mappings, text
 from logmine.readers.reading import Reading, milliseconds
+from logmine.readers.request import default_shell, is_unique, with_arguments
 from logmine.records.call import Call, Reason, Status, stable_id
 
 _POLLS = ("read_background_output", "list_background_processes")
@@ -89,7 +87,7 @@ class Chat:
                 self._reading.add(ended(request, ending, at, 0))
 
     def _request(self, message: dict[str, Any], call: dict[str, Any], occurrence: int) -> Call:
-        call_id, arguments = text(call.get("id")), mapping(call.get("args"))
+        call_id, tool, arguments = text(call.get("id")), _tool_name(call), mapping(call.get("args"))
         message_id = stable_id(
             AGENT, self._session_id, text(message.get("id")), text(message.get("timestamp"))
         )
@@ -102,7 +100,8 @@ class Chat:
             call_id=call_id,
             session_id=self._parent_session or self._session_id,
             subagent_id=self._session_id if self._parent_session else "",
-            tool=_tool_name(call),
+            tool=tool,
+            shell=default_shell(self._project) if tool == SHELL_TOOL else None,
             started_at=milliseconds(message.get("timestamp")),
             message_id=message_id,
             project=self._project or self._project_hash,
@@ -112,10 +111,7 @@ class Chat:
             cached_tokens=cached,
             output_tokens=count(tokens.get("output")) + count(tokens.get("thoughts")),
         )
-        if request.tool == SHELL_TOOL:
-            command = text(arguments.get("command")) or None
-            return replace(request, shell=default_shell(self._project), command=command)
-        return replace(request, parameters=tuple(sorted(arguments)), target=target(arguments))
+        return with_arguments(request, arguments)
 
 
 def _project_root(chats: Path) -> str | None:

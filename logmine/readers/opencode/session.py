@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
-from msgspec.structs import replace
-
-from logmine.readers.arguments import is_unique, patch_target, target
 from logmine.readers.ending import Ending, ended
 from logmine.readers.loose import as_json, count, mapping, mappings, text
 from logmine.readers.opencode import AGENT, states
 from logmine.readers.reading import Reading, milliseconds
+from logmine.readers.request import is_unique, with_arguments
 from logmine.records.call import Call, Reason, Status, stable_id
 
 _SHELL_TOOLS = ("bash", "shell")
@@ -111,6 +109,7 @@ class Session:
             session_id=self._parent_id or self._id or text(part.get("sessionID")),
             subagent_id=self._id if self._parent_id else "",
             tool=tool,
+            shell="bash" if tool in _SHELL_TOOLS else None,
             started_at=started_at,
             message_id=text(message.get("id")) or text(part.get("messageID")) or None,
             project=self._project or text(mapping(message.get("path")).get("cwd")) or None,
@@ -121,11 +120,4 @@ class Session:
             cached_tokens=count(cache.get("read")),
             output_tokens=count(tokens.get("output")) + count(tokens.get("reasoning")),
         )
-        if tool in _SHELL_TOOLS and (command := text(arguments.get("command"))):
-            return replace(request, shell="bash", command=command)
-        return replace(
-            request,
-            shell="bash" if tool in _SHELL_TOOLS else None,
-            parameters=tuple(sorted(arguments)),
-            target=target(arguments) or patch_target(text(arguments.get("patchText"))),
-        )
+        return with_arguments(request, arguments)

@@ -1,11 +1,14 @@
-"""What a tool's arguments and a provider's call id say, whichever agent logged them."""
+"""Build the request half of a call, whichever agent logged it."""
 
 from __future__ import annotations
 
 import re
 from typing import Any
 
+from msgspec.structs import replace
+
 from logmine.readers.loose import text
+from logmine.records.call import Call
 
 _TARGET_KEYS = ("file_path", "filePath", "absolute_path", "path", "dir_path", "url")
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.*)", re.MULTILINE)
@@ -14,8 +17,15 @@ _LONG_WORD = re.compile(r"[A-Za-z0-9]{12,}")
 _SHORTEST_ANTHROPIC_ID = 24
 
 
-def target(arguments: dict[str, Any]) -> str | None:
-    return next(filter(None, (text(arguments.get(key)) for key in _TARGET_KEYS)), None)
+def with_arguments(
+    call: Call, arguments: dict[str, Any], targets: tuple[str, ...] = _TARGET_KEYS
+) -> Call:
+    """Fill in what was asked for: a shell's `command`, or any other tool's parameters."""
+    if call.shell and (command := text(arguments.get("command"))):
+        return replace(call, command=command)
+    target = next(filter(None, (text(arguments.get(key)) for key in targets)), None)
+    target = target or patch_target(text(arguments.get("patchText")))
+    return replace(call, parameters=tuple(sorted(arguments)), target=target)
 
 
 def patch_target(patch: str) -> str | None:
