@@ -1,16 +1,23 @@
 """Imports point one way, as docs/architecture.md says."""
 
 import ast
+from graphlib import TopologicalSorter
 
 import pytest
 
+from logmine.ingestion.fingerprints import VERDICT_SOURCES
 from tests.running import ROOT
 
-LAYERS = [
-    "failure", "nearest", "records", "readers", "redact", "shell", "grammar", "classify",
-    "store", "ingestion", "analysis", "render", "api", "cli",
-]  # fmt: skip
-SOURCES = [path for path in (ROOT / "logmine").rglob("*.py") if path.parent.name != "logmine"]
+# The parts of each package, of which none may import a later one.
+ORDERS = {
+    "logmine": [
+        "failure", "nearest", "records", "readers", "redact", "shell", "grammar", "classify",
+        "store", "ingestion", "analysis", "render", "api", "cli",
+    ],
+    "logmine.classify": [
+        "rules", "line", "wording", "causes", "blame", "invocations", "verdicts", "examples",
+    ],
+}  # fmt: skip
 
 
 def imports(path):
@@ -25,21 +32,59 @@ def imports(path):
             pending += ast.iter_child_nodes(node)
 
 
-def layers_that_import(prefix):
+IMPORTS = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts): set(imports(path))
+    for path in (ROOT / "logmine").rglob("*.py")
+    if path.stem not in ("__init__", "__main__") or path.parent.name != "logmine"
+}
+
+
+def is_inside(name, package):
+    return f"{name}.".startswith(f"{package}.")
+
+
+def part_of(module, package):
+    return module.removeprefix(f"{package}.").partition(".")[0]
+
+
+def modules_used_by(module):
+    return {each for name in IMPORTS[module] for each in IMPORTS if is_inside(name, each)}
+
+
+def layers_that_import(prefix, package="logmine"):
     return {
-        path.relative_to(ROOT).parts[1]
-        for path in SOURCES
-        if any(f"{name}.".startswith(f"{prefix}.") for name in imports(path))
+        part_of(module, package)
+        for module, names in IMPORTS.items()
+        if is_inside(module, package) and any(is_inside(name, prefix) for name in names)
     }
 
 
-def test_every_package_has_its_place():
-    assert {path.relative_to(ROOT).parts[1] for path in SOURCES} <= set(LAYERS)
+@pytest.mark.parametrize("package", ORDERS)
+def test_every_part_has_its_place(package):
+    parts = {part_of(module, package) for module in IMPORTS if is_inside(module, package)}
+    assert parts - {"__init__"} == set(ORDERS[package])
 
 
-@pytest.mark.parametrize("layer", LAYERS)
-def test_no_layer_imports_a_later_one(layer):
-    assert layers_that_import(f"logmine.{layer}") <= set(LAYERS[LAYERS.index(layer) :])
+@pytest.mark.parametrize(
+    ("package", "part"), [(package, part) for package in ORDERS for part in ORDERS[package]]
+)
+def test_no_part_imports_a_later_one(package, part):
+    order = ORDERS[package]
+    assert layers_that_import(f"{package}.{part}", package) <= set(order[order.index(part) :])
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    graph = {module: modules_used_by(module) for module in IMPORTS}
+    assert set(TopologicalSorter(graph).static_order()) == set(IMPORTS)  # or `CycleError`
+
+
+def test_whatever_verdicts_depend_on_is_in_their_fingerprint():
+    needed = ["logmine.classify.verdicts", "logmine.classify.rules.book", "logmine.store.rows"]
+    for module in needed:
+        needed += modules_used_by(module) - set(needed)
+    sources = [f"logmine.{name.removesuffix('.py').replace('/', '.')}" for name in VERDICT_SOURCES]
+    left_out = {name for name in needed if not any(is_inside(name, each) for each in sources)}
+    assert left_out == {"logmine.failure"}  # it only reports a mistake in a rules file
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from logmine.classify.schema import INTERFACE_KINDS
 from logmine.classify.wording.weights import HEALTHY
+from logmine.records.verdict import Misuse
 
 FOLDER = Path(__file__).parent
 
@@ -34,6 +34,6 @@ def synthetic() -> list[Example]:
 
 def _example(label: str, status: str, command: str, written: str) -> Example:
     output = written.replace("\\n", "\n").replace("\\t", "\t")
-    if label in INTERFACE_KINDS:
+    if label in set(Misuse):
         return Example(command, output, int(status), "interface", kind=label)
     return Example(command, output, int(status), None if label == HEALTHY else label)

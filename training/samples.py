@@ -9,14 +9,13 @@ from typing import NamedTuple
 
 import msgspec
 
-from logmine.classify.landmarks import find_landmarks
-from logmine.classify.plan import plan_line
-from logmine.classify.rulebook import RuleBook, load_rulebook
-from logmine.classify.scene import Scene
-from logmine.classify.speech import sole_speech
-from logmine.classify.transcript import clean
+from logmine.classify.line.commands import read_line
+from logmine.classify.line.echoes import find_echoes
+from logmine.classify.line.run import Run
+from logmine.classify.rules.book import RuleBook, load_rulebook
+from logmine.classify.rules.output import clean
+from logmine.classify.wording.guess import terms_of
 from logmine.classify.wording.message import find_message
-from logmine.classify.wording.reading import terms_of
 from logmine.classify.wording.weights import HEALTHY
 from training.examples import Example
 
@@ -47,16 +46,16 @@ def digest(samples: list[Sample]) -> str:
 
 def _terms(example: Example, book: RuleBook) -> set[str] | None:
     """None if the shell spoke, or if another command may have."""
-    plan, data = plan_line(example.command, "bash", book), clean(example.output)
-    blamed = (actor for actor in plan.actors if actor.identity.program == example.program)
-    actor = next(blamed, plan.main)
-    if example.category == "shell" or actor is None:
+    line, data = read_line(example.command, "bash", book), clean(example.output)
+    blamed = (command for command in line.commands if command.identity.program == example.program)
+    command = next(blamed, line.main)
+    if example.category == "shell" or command is None:
         return None
-    landmarks = find_landmarks(plan, data)
-    regions = landmarks.regions(len(plan.flow.commands), len(data))
-    scene = Scene(plan, data, landmarks, frozenset(), frozenset(), regions)
-    message = find_message(sole_speech(actor, scene))
-    return terms_of(message, actor)[0] if message.lines else None
+    echoes = find_echoes(line, data)
+    regions = echoes.regions(len(line.flow.commands), len(data))
+    run = Run(line, data, echoes, frozenset(), frozenset(), regions)
+    message = find_message(run.own_output(command), book)
+    return terms_of(message, command)[0] if message.lines else None
 
 
 def _kind_by_token(example: Example) -> str | None:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from logmine.classify.rulebook import RuleBook
+from logmine.classify.rules.book import RuleBook
 from logmine.records.verdict import Category, Outcome, Verdict
 from tests.classify.calls import BOOK, run
 from training.examples import FOLDER, Example, recorded

@@ -6,8 +6,8 @@ from shlex import quote
 
 from logmine.api.result import Result
 from logmine.api.sources import Location
-from logmine.classify import check
-from logmine.classify.rulebook import load_rulebook
+from logmine.classify import examples
+from logmine.classify.rules.book import load_rulebook
 from logmine.failure import ErrorKind, LogmineError
 from logmine.ingestion.fingerprints import verdicts_fingerprint
 from logmine.records.listings import CheckedRules, ListedRule, RuleList
@@ -42,7 +42,7 @@ def check_rules(*, rules: Location | None = None) -> Result:
     file = rules_path(rules)
     verdicts_fingerprint(file)  # a missing file is reported as every other command reports it
     book = load_rulebook(file)
-    if problems := check.check_rules(book):
+    if problems := examples.check_rules(book):
         message = "\n".join(
             f"{each.source}: rule {each.rule}: {each.message}: {one_line(each.example, 100)}"
             for each in problems

@@ -1,14 +1,8 @@
-"""Give each call its verdict. Start at `verdicts.classify`.
+"""Give each call its verdict. Start at `verdicts.classify`. Each part uses only those above it.
 
-A shell call passes through these modules:
-
-    plan            the line's commands (actors), each with its program, subcommand and roles
-    transcript      the lines of output that rules match (hits)
-    blame           the commands that fit each hit best (charges)
-    masking         whether a hit proves a failure that the exit status hides
-    inquest         which commands failed, ran or were skipped (the finding)
-    causes          the category, kind and token of each failure
-    second_opinion  a better cause by the learned `wording`, where no exact rule gave it
-    overhearing     a masked failure that only the `wording` shows
-    invocations     a judgement for every command
+rules    the rule book, and the lines of an output that its rules match (hits)
+line     the commands of a shell line, and which part of the output is whose
+wording  a guess at the meaning of a message that no exact rule knows
+causes   what went wrong: the category, kind, token and evidence
+blame    which command it was, and failures that the exit status hides
 """

@@ -4,76 +4,77 @@ from __future__ import annotations
 
 from msgspec.structs import asdict
 
-from logmine.classify.finding import Failure, Finding
-from logmine.classify.plan import Actor, Plan
-from logmine.classify.rulebook import RuleBook
-from logmine.classify.subcommands import path_before
-from logmine.records.verdict import Invocation, Outcome
+from logmine.classify.blame.finding import Failure, Finding
+from logmine.classify.line.commands import Command, Line
+from logmine.classify.rules.book import RuleBook
+from logmine.grammar.subcommands import subcommand_of
+from logmine.records.verdict import Invocation, Misuse, Outcome, SetAside
 from logmine.shell.flow import BACKGROUND, REPEATED
 from logmine.shell.paths import FAILS, SKIPPED
 
 
-def all_alike(plan: Plan, outcome: Outcome, kind: str | None = None) -> tuple[Invocation, ...]:
-    return tuple([_plain(actor, n, outcome, kind) for n, actor in enumerate(_as_written(plan))])
+def all_alike(line: Line, outcome: Outcome, kind: str | None = None) -> tuple[Invocation, ...]:
+    return tuple([_plain(command, n, outcome, kind) for n, command in enumerate(_as_written(line))])
 
 
 def judge_invocations(
-    plan: Plan, finding: Finding, decider: Failure | None, logged_success: bool, book: RuleBook
+    line: Line, finding: Finding, decider: Failure | None, logged_success: bool
 ) -> tuple[tuple[Invocation, ...], Invocation | None]:
     """All the invocations, and the decider's among them."""
     invocations: list[Invocation] = []
     blamed = None
-    for actor in _as_written(plan):
-        failure = finding.failures.get(actor.step)
+    for command in _as_written(line):
+        failure = finding.failures.get(command.step)
         if failure is None:
-            invocations.append(_plain(actor, len(invocations), *_outcome(actor, finding)))
+            invocations.append(_plain(command, len(invocations), *_outcome(command, finding)))
             continue
         masked = logged_success or failure is not decider
-        invocations.append(_failed(failure, len(invocations), masked, book))
+        invocations.append(_failed(failure, len(invocations), masked, line.book))
         if failure is decider:
             blamed = invocations[-1]
         if failure.layer >= 0:  # the wrapper failed before it launched the program
-            invocations.append(_plain(actor, len(invocations), Outcome.NOT_RUN, "skipped"))
+            invocations.append(_plain(command, len(invocations), Outcome.NOT_RUN, SetAside.SKIPPED))
     return tuple(invocations), blamed
 
 
-def _as_written(plan: Plan) -> list[Actor]:
-    return sorted(plan.actors, key=lambda actor: actor.command.order)
+def _as_written(line: Line) -> list[Command]:
+    return sorted(line.commands, key=lambda command: command.order)
 
 
-def _outcome(actor: Actor, finding: Finding) -> tuple[Outcome, str | None]:
-    fate, setting = finding.fates[actor.step], actor.command.setting
-    if actor.step in finding.suspects:
-        return Outcome.UNKNOWN, "suspect"
+def _outcome(command: Command, finding: Finding) -> tuple[Outcome, str | None]:
+    fate, setting = finding.fates[command.step], command.setting
+    if command.step in finding.suspects:
+        return Outcome.UNKNOWN, SetAside.SUSPECT
     if fate == SKIPPED and not setting & REPEATED:
-        return Outcome.NOT_RUN, "skipped"
+        return Outcome.NOT_RUN, SetAside.SKIPPED
     if fate & SKIPPED:
-        return Outcome.UNKNOWN, "uncertain"
+        return Outcome.UNKNOWN, SetAside.UNCERTAIN
     if setting & BACKGROUND:
         return Outcome.UNKNOWN, "background"
-    if fate == FAILS and not actor.has("@predicate"):  # by what ran next, but with no message
-        return Outcome.UNKNOWN, "suspect"
+    if fate == FAILS and not command.has("@predicate"):  # the flow shows it, but no message does
+        return Outcome.UNKNOWN, SetAside.SUSPECT
     return Outcome.OK, None
 
 
-def _plain(actor: Actor, position: int, outcome: Outcome, kind: str | None) -> Invocation:
+def _plain(command: Command, position: int, outcome: Outcome, kind: str | None) -> Invocation:
     return Invocation(
         outcome=outcome,
         kind=kind,
-        program=actor.identity.program,
-        subcommand=actor.identity.subcommand,
+        program=command.program,
+        subcommand=command.identity.subcommand,
         position=position,
-        argv=actor.command.layers[-1],
+        argv=command.argv,
     )
 
 
 def _failed(failure: Failure, position: int, masked: bool, book: RuleBook) -> Invocation:
-    actor, cause = failure.actor, failure.cause
-    identity = (*actor.wrappers, actor.identity)[failure.layer]
-    argv = actor.command.layers[failure.layer]
+    command, cause = failure.command, failure.cause
+    identity = (*command.wrappers, command.identity)[failure.layer]
+    argv = command.layers[failure.layer]
     subcommand = identity.subcommand
-    if cause.token in subcommand.split() and cause.kind != "missing_argument":
-        subcommand = path_before(cause.token or "", argv, book.programs.get(identity.program))
+    if cause.token in subcommand.split() and cause.kind != Misuse.MISSING_ARGUMENT:
+        before = argv[: argv.index(cause.token, 1)]  # only the path before the token is valid
+        subcommand = subcommand_of(before, book.programs.get(identity.program))
     return Invocation(
         outcome=Outcome.ERROR,
         program=identity.program,

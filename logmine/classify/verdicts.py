@@ -7,30 +7,29 @@ from functools import lru_cache
 
 from msgspec.structs import asdict
 
-from logmine.classify.causes import Cause, cause_of_hit, unexplained
-from logmine.classify.finding import Failure, Finding
-from logmine.classify.inquest import Inquest
+from logmine.classify.blame.finding import Failure, Finding
+from logmine.classify.blame.masked import may_hide_failure
+from logmine.classify.blame.masked_by_wording import wording_may_show_failure
+from logmine.classify.blame.resolve import Resolver
+from logmine.classify.blame.timeouts import find_timeout
+from logmine.classify.causes.cause import Cause, cause_of_hit, unexplained
 from logmine.classify.invocations import all_alike, judge_invocations
-from logmine.classify.masking import may_hide_failure
-from logmine.classify.overhearing import may_be_overheard
-from logmine.classify.plan import Plan, plan_line
-from logmine.classify.rulebook import RuleBook
-from logmine.classify.schema import Tier
-from logmine.classify.stalls import find_stall
-from logmine.classify.transcript import Hit, Search, clean, find_hits
+from logmine.classify.line.commands import Line, read_line
+from logmine.classify.rules.book import RuleBook
+from logmine.classify.rules.hits import Hit, Search, find_hits
+from logmine.classify.rules.output import clean
+from logmine.classify.rules.schema import Tier
 from logmine.records.call import Call, Reason, Status
-from logmine.records.verdict import Category, Invocation, Outcome, Verdict
+from logmine.records.verdict import Category, Invocation, Kind, Misuse, Outcome, SetAside, Verdict
 from logmine.shell.paths import FAILS, RUNS, SUCCEEDS
 
-_SET_ASIDE = {
-    Status.PENDING: (Outcome.UNKNOWN, "no_result"),
+_SET_ASIDE: dict[Status, tuple[Outcome, str]] = {
+    Status.PENDING: (Outcome.UNKNOWN, SetAside.NO_RESULT),
     Status.RUNNING: (Outcome.UNKNOWN, Reason.BACKGROUND.value),
-    Status.UNREPORTED: (Outcome.UNKNOWN, "unreported"),
+    Status.UNREPORTED: (Outcome.UNKNOWN, SetAside.UNREPORTED),
     Status.NOT_RUN: (Outcome.NOT_RUN, Reason.DENIED.value),
 }
 _UNJUDGED = (Status.NOT_RUN, Status.PENDING)
-# Clients take a final exit 1 of these for an answer, and do not always log that they did.
-_PARDONED = frozenset(("grep", "egrep", "fgrep", "rg", "find", "diff", "test", "["))
 
 
 def classify(call: Call, book: RuleBook) -> Verdict:
@@ -38,52 +37,52 @@ def classify(call: Call, book: RuleBook) -> Verdict:
 
 
 def classify_all(calls: Sequence[Call], book: RuleBook) -> list[Verdict]:
-    """Each step is taken for all calls in turn: staying in the cache saves a third of the time."""
-    plans = [
+    """Take each step for all calls in turn. That suits the CPU cache, and is a third faster."""
+    lines = [
         None
         if call.command is None or call.reason is Reason.MALFORMED
-        else plan_line(call.command, call.shell or "bash", book)
+        else read_line(call.command, call.shell or "bash", book)
         for call in calls
     ]
     outputs = [clean(call.output) if call.output else b"" for call in calls]
-    found = find_hits(list(map(_search, calls, plans, outputs)), book)
+    found = find_hits(list(map(_search, calls, lines, outputs)), book)
     return [
-        _shell_verdict(call, plan, data, hits, book) if plan else _tool_verdict(call, data, hits)
-        for call, plan, data, hits in zip(calls, plans, outputs, found, strict=True)
+        _shell_verdict(call, line, data, hits) if line else _tool_verdict(call, data, hits, book)
+        for call, line, data, hits in zip(calls, lines, outputs, found, strict=True)
     ]
 
 
-def _search(call: Call, plan: Plan | None, data: bytes) -> Search | None:
+def _search(call: Call, line: Line | None, data: bytes) -> Search | None:
     """None where no message could change the verdict."""
     if not data or call.status in _UNJUDGED:
         return None
-    if plan is None:
+    if line is None:
         tool = call.tool or ""
         return Search(data, frozenset((tool, tool.rpartition("__")[0], "@tool")))
-    if call.status is Status.SUCCEEDED and not may_hide_failure(plan, data, _ending(call, plan)):
+    if call.status is Status.SUCCEEDED and not may_hide_failure(line, data, _ending(call, line)):
         return None
-    return Search(data, plan.names)
+    return Search(data, line.names)
 
 
-def _shell_verdict(call: Call, plan: Plan, data: bytes, hits: list[Hit], book: RuleBook) -> Verdict:
+def _shell_verdict(call: Call, line: Line, data: bytes, hits: list[Hit]) -> Verdict:
     if call.status in _UNJUDGED:
-        return _set_aside(call, plan)
+        return _set_aside(call, line)
     if call.reason is Reason.NOT_STARTED:
         cause = Cause(
-            Category.SHELL, "not_started", "status.not_started", unexplained(data).evidence
+            Category.SHELL, Kind.NOT_STARTED, "status.not_started", unexplained(data).evidence
         )
-        skipped = all_alike(plan, Outcome.NOT_RUN, "skipped")
+        skipped = all_alike(line, Outcome.NOT_RUN, SetAside.SKIPPED)
         return Verdict(outcome=Outcome.ERROR, invocations=skipped, **asdict(cause))
     if call.status in (Status.TIMED_OUT, Status.RUNNING):
-        stall = find_stall(call, plan, data, hits)
-        return _verdict(call, plan, stall, book) if stall else _set_aside(call, plan)
-    is_plain = not hits and plan.runs_through and "$?" not in (call.command or "")
-    if call.status is Status.SUCCEEDED and is_plain and not may_be_overheard(plan, data, book):
-        return _healthy(plan, all_alike(plan, Outcome.OK))
-    finding = Inquest(plan, data, _ending(call, plan), call.exit_code, book).hold(hits)
+        timeout = find_timeout(call, line, data, hits)
+        return _verdict(call, line, timeout) if timeout else _set_aside(call, line)
+    is_plain = not hits and line.runs_through and "$?" not in (call.command or "")
+    if call.status is Status.SUCCEEDED and is_plain and not wording_may_show_failure(line, data):
+        return _healthy(line, all_alike(line, Outcome.OK))
+    finding = Resolver(line, data, _ending(call, line), call.exit_code).resolve(hits)
     if call.status is Status.UNREPORTED and not finding.failures:
-        return _set_aside(call, plan)
-    return _verdict(call, plan, finding, book)
+        return _set_aside(call, line)
+    return _verdict(call, line, finding)
 
 
 @lru_cache(maxsize=256)
@@ -91,20 +90,20 @@ def _healthy_tool(tool: str | None) -> Verdict:
     return Verdict(outcome=Outcome.OK, program=tool)
 
 
-def _ending(call: Call, plan: Plan) -> int:
+def _ending(call: Call, line: Line) -> int:
     if call.status is Status.FAILED:
         return FAILS
     if call.status is Status.UNREPORTED or call.reason is Reason.PARDONED:
         return RUNS
-    return RUNS if plan.actors and plan.actors[-1].identity.program in _PARDONED else SUCCEEDS
+    return RUNS if line.commands and line.commands[-1].has("@pardoned") else SUCCEEDS
 
 
-def _verdict(call: Call, plan: Plan, finding: Finding, book: RuleBook) -> Verdict:
+def _verdict(call: Call, line: Line, finding: Finding) -> Verdict:
     logged_success = call.status is Status.SUCCEEDED
     decider: Failure | None = finding.decider
     if decider is None and finding.unblamed is None and finding.failures:
         decider = finding.failures[min(finding.failures)]
-    invocations, blamed = judge_invocations(plan, finding, decider, logged_success, book)
+    invocations, blamed = judge_invocations(line, finding, decider, logged_success)
     if blamed:
         fields = asdict(blamed)
         del fields["position"], fields["argv"]
@@ -114,22 +113,22 @@ def _verdict(call: Call, plan: Plan, finding: Finding, book: RuleBook) -> Verdic
         return Verdict(
             outcome=Outcome.ERROR, masked=logged_success, invocations=invocations, **cause
         )
-    return _healthy(plan, invocations)
+    return _healthy(line, invocations)
 
 
-def _healthy(plan: Plan, invocations: tuple[Invocation, ...]) -> Verdict:
-    return _of_main_program(plan, Outcome.OK, None, invocations)
+def _healthy(line: Line, invocations: tuple[Invocation, ...]) -> Verdict:
+    return _of_main_program(line, Outcome.OK, None, invocations)
 
 
-def _set_aside(call: Call, plan: Plan) -> Verdict:
+def _set_aside(call: Call, line: Line) -> Verdict:
     outcome, kind = _why_set_aside(call)
-    return _of_main_program(plan, outcome, kind, all_alike(plan, outcome, kind))
+    return _of_main_program(line, outcome, kind, all_alike(line, outcome, kind))
 
 
 def _of_main_program(
-    plan: Plan, outcome: Outcome, kind: str | None, invocations: tuple[Invocation, ...]
+    line: Line, outcome: Outcome, kind: str | None, invocations: tuple[Invocation, ...]
 ) -> Verdict:
-    main = plan.main and plan.main.identity
+    main = line.main and line.main.identity
     return Verdict(
         outcome=outcome,
         kind=kind,
@@ -151,8 +150,8 @@ def _tool_precedence(hit: Hit) -> tuple[bool, bool, bool, int, bool]:
     return rule.tier is not Tier.USER, not own_words, hit.offset > 0, hit.rank, not rule.programs
 
 
-def _tool_verdict(call: Call, data: bytes, hits: list[Hit]) -> Verdict:
-    """For a built-in or MCP tool, and for any call that the harness turned away."""
+def _tool_verdict(call: Call, data: bytes, hits: list[Hit], book: RuleBook) -> Verdict:
+    """Judge a built-in or MCP tool, or any call that the harness turned away."""
     if call.status is Status.SUCCEEDED:
         return _healthy_tool(call.tool)
     if call.status in _SET_ASIDE:
@@ -160,11 +159,11 @@ def _tool_verdict(call: Call, data: bytes, hits: list[Hit]) -> Verdict:
         return Verdict(outcome=outcome, kind=kind, program=call.tool)
     hit = min(hits, key=_tool_precedence, default=None)
     if call.status is Status.TIMED_OUT:
-        cause = Cause(Category.OTHER, "timeout", "status.timed_out")
+        cause = Cause(Category.OTHER, Kind.TIMEOUT, "status.timed_out")
     elif hit:
-        cause = cause_of_hit(hit, data, others=hits)
+        cause = cause_of_hit(hit, data, book, others=hits)
     else:
         cause = unexplained(data)
     if call.reason is Reason.MALFORMED and cause.category is Category.OTHER:
-        cause = Cause(Category.INTERFACE, "invalid_value", "status.malformed", cause.evidence)
+        cause = Cause(Category.INTERFACE, Misuse.INVALID_VALUE, "status.malformed", cause.evidence)
     return Verdict(outcome=Outcome.ERROR, program=call.tool, **asdict(cause))

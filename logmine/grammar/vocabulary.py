@@ -6,113 +6,13 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-_LONGEST_NAME = 60
+from logmine.grammar.lexicon import synonyms, words_in
 
-# The words of one line can stand for each other.
-_READING_VERBS = """
-    show get view info describe inspect display read cat print detail details fetch see lookup
-    show view peek look examine
-    list ls all index
-    search find query grep filter lookup
-    log logs history tail
-    status state stat
-    diff compare
-    check lint verify validate
-"""
-_WRITING_VERBS = """
-    create new add make mk insert
-    delete remove rm del destroy drop erase uninstall purge
-    update edit modify set change patch amend
-    close done finish complete resolve
-    move mv rename transfer
-    copy cp clone duplicate
-    comment note reply annotate
-    relate link connect
-    start run exec execute launch begin up
-    stop kill halt cancel abort terminate down
-    restart reload reboot
-    assign claim take
-    archive hide
-    publish deploy release ship
-    format fmt
-    pause suspend hold
-    snooze defer postpone
-    subscribe follow
-    restore recover undo revert rollback
-    approve accept
-    reject decline deny
-    attach upload
-    pin star
-    mute silence
-"""
-_OTHER_WRITING_VERBS = "reopen merge split lock block promote resume retry reset scale rotate"
-# A flag of such a name takes a value.
-_NOUNS = """
-    title name subject summary
-    body message msg text description desc content comment note notes
-    limit max count top first
-    label labels tag tags
-    assignee owner user
-    format output
-    file path filepath filename files paths input source src
-    dir directory folder cwd
-    query q search pattern term keyword
-    id ids key identifier
-    url uri link
-    config manifest spec script template
-    target destination dest
-"""
-_OTHER_NOUNS = """
-    account app branch cluster container customer database env host image issue item job node
-    number order package page pod pr project record ref repo resource run service session slug task
-    team ticket version workspace
-"""
-_SWITCHES = """
-    yes force confirm noconfirm noninteractive noinput
-    quiet silent
-    verbose full long detailed details wide
-    short brief compact oneline concise
-    recursive recurse tree
-    dryrun check preview
-    follow watch tail
-"""
-_OTHER_SWITCHES = """
-    all cached clean color csv debug deep detach diff draft dry exact fast fix fuzzy global hard
-    help history json local markdown mine offline open overwrite parallel patch plain porcelain
-    pretty prune raw rebuild refresh regex reverse soft stat strict table wait web write yaml
-"""
-_VALUES = """
-    open todo active
-    closed done completed finished resolved
-    started inprogress doing wip ongoing
-    urgent critical highest
-    medium normal moderate
-    table columns
-    text plain txt
-    markdown md
-    yaml yml
-    true yes on
-    false no off
-"""
+_LONGEST_NAME = 60
 _SWITCH_PREFIXES = ("no-", "non-", "with-", "without-", "include-", "show-", "skip-", "dry-")
 _SWITCH_SUFFIXES = ("-only", "ed", "ify", "ive", "less", "mize", "lize")
 _OTHER_DATA = frozenset({"at", "by", "count"})  # `mergedAt` is not another name for `merged`
 _PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
-
-
-def _index(families: str) -> dict[str, set[str]]:
-    index: dict[str, set[str]] = {}
-    for family in families.splitlines():
-        for word in family.split():
-            index.setdefault(word, set()).update(family.split())
-    return index
-
-
-_SYNONYMS = _index(_READING_VERBS + _WRITING_VERBS + _NOUNS + _SWITCHES + _VALUES)
-_READING = frozenset(_READING_VERBS.split())
-_WRITING = frozenset((_WRITING_VERBS + _OTHER_WRITING_VERBS).split())
-_NOUN_NAMES = frozenset((_NOUNS + _OTHER_NOUNS).split())
-_SWITCH_NAMES = frozenset((_SWITCHES + _OTHER_SWITCHES).split())
 
 
 def parts_of(name: str) -> list[str]:
@@ -128,7 +28,7 @@ def is_misspelling(typed: str, meant: str) -> bool:
     one, other = sorted(("".join(parts_of(typed)), "".join(parts_of(meant))), key=len)
     if other in (one, f"{one}s"):
         return bool(one)
-    if len(other) < 4 or typed.lstrip("-") in _SYNONYMS or _negates(other, one):
+    if len(other) < 4 or typed.lstrip("-") in synonyms() or _negates(other, one):
         return False
     slips = 2 if len(one) >= 7 else 1
     new_letters = (Counter(other) - Counter(one)).total()
@@ -143,7 +43,7 @@ def is_misspelling(typed: str, meant: str) -> bool:
 def are_interchangeable(typed: str, meant: str) -> bool:
     """Whether two names are one word in two spellings, or synonyms."""
     one, other = "".join(parts_of(typed)), "".join(parts_of(meant))
-    return other in _SYNONYMS.get(one, ()) or is_misspelling(typed, meant)
+    return other in synonyms().get(one, ()) or is_misspelling(typed, meant)
 
 
 @lru_cache(maxsize=4096)
@@ -178,11 +78,11 @@ def names_other_data(typed: str, meant: str) -> bool:
 
 
 def reads(verb: str) -> bool:
-    return verb in _READING
+    return verb in words_in("reading_verbs")
 
 
 def is_known_verb(word: str) -> bool:
-    return word in _READING or word in _WRITING
+    return word in words_in("reading_verbs", "writing_verbs")
 
 
 def are_opposed(verb: str, other: str) -> bool:
@@ -191,23 +91,23 @@ def are_opposed(verb: str, other: str) -> bool:
         return True
     pair = {verb.removeprefix("un"), other.removeprefix("un")}
     sides = (
-        (_READING, _WRITING),
-        (_SYNONYMS["create"], _SYNONYMS["delete"]),
-        (_SYNONYMS["start"], _SYNONYMS["stop"]),
+        (words_in("reading_verbs"), words_in("writing_verbs")),
+        (synonyms()["create"], synonyms()["delete"]),
+        (synonyms()["start"], synonyms()["stop"]),
     )
     return any(not pair.isdisjoint(one) and not pair.isdisjoint(two) for one, two in sides)
 
 
 def is_noun(flag: str) -> bool:
     """Whether a flag's name says that it takes a value, like `--title` or `--from-file`."""
-    return not is_usual_switch(flag) and not _NOUN_NAMES.isdisjoint(parts_of(flag)[-1:])
+    return not is_usual_switch(flag) and not words_in("nouns").isdisjoint(parts_of(flag)[-1:])
 
 
 def is_usual_switch(flag: str) -> bool:
     """Whether a flag takes no value by convention, like `--json` or `--no-color`."""
     name = flag.lstrip("-")
     is_formed_so = name.startswith(_SWITCH_PREFIXES) or name.endswith(_SWITCH_SUFFIXES)
-    return name in _SWITCH_NAMES or is_formed_so
+    return name in words_in("switches") or is_formed_so
 
 
 def is_switch(flag: str) -> bool:

@@ -7,10 +7,11 @@ import shlex
 from collections.abc import Sequence
 from itertools import pairwise
 
+from logmine.grammar.lexicon import words_in
+
 ID, NUMBER, PATH, URL, TEXT = "<id>", "<number>", "<path>", "<url>", "<text>"
 SHAPES = frozenset({ID, NUMBER, PATH, URL, TEXT})
 VALUE = "<value>"  # any word, whatever its shape
-HELP_FLAGS = frozenset({"--help", "-h", "-help"})
 
 _LONGEST_NAME = 200  # bounds the input of every pattern below
 _FLAG = re.compile(r"--?[A-Za-z][\w.:-]*(?:=|\Z)|--\d[\w-]*(?:=|\Z)")
@@ -127,5 +128,7 @@ def value_after(flag: str, words: Sequence[str]) -> str | None:
 
 
 def asks_for_help(argv: Sequence[str]) -> bool:
-    """Whether a command only reads the manual. `-h` counts last, since it often names a host."""
-    return len(argv) > 1 and (argv[1] == "help" or "--help" in argv or argv[-1] in HELP_FLAGS)
+    """Whether a command only reads the manual. `-h` must be last, since it often names a host."""
+    return len(argv) > 1 and (
+        argv[1] == "help" or argv[-1] == "-h" or not words_in("help_flags").isdisjoint(argv)
+    )

@@ -10,6 +10,10 @@ from logmine.failure import ErrorKind, LogmineError
 
 _PACKAGE = Path(__file__).parent.parent
 _SOURCES = (".py", ".toml", ".json", ".sql")
+VERDICT_SOURCES = (
+    "records/call.py", "records/verdict.py", "shell", "grammar", "classify", "store/rows.py",
+    "store/sql/create_verdicts.sql",
+)  # fmt: skip
 
 
 def readers_fingerprint() -> str:
@@ -17,7 +21,7 @@ def readers_fingerprint() -> str:
 
 
 def verdicts_fingerprint(rules: Path | None) -> str:
-    built_in = _digest("shell", "classify", "store/rows.py", "store/sql/create_verdicts.sql")
+    built_in = _digest(*VERDICT_SOURCES)
     if rules is None:
         return built_in
     try:

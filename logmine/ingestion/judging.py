@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict
 
-from logmine.classify.rulebook import RuleBook, load_rulebook
+from logmine.classify.rules.book import RuleBook, load_rulebook
 from logmine.classify.verdicts import classify_all
 from logmine.records.call import Call
 from logmine.redact.calls import redact_call

@@ -27,7 +27,7 @@ class Category(StrEnum):
 
 
 class Misuse(StrEnum):
-    """The kinds of an interface error. Other categories take their kinds from the rules."""
+    """The kinds of an interface error."""
 
     UNKNOWN_SUBCOMMAND = "unknown_subcommand"
     UNKNOWN_FLAG = "unknown_flag"
@@ -38,20 +38,48 @@ class Misuse(StrEnum):
     NEEDS_TERMINAL = "needs_terminal"
 
 
-class Judgement(Struct, frozen=True, kw_only=True, gc=False):
-    """What is said alike of a whole call, of one command in it, and of one tool's part in it.
+class Kind(StrEnum):
+    """The kinds of other errors that code refers to. Rules may add any others."""
 
-    `kind` of an outcome that is not an error says why it is set aside: a `Reason`, or
-    `no_result`, `unreported`, `skipped` (an earlier command stopped the line), `suspect` (the
-    line failed and the evidence blames no command) or `uncertain` (it may not have been reached).
-    """
+    NOT_STARTED = "not_started"
+    SYNTAX = "syntax"
+    QUOTING = "quoting"
+    HEREDOC = "heredoc"
+    EXPANSION = "expansion"
+    NOT_FOUND = "not_found"
+    REJECTED = "rejected"
+    UNAUTHORIZED = "unauthorized"
+    CONNECTION = "connection"
+    NEGATIVE_ANSWER = "negative_answer"
+    SCRIPT_FAILED = "script_failed"
+    TRACEBACK = "traceback"
+    CRASH = "crash"
+    TIMEOUT = "timeout"
+    EXIT_CODE = "exit_code"  # an exit status that the rules give only a category
+    UNSPECIFIED = "unspecified"  # the wording suggests only a category
+    UNCLASSIFIED = "unclassified"
+    NO_MESSAGE = "no_message"
+
+
+class SetAside(StrEnum):
+    """The kinds of `not_run` and `unknown`, where the log gives no `Reason`."""
+
+    NO_RESULT = "no_result"
+    UNREPORTED = "unreported"
+    SKIPPED = "skipped"  # an earlier command stopped the line
+    SUSPECT = "suspect"  # the line failed, and this may be the command that failed
+    UNCERTAIN = "uncertain"  # the line may not have reached this command
+
+
+class Judgement(Struct, frozen=True, kw_only=True, gc=False):
+    """The fields shared by a whole call, one command in it, and one tool's part in it."""
 
     outcome: Outcome
     program: str | None = None
     subcommand: str = ""
     masked: bool = False  # an error that the log or the line's exit status does not show
     category: Category | None = None
-    kind: str | None = None
+    kind: str | None = None  # a `Misuse`, `Kind`, `SetAside` or `Reason`, or named by a rule
     token: str | None = None  # what an interface error rejected or missed, as typed
     rule: str | None = None
     evidence: str | None = None  # the line of output that the rule matched

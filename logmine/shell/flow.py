@@ -29,7 +29,7 @@ REPEATED = 16
 BACKGROUND = 32
 
 
-class Command(Struct, frozen=True, gc=False):
+class ParsedCommand(Struct, frozen=True, gc=False):
     layers: tuple[Argv, ...]  # as written, then what each wrapper launches
     source: Simple
     order: tuple[int, ...]  # sorts the commands as written
@@ -37,7 +37,7 @@ class Command(Struct, frozen=True, gc=False):
 
 
 class Flow(Struct, frozen=True, gc=False):
-    commands: tuple[Command | None, ...]  # None is a fork that no command decides
+    commands: tuple[ParsedCommand | None, ...]  # None is a fork that no command decides
     on_success: tuple[int, ...]
     on_failure: tuple[int, ...]
     entry: int
@@ -77,13 +77,13 @@ class _Compiler:
         self.line = line
         self.max_shells = max_shells
         self.wrappers = wrappers
-        self.commands: list[Command | None] = []
+        self.commands: list[ParsedCommand | None] = []
         self.on_success: list[int] = []
         self.on_failure: list[int] = []
         self.steps_of: dict[str, list[int]] = {}
         self.relays_status = "pipefail" in line
 
-    def step(self, command: Command | None, success: int, failure: int) -> int:
+    def step(self, command: ParsedCommand | None, success: int, failure: int) -> int:
         self.commands.append(command)
         self.on_success.append(success)
         self.on_failure.append(failure)
@@ -167,7 +167,9 @@ class _Compiler:
             if script:
                 entry = self.add(parse(*script), success, failure, own, (*at, node.start))
             else:
-                entry = self.step(Command(layers, node, (*at, node.start), own), success, failure)
+                entry = self.step(
+                    ParsedCommand(layers, node, (*at, node.start), own), success, failure
+                )
                 self.steps_of.setdefault(words[0], []).append(entry)
         for substitution in reversed(substitutions):
             entry = self.add(substitution, entry, entry, setting & ~FED | DIVERTED, at)

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from logmine.records.call import Call
-from logmine.records.verdict import Category, Invocation, Outcome, Verdict
+from logmine.records.verdict import Category, Invocation, Outcome, SetAside, Verdict
 
 _encode = msgspec.json.Encoder().encode
 
@@ -14,7 +14,7 @@ _encode = msgspec.json.Encoder().encode
 class _Row(Struct, gc=False):
     call: Call
     verdict: Verdict | None
-    leads: list[int]  # for each program, the position of the invocation that speaks for it
+    leads: list[int]  # for each program, the position of the invocation that decides its outcome
 
 
 def row_line(call: Call, verdict: Verdict | None) -> bytes:
@@ -32,9 +32,9 @@ def _leads(invocations: tuple[Invocation, ...]) -> list[int]:
 
 
 def _weight(invocation: Invocation) -> tuple[int, bool]:
-    """A program that ran twice in a call has failed if either failed, and is in doubt likewise."""
+    """Of several runs of one program, an error counts first, then a suspect, then a success."""
     if invocation.outcome is Outcome.ERROR:
         return 4 if invocation.category is Category.WORKLOAD else 5, not invocation.masked
     if invocation.outcome is Outcome.UNKNOWN:
-        return 3 if invocation.kind == "suspect" else 1, False
+        return 3 if invocation.kind == SetAside.SUSPECT else 1, False
     return 2 if invocation.outcome is Outcome.OK else 0, False

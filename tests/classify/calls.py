@@ -1,9 +1,9 @@
 """Build calls and classify them with the built-in rules."""
 
-from logmine.classify.rulebook import load_rulebook
-from logmine.classify.schema import INTERFACE_KINDS
+from logmine.classify.rules.book import load_rulebook
 from logmine.classify.verdicts import classify
 from logmine.records.call import Call, Status
+from logmine.records.verdict import Misuse
 
 BOOK = load_rulebook()
 
@@ -36,7 +36,7 @@ def assert_coherent(call):
         is_error = judgement.outcome == "error"
         assert (judgement.category is not None) == is_error
         assert is_error or not (judgement.masked or judgement.token)
-        assert judgement.category != "interface" or judgement.kind in INTERFACE_KINDS
+        assert judgement.category != "interface" or judgement.kind in set(Misuse)
     assert all(each.program and each.argv for each in invocations)
     blamed = [each.program for each in invocations if each.outcome == "error"]
     if verdict.outcome == "error":

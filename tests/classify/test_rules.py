@@ -1,13 +1,15 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 
-from logmine.classify.check import check_rule
-from logmine.classify.patterns import compiled
-from logmine.classify.rulebook import BUILTIN
-from logmine.classify.rulefile import read_users
-from logmine.classify.transcript import clean
+from logmine.classify.examples import check_rule
+from logmine.classify.rules import book
+from logmine.classify.rules.book import BUILTIN
+from logmine.classify.rules.files import read_users
+from logmine.classify.rules.output import clean
+from logmine.classify.rules.patterns import compiled
 from tests.classify.calls import BOOK, run
 
 # What real programs printed when they were given wrong arguments. `tix` is a small CLI, written
@@ -28,7 +30,7 @@ def test_every_example_goes_to_its_rule_through_the_whole_book(rule):
 @pytest.mark.parametrize("path", sorted(BUILTIN.glob("*.toml")), ids=lambda path: path.name)
 def test_a_built_in_file_passes_the_checks_of_a_users_file(path):
     file = read_users(path)
-    assert file.rule or file.programs
+    assert file.rule or file.programs or file.phrases
 
 
 def test_ids_are_unique():
@@ -39,12 +41,12 @@ def test_no_rule_knows_the_sample_cli_by_name():
     assert not any("lql" in path.read_text("utf-8") for path in BUILTIN.glob("*.toml"))
 
 
-def test_the_sieve_lets_through_every_rule_that_matches():
+def test_the_prefilter_lets_through_every_rule_that_matches():
     expressions = [compiled(rule.pattern) for rule in BOOK.rules]
     for recording in RECORDINGS[::5]:
         data = clean(recording["output"])
         matching = {index for index, each in enumerate(expressions) if each.occurs_in(data)}
-        assert matching <= set(BOOK.sieve.candidates(data))
+        assert matching <= set(BOOK.prefilter.candidates(data))
 
 
 @pytest.mark.parametrize("case", RECORDINGS, ids=lambda case: f"{case['source']}:{case['command']}")
@@ -56,3 +58,14 @@ def test_real_programs(case):
         if not piped.masked or any(getattr(piped, n) != getattr(verdict, n) for n in FIELDS):
             misses.append("masked")
     assert misses == case.get("misses", [])
+
+
+def test_the_rules_do_not_depend_on_the_names_of_their_files(tmp_path, monkeypatch):
+    for number, path in enumerate(sorted(BUILTIN.glob("*.toml"), reverse=True)):
+        shutil.copy(path, tmp_path / f"{number}.toml")
+    monkeypatch.setattr(book, "BUILTIN", tmp_path)
+    renamed = book.load_rulebook()
+    assert [rule.id for rule in renamed.rules] == [rule.id for rule in BOOK.rules]
+    for case in RECORDINGS:
+        call = (case["command"], case["output"], case["exit_code"])
+        assert run(*call, book=renamed) == run(*call)

@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from logmine.classify.check import check_rules
-from logmine.classify.rulebook import load_rulebook
+from logmine.classify.examples import check_rules
+from logmine.classify.rules.book import load_rulebook
 from logmine.failure import ErrorKind, LogmineError
+from logmine.records.call import Status
 from tests.classify.calls import run, use_tool
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
@@ -71,6 +72,27 @@ def test_a_role_keeps_content_from_counting(book):
     assert run(command, output, book=book).outcome == "ok"
 
 
+def test_a_phrase_adds_to_the_built_in_ones(book):
+    waiting = {"status": Status.TIMED_OUT, "book": book}
+    assert run("tix drop", "Type the name of the sprint >", **waiting).kind == "needs_terminal"
+    assert run("tix drop", "Sure? [y/N]", **waiting).kind == "needs_terminal"
+    assert (
+        run("tix drop", "Type the name of the sprint >", status=Status.TIMED_OUT).kind == "timeout"
+    )
+
+
+def test_a_program_is_blamed_for_what_its_stand_in_signs(book):
+    command, output = "wix sync && tix sync", "tixd: sprint not found"
+    assert run(command, output, 1).program is None
+    assert run(command, output, 1, book=book).program == "tix"
+
+
+def test_a_purpose_tells_which_command_ran_the_tests(book):
+    command, output = "wix sync && tix trial", "2 failed, 9 passed in 0.31s"
+    assert run(command, output, 1).program is None
+    assert run(command, output, 1, book=book).program == "tix"
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -94,6 +116,8 @@ def test_a_role_keeps_content_from_counting(book):
         ("[programs.tix.exit_codes]\n0 = 'auth'", "programs.tix: '0' is not a failing exit"),
         ("[programs.tix.exit_codes]\n2 = 'login'", "programs.tix: unknown category 'login'"),
         ("[wrappers.go]\noperands = -1", "wrappers.go: Expected `int` >= 0"),
+        ("[phrases]\npromt = 'x'", "phrases: unknown key 'promt'; did you mean 'prompt'"),
+        ("[phrases]\nprompt = '(x'", "phrases.prompt: bad pattern"),
         ("x = 1".encode("utf-16"), "not UTF-8"),
     ],
 )

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from logmine.classify.plan import plan_line
-from logmine.classify.rulebook import load_rulebook
+from logmine.classify.line.commands import read_line
+from logmine.classify.rules.book import load_rulebook
+from logmine.classify.wording.guess import guess_meaning, terms_of
 from logmine.classify.wording.message import find_message
-from logmine.classify.wording.reading import read_message, terms_of
 from logmine.classify.wording.weights import FILE
 from tests.classify.calls import BOOK, run
 from training.examples import FOLDER, recorded, synthetic
@@ -36,8 +36,8 @@ UNWORDED = [
 ]  # fmt: skip
 
 
-def actor_of(command):
-    return plan_line(command, "bash", BOOK).main
+def command_of(command):
+    return read_line(command, "bash", BOOK).main
 
 
 @pytest.mark.parametrize(("command", "output", "expected"), UNWORDED)
@@ -128,9 +128,9 @@ def test_nor_is_a_users_exit_code(tmp_path):
 
 
 def test_help_text_and_stack_frames_are_no_part_of_a_message():
-    usage = find_message("Usage: tix [-a]\n  -a  fail on any error\nSee the manual\nBad port")
+    usage = find_message("Usage: tix [-a]\n  -a  fail on any error\nSee the manual\nBad port", BOOK)
     assert (usage.lines, usage.shapes) == (["Bad port"], {"usage"})
-    trace = find_message('  File "a.py", line 1, in f\n    raise Error(x)\nError: locked')
+    trace = find_message('  File "a.py", line 1, in f\n    raise Error(x)\nError: locked', BOOK)
     assert (trace.lines, trace.shapes) == (["Error: locked"], {"trace"})
 
 
@@ -140,22 +140,22 @@ NAMES = st.from_regex(r"zq[a-z]{4,8}", fullmatch=True)
 @given(st.lists(NAMES, min_size=3, max_size=3, unique=True))
 def test_the_terms_do_not_depend_on_what_things_are_called(names):
     def terms(program, flag, value):
-        message = find_message(f"{program}: no {flag} '{value}' for --{flag}")
-        return terms_of(message, actor_of(f"{program} --{flag} {value}"))[0]
+        message = find_message(f"{program}: no {flag} '{value}' for --{flag}", BOOK)
+        return terms_of(message, command_of(f"{program} --{flag} {value}"))[0]
 
     assert terms(*names) == terms("tix", "sprint", "autumn")
 
 
 @given(st.text(), st.lists(st.text("-=ab1/. ", max_size=6), max_size=5))
-def test_any_message_gets_a_coherent_reading(text, words):
-    message = find_message(f"Invalid {' '.join(words)} {text}")
-    actor = actor_of("tix " + " ".join(f"'{word}'" for word in words))
-    reading = read_message(message, actor, BOOK.weights)
-    assert sum(reading.chances.values()) == pytest.approx(1)
-    assert reading.line in message.lines
-    assert (reading.kind is not None) == (reading.category == "interface")
-    if reading.token and reading.kind != "missing_argument":
-        assert any(reading.token in word for word in words)
+def test_any_message_gets_a_coherent_guess(text, words):
+    message = find_message(f"Invalid {' '.join(words)} {text}", BOOK)
+    command = command_of("tix " + " ".join(f"'{word}'" for word in words))
+    guess = guess_meaning(message, command)
+    assert sum(guess.chances.values()) == pytest.approx(1)
+    assert guess.line in message.lines
+    assert (guess.kind is not None) == (guess.category == "interface")
+    if guess.token and guess.kind != "missing_argument":
+        assert any(guess.token in word for word in words)
 
 
 def test_the_weights_were_fitted_to_the_present_examples_and_terms():

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from logmine.classify.rulebook import load_rulebook
+from logmine.classify.rules.book import load_rulebook
 from logmine.shell import flow
 from logmine.shell.flow import compile_flow
 from logmine.shell.parse import MAX_NESTING

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from logmine.classify.plan import Actor
+from logmine.classify.line.commands import Command
 
 _MAX_WORDS = 40
 _PATH = re.compile(r"/|\w\.[A-Za-z]\w{0,7}$|^\.\w")
@@ -31,11 +31,11 @@ class Arguments(Struct, frozen=True, gc=False):
         return [word for word, each in self.parts.items() if each is part]
 
 
-def read_arguments(actor: Actor) -> Arguments:
+def read_arguments(command: Command) -> Arguments:
     parts: dict[str, Part] = {}
     values: dict[str, str] = {}
-    subcommands, flag = actor.identity.subcommand.split(), ""
-    for word in actor.argv[1:_MAX_WORDS]:
+    subcommands, flag = command.identity.subcommand.split(), ""
+    for word in command.argv[1:_MAX_WORDS]:
         if word.startswith("-") and word.strip("-"):
             flag, _, word = word.partition("=")
             parts[flag] = Part.FLAG
@@ -51,7 +51,7 @@ def read_arguments(actor: Actor) -> Arguments:
             parts[word] = Part.SUBCOMMAND if word in subcommands else Part.WORD
         if flag:
             values[flag], flag = word, ""
-    return Arguments(parts | {actor.identity.program: Part.PROGRAM}, values)
+    return Arguments(parts | {command.program: Part.PROGRAM}, values)
 
 
 def is_path(word: str) -> bool:

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from logmine.classify.transcript import MAX_EVIDENCE, is_aside
+from logmine.classify.rules.book import RuleBook
+from logmine.classify.rules.output import MAX_EVIDENCE
 
 _LINES_AT_EACH_END = 60
 _LETTER = re.compile(r"[A-Za-z]")
@@ -29,12 +30,12 @@ class Message(Struct, frozen=True, gc=False):
     shapes: frozenset[str]  # of `usage`, `trace`, `caret`, `diff` and `asides`
 
 
-def find_message(text: str) -> Message:
+def find_message(text: str, book: RuleBook) -> Message:
     lines = text.rstrip().split("\n")
     del lines[_LINES_AT_EACH_END:-_LINES_AT_EACH_END]
     shapes: set[str] = set()
     prose = list(_prose([line[:MAX_EVIDENCE] for line in lines], shapes))
-    said = [line for line in prose if not is_aside(line)]
+    said = [line for line in prose if not book.is_aside(line)]
     if not said:
         shapes.add("asides")
         said = prose

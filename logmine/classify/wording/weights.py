@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 from math import exp
 from pathlib import Path
 
@@ -30,6 +31,7 @@ class Weights(Struct, frozen=True):
     kinds: Table  # of an interface error
 
 
+@cache
 def load_weights() -> Weights:
     return msgspec.json.decode(FILE.read_bytes(), type=Weights)
 

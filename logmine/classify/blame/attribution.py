@@ -1,0 +1,88 @@
+"""Decide which command of a line printed each message.
+
+A command that may have given the line its failing status can own any message. Any other command
+is presumed healthy, and error text near it counts as content unless `masked.py` finds otherwise.
+"""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from logmine.classify.blame.masked import shows_content, shows_failure
+from logmine.classify.blame.scores import (
+    NAMED,
+    PLACED,
+    SUSPECTED,
+    TIED,
+    UNFIT,
+    best_layer,
+    programs_named,
+)
+from logmine.classify.line.commands import Command
+from logmine.classify.line.run import Run
+from logmine.classify.rules.hits import Hit
+from logmine.classify.rules.schema import RANKS, Tier
+from logmine.records.verdict import Category, Kind
+
+
+class Attribution(Struct, frozen=True, gc=False):
+    """A message, with the commands that fit it best: usually one."""
+
+    hit: Hit
+    commands: tuple[Command, ...]
+    layer: int  # which wrapper of the first command complained; -1 is the program itself
+    score: int
+
+
+def attribute_hits(hits: list[Hit], run: Run) -> list[Attribution]:
+    """One attribution for each line that shows a failure, the most informative first."""
+    attributions = [found for hit in hits if (found := _attribute(hit, run))]
+    # Several rules may match a line. Prefer the earlier tier, a strong score, then a narrower rule.
+    attributions.sort(key=lambda c: (c.hit.rank, -(c.score // TIED), not c.hit.rule.programs))
+    by_line: dict[int, Attribution] = {}
+    for found in attributions:
+        by_line.setdefault(found.hit.offset, found)
+    return sorted(by_line.values(), key=_precedence)
+
+
+def _precedence(found: Attribution) -> tuple[bool, int, int, int]:
+    hit, category, exact = found.hit, found.hit.rule.category, RANKS[Tier.EXACT]
+    # A command that never started, or a utility that signs a complaint, settles where the line
+    # stopped. Other messages may yet be content.
+    is_open = found.score < NAMED or not (
+        category is Category.SHELL or found.commands[0].has("@utility")
+    )
+    rejects_a_typed_word = found.score >= TIED and "token" in hit.captures
+    if category is Category.SHELL and not is_open:
+        return is_open, -1, 0, hit.offset
+    if category is Category.INTERFACE and rejects_a_typed_word and hit.rank > exact:
+        return is_open, exact, 1, hit.offset
+    # "The script failed" says less than any other message of its tier.
+    return is_open, hit.rank, 2 * (hit.rule.kind == Kind.SCRIPT_FAILED), hit.offset
+
+
+def _attribute(hit: Hit, run: Run) -> Attribution | None:
+    is_bare_finding = hit.rule.tier is Tier.VAGUE and hit.rule.category is Category.WORKLOAD
+    if is_bare_finding and any(map(shows_content, run.line.commands)):
+        return None  # `grep -n` prints `file:3: text` too
+    named = programs_named(hit, run.data)
+    fits: list[tuple[int, int, Command]] = []
+    is_content = False  # the message is about a healthy command, which only displayed it
+    for command in run.line.commands:
+        score, layer = best_layer(hit, named, command, run.line.book)
+        if score == UNFIT:
+            continue
+        suspected = command.step in run.suspects
+        if suspected or shows_failure(hit, score, command, run):
+            score += PLACED * (hit.offset in run.regions[command.step]) + SUSPECTED * suspected
+            fits.append((score, layer, command))
+        elif score >= TIED and not command.has("@utility"):
+            is_content = True
+    if not fits:
+        return None
+    best, layer, fittest = max(fits, key=lambda fit: fit[0])
+    if is_content and best < TIED and fittest.step not in run.suspects:
+        return None
+    return Attribution(
+        hit, tuple(command for score, _, command in fits if score == best), layer, best
+    )

@@ -1,0 +1,261 @@
+"""Reconstruct a shell call: which commands failed, which ran, and which decided its status."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from logmine.classify.blame.attribution import Attribution, attribute_hits
+from logmine.classify.blame.broken_lines import find_broken_line
+from logmine.classify.blame.finding import Failure, Finding
+from logmine.classify.blame.masked_by_wording import masked_cause, wording_may_show_failure
+from logmine.classify.blame.predicates import has_said_yes
+from logmine.classify.blame.scores import PLACED, SUITED, SUSPECTED, TIED
+from logmine.classify.causes.by_wording import refine_by_wording
+from logmine.classify.causes.cause import (
+    Cause,
+    cause_by_exit_code,
+    cause_by_frames,
+    cause_of_hit,
+    cause_of_status,
+    reason_behind,
+)
+from logmine.classify.causes.stack_traces import origin_of_trace
+from logmine.classify.line.commands import Command, Line
+from logmine.classify.line.echoes import find_echoes
+from logmine.classify.line.run import Run
+from logmine.classify.rules.hits import Hit
+from logmine.records.verdict import Category, Kind
+from logmine.shell.flow import BACKGROUND, REPEATED
+from logmine.shell.paths import ANYTHING, FAILS, RUNS, SKIPPED, SUCCEEDS, Paths, trace
+
+
+class Resolver:
+    """Narrows what each step may have done, as the evidence comes in."""
+
+    def __init__(self, line: Line, data: bytes, ending: int, code: int | None) -> None:
+        """`ending` is what the whole line may have done: `SUCCEEDS`, `FAILS` or either."""
+        self.line, self.data, self.code, self.book = line, data, code, line.book
+        self.failed = ending == FAILS
+        self.echoes = find_echoes(line, data)
+        self.hits: list[Hit] = []
+        self.attributions: list[Attribution] = []
+        self.failures: dict[int, Failure] = {}
+        self.allowed = [ANYTHING] * len(line.flow.commands)
+        self.ending = RUNS if line.flow.relays_status else ending
+        paths = trace(line.flow, self.allowed, self.ending)
+        if paths is None:  # the shell did something that the flow does not describe
+            self.ending = RUNS
+        self.paths = paths or Paths(self.allowed, [])
+
+    def resolve(self, hits: list[Hit]) -> Finding:
+        if broken := find_broken_line(self.line, self.data, hits, self.failed):
+            return broken
+        self._assume(dict.fromkeys(self.echoes.seen, SUCCEEDS))
+        statuses = self.echoes.statuses.items()
+        self._assume({step: FAILS | SKIPPED for step, code in statuses if code})
+        self.hits, self.attributions = hits, attribute_hits(hits, self._run()) if hits else []
+        if aborted := self._aborted():
+            return aborted
+        self._assume(dict.fromkeys(self.echoes.absent, SKIPPED))
+        ambiguous = [found for found in self.attributions if not self._blame(found)]
+        self._blame_by_printed_status()
+        if self.failed:
+            return self._decide(ambiguous)
+        if ambiguous and not self.failures:  # a hidden failure that fits several programs
+            found = ambiguous[0]
+            return self._unblamed(
+                list(found.commands), cause_of_hit(found.hit, self.data, self.book)
+            )
+        if not self.failures and wording_may_show_failure(self.line, self.data):
+            self._blame_by_wording()
+        return self._finding()
+
+    def _assume(self, facts: dict[int, int]) -> bool:
+        """Accept facts about steps, unless they contradict what is known."""
+        if not facts:
+            return True
+        allowed = self.allowed.copy()
+        for step, fate in facts.items():
+            allowed[step] &= fate
+        paths = trace(self.line.flow, allowed, self.ending)
+        if paths:
+            self.allowed, self.paths = allowed, paths
+        return paths is not None
+
+    def _suspects(self) -> list[Command]:
+        if not self.failed:
+            return []
+        deciders = [
+            command for command in self.line.commands if command.step in self.paths.deciders
+        ]
+        if any(command.program == "wait" for command in deciders):
+            jobs = [command for command in self.line.commands if command.setting & BACKGROUND]
+            deciders = [command for command in jobs if not command.has("@utility")] or deciders
+        if self.ending == FAILS and deciders:
+            return deciders
+        return [command for command in self.line.commands if self.paths.fates[command.step] & FAILS]
+
+    def _run(self) -> Run:
+        suspects = frozenset(command.step for command in self._suspects())
+        suspects |= {step for step, code in self.echoes.statuses.items() if code}
+        may_fail = frozenset(step for step, fate in enumerate(self.paths.fates) if fate & FAILS)
+        regions = self.echoes.regions(len(self.allowed), len(self.data))
+        return Run(self.line, self.data, self.echoes, suspects, may_fail, regions)
+
+    def _blame(self, found: Attribution) -> bool:
+        """Record the failure; False if the message fits different programs equally well."""
+        commands = [command for command in found.commands if self.paths.fates[command.step] & RUNS]
+        if found.score < TIED:
+            if any(command.step in self.failures for command in commands):
+                return True  # more about a failure that is known
+            if len({command.program for command in commands}) > 1:
+                return False
+            commands = self._rank_runs(commands)
+        for command in commands:
+            if command.step in self.failures:
+                continue
+            exited_zero = not self.failed and self.paths.fates[command.step] & RUNS == SUCCEEDS
+            if self._assume({command.step: FAILS}) or (exited_zero and not self.failures):
+                self.failures[command.step] = self._failure(found, command)
+                break
+        return True
+
+    def _blame_by_printed_status(self) -> None:
+        for command in self.line.commands:
+            code = self.echoes.statuses.get(command.step)
+            # Behind `&&`, the status may be that of an earlier command.
+            has_failed = code and self.paths.fates[command.step] == FAILS
+            if has_failed and command.step not in self.failures and not command.has("@predicate"):
+                self.failures[command.step] = self._failure_by_status(command, code)
+
+    def _blame_by_wording(self) -> None:
+        run = self._run()
+        for command in self.line.commands:
+            cause = masked_cause(command, run)
+            if cause and self._assume({command.step: FAILS}):
+                self.failures[command.step] = Failure(command, cause)
+
+    def _rank_runs(self, commands: list[Command]) -> list[Command]:
+        """Of several runs of one program that fit a message alike, the likeliest first."""
+        best = next((c for c in self.attributions if any(a in c.commands for a in commands)), None)
+        if best is None:
+            return commands
+        is_pointed = best.score > PLACED + SUSPECTED + SUITED * bool(best.hit.rule.programs)
+        is_early = is_pointed or not self.data[: best.hit.offset].strip()
+        return sorted(
+            commands if is_early else commands[::-1],
+            key=lambda command: (
+                not self.paths.fates[command.step] & FAILS,
+                command not in best.commands,
+                command.has("@report"),
+            ),
+        )
+
+    def _failure(self, found: Attribution, command: Command) -> Failure:
+        """One message may show who failed, another why, and a third that it was the wrapper."""
+        own = [other for other in self.attributions if command in other.commands]
+        hit = own[0].hit if len(own[0].commands) > 1 and own[0].score < TIED else found.hit
+        hit = reason_behind(hit, self.hits, command, self.data)
+        layer = found.layer
+        if layer < 0 and found.score < TIED and hit.rule.category is not Category.WORKLOAD:
+            layer = max(other.layer for other in own)
+        has_started = layer >= 0 and origin_of_trace(self.data, command.program)
+        if has_started or layer >= len(command.wrappers):
+            layer = -1
+        decides = self.failed and command.step in self.paths.deciders and layer < 0
+        cause = (
+            cause_by_exit_code(hit, command, self.code, self.data, self.book) if decides else None
+        )
+        if cause is None and layer < 0 and hit.rule.id in self.book.built_in:
+            cause = cause_by_frames(hit, command, self.data)
+        program = (*command.wrappers, command.identity)[layer].program
+        argv = command.layers[layer]
+        cause = cause or cause_of_hit(hit, self.data, self.book, program, argv, self.hits)
+        if layer < 0 and not (
+            decides and self.book.exit_meaning(command.identity.paths, self.code)
+        ):
+            cause = refine_by_wording(cause, command, self._run())
+        return Failure(command, cause, layer)
+
+    def _failure_by_status(self, command: Command, code: int | None) -> Failure:
+        cause = cause_of_status(command, code, self.data, self.book)
+        return Failure(command, refine_by_wording(cause, command, self._run()))
+
+    def _decide(self, ambiguous: list[Attribution]) -> Finding:
+        """Find the command that gave the line its failing status."""
+        suspects = self._suspects()
+        if known := [command for command in suspects if command.step in self.failures]:
+            return self._finding(self.failures[known[-1].step])
+        for found in ambiguous:
+            if fitting := [command for command in found.commands if command in suspects]:
+                return self._unblamed(fitting, cause_of_hit(found.hit, self.data, self.book))
+        likely = self._likeliest(suspects)
+        if not likely and self.failures:  # the shell gave up on the line, as zsh does after a glob
+            return self._finding(self.failures[max(self.failures)])
+        # A signal can end a utility without a message, but not a builtin such as `echo`.
+        suspects = likely or _workers(suspects) or _workers(self.line.commands) or suspects
+        if len({command.program for command in suspects}) == 1:
+            command = min(reversed(suspects), key=lambda command: command.has("@report"))
+            self._assume({command.step: FAILS})
+            failure = self.failures[command.step] = self._failure_by_status(command, self.code)
+            return self._finding(failure)
+        causes = {cause_of_status(command, self.code, self.data, self.book) for command in suspects}
+        cause = causes.pop() if len(causes) == 1 else None
+        return self._unblamed(
+            suspects, cause or cause_of_status(None, self.code, self.data, self.book)
+        )
+
+    def _likeliest(self, suspects: list[Command]) -> list[Command]:
+        """Leave out the commands that would have printed a message if they had failed."""
+        mapped = [a for a in suspects if self.book.exit_meaning(a.identity.paths, self.code)]
+        if mapped and self.code not in (1, 2):
+            return mapped
+        may_answer, run = self.code in (1, None), self._run()
+        unsigned = [
+            command
+            for command in suspects
+            if not command.has("@utility")
+            or (command.fails_quietly and (may_answer or not command.has("@predicate")))
+        ]
+        unsigned = [command for command in unsigned if not has_said_yes(command, run)]
+        quiet = [command for command in unsigned if command.fails_quietly or command.has("@runner")]
+        return quiet or unsigned
+
+    def _unblamed(self, suspects: list[Command], cause: Cause) -> Finding:
+        steps = frozenset(command.step for command in suspects)
+        self._presume_success(but=steps)
+        return Finding(self.paths.fates, self.failures, None, cause, steps)
+
+    def _finding(self, decider: Failure | None = None) -> Finding:
+        self._presume_success(but=frozenset(self.failures))
+        return Finding(self.paths.fates, self.failures, decider)
+
+    def _presume_success(self, but: frozenset[int]) -> None:
+        """A command that complains when it fails, and did not complain, succeeded if it ran."""
+        fates = self.paths.fates
+        steps = (command.step for command in self.line.commands if not command.fails_quietly)
+        presumed = [step for step in steps if fates[step] & SUCCEEDS and step not in but]
+        self._assume(dict.fromkeys(presumed, SUCCEEDS | SKIPPED))
+
+    def _aborted(self) -> Finding | None:
+        """After a failed expansion the shell gives up on the rest of the line."""
+        found = next((c for c in self.attributions if c.hit.rule.kind == Kind.EXPANSION), None)
+        if found is None or (found.score < TIED and len(found.commands) > 1 and not self.failed):
+            return None
+        command = found.commands[0]
+        if any(step > command.step for step in self.echoes.seen):
+            return None
+        self.allowed, self.ending = [ANYTHING] * len(self.allowed), RUNS
+        self._assume({command.step: FAILS})
+        failure = self.failures[command.step] = self._failure(found, command)
+        for other in self.attributions:
+            if other.commands[-1].step < command.step and other.score >= TIED:
+                self._blame(other)
+        fates = self._finding().fates
+        after = ANYTHING if command.setting & REPEATED else SKIPPED
+        fates = fates[: command.step + 1] + [after] * (len(fates) - command.step - 1)
+        return Finding(fates, self.failures, failure if self.failed else None)
+
+
+def _workers(commands: Sequence[Command]) -> list[Command]:
+    return [command for command in commands if not command.has("@plumbing")]

@@ -1,0 +1,1 @@
+"""What went wrong: the category, kind, token and evidence of a failure."""

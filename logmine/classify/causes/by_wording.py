@@ -1,0 +1,100 @@
+"""Let the wording of a failure explain it, or correct a rule that goes by a few common words."""
+
+from __future__ import annotations
+
+import re
+
+from msgspec.structs import replace
+
+from logmine.classify.causes.cause import Cause, cause_of_guess
+from logmine.classify.causes.stack_traces import Origin, origin_of_trace
+from logmine.classify.line.commands import Command
+from logmine.classify.line.run import Run
+from logmine.classify.rules.schema import Rule, Tier
+from logmine.classify.wording.guess import Guess, guess_meaning
+from logmine.classify.wording.message import find_message
+from logmine.records.verdict import Category, Kind, Misuse
+
+_REFUTED = 0.05  # a loose rule yields if its category is less likely than this
+_RUNNERS_OWN_LINES = 6
+_NO_EXPLANATION = (None, "stack.own-code")
+_BUG = re.compile(
+    r"(?m)^(?:(?:Key|Index|Attribute|Type|Reference|Recursion|UnboundLocal|ZeroDivision)Error\b"
+    r"|panic: runtime error|.*Segmentation fault)"
+)
+
+
+def refine_by_wording(cause: Cause, command: Command, run: Run) -> Cause:
+    """The same cause, unless the wording tells more. A user's rule always stands."""
+    book = run.line.book
+    rule = book.built_in.get(cause.rule or "")
+    is_unexplained = cause.rule in _NO_EXPLANATION or bool(rule and rule.kind == Kind.UNCLASSIFIED)
+    is_loose = rule.loose and not command.has("@utility") if rule else cause.rule == "exit.runner"
+    wants_a_token = bool(rule and _wants_a_token(rule, cause))
+    if not cause.evidence or not (is_unexplained or is_loose or wants_a_token):
+        return cause
+    text = run.output_around(cause.evidence, command)
+    message = find_message(text, book)
+    if not message.lines:
+        return cause
+    guess = guess_meaning(message, command)
+    if guess.category is cause.category:
+        return _with_best_token(cause, rule, guess, command) if rule else cause
+    is_refuted = cause.category is Category.OTHER or guess.chances[cause.category] < _REFUTED
+    yields = is_unexplained or (is_loose and is_refuted)
+    if yields and guess.is_sure and _fits(guess, cause, command, text, run):
+        return cause_of_guess(guess)
+    return cause
+
+
+def shows_the_codes_output(command: Command, text: str) -> bool:
+    """A runner's output is about the code that it ran, unless it stopped at once or crashed."""
+    if not command.has("@runner"):
+        return False
+    if command.has("@interpreter") or command.identity.subcommand == "run":
+        return True
+    if origin_of_trace(text.encode(), command.program) is Origin.PROGRAM:
+        return False
+    return text.count("\n") >= _RUNNERS_OWN_LINES or text.startswith((">", "$", "FAIL"))
+
+
+def _wants_a_token(rule: Rule, cause: Cause) -> bool:
+    return rule.category is Category.INTERFACE and (rule.tier is Tier.VAGUE or not cause.token)
+
+
+def _fits(guess: Guess, cause: Cause, command: Command, text: str, run: Run) -> bool:
+    """Whether the structure of the call leaves room for what the words suggest."""
+    is_workload = guess.category is Category.WORKLOAD
+    if cause.kind == Kind.CRASH:  # the stack trace has already shown whose code threw
+        return not is_workload and not _BUG.search(text)
+    if command.has("@utility"):
+        is_signed = guess.line.startswith(f"{command.program}: ")
+        is_systems_reason = "': " in guess.line  # as in `cannot remove 'a': I/O error`
+        return is_signed and not is_workload and not is_systems_reason
+    if is_workload:  # a neighbour such as `grep -n` prints what looks like findings
+        return bool(run.own_output(command))
+    is_well_known = command.program in run.line.book.well_known
+    if guess.category is Category.INTERFACE and is_well_known and not guess.token:
+        return False  # a rule would have matched a complaint of its parser
+    is_telling = guess.category is not Category.OTHER or cause.category is Category.OTHER
+    return is_telling and not shows_the_codes_output(command, text)
+
+
+def _with_best_token(cause: Cause, rule: Rule, guess: Guess, command: Command) -> Cause:
+    """A rule often knows that an argument was rejected, but not which."""
+    if not guess.kind or not guess.token:
+        return cause
+    if rule.tier is Tier.VAGUE:
+        is_better = True
+    elif cause.token is None:
+        is_any_misuse = cause.kind == Misuse.INVALID_VALUE and guess.kind != Misuse.UNKNOWN_FLAG
+        is_better = is_any_misuse or guess.kind == cause.kind
+    else:
+        is_typed = cause.kind == Misuse.MISSING_ARGUMENT or cause.token in " ".join(command.argv)
+        is_better = not is_typed or (cause.kind, guess.kind) == (
+            Misuse.UNKNOWN_FLAG,
+            Misuse.INVALID_VALUE,
+        )
+    if not is_better:
+        return cause
+    return replace(cause, kind=guess.kind, token=guess.token, evidence=guess.line)

@@ -1,0 +1,142 @@
+"""The cause of a failure: from a message that a rule matched, or else from the exit status."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from operator import attrgetter
+
+from msgspec import Struct
+
+from logmine.classify.causes.stack_traces import Origin, origin_of_trace
+from logmine.classify.causes.tokens import kind_and_token, suggestion_near
+from logmine.classify.line.commands import Command
+from logmine.classify.rules.book import RuleBook
+from logmine.classify.rules.hits import Hit
+from logmine.classify.rules.output import line_at
+from logmine.classify.rules.schema import ANY_PROGRAM, Tier
+from logmine.classify.wording.guess import Guess
+from logmine.records.verdict import Category, Kind, Misuse
+from logmine.shell.wrappers import Argv
+
+_REASON_REACH = 300
+_NO_REASON = (Category.WORKLOAD, Category.OTHER)
+_TROUBLE = re.compile(rb"(?i)error|fatal|fail")
+
+
+class Cause(Struct, frozen=True, gc=False):
+    category: Category
+    kind: str
+    rule: str | None = None
+    evidence: str | None = None
+    token: str | None = None
+    did_you_mean: str | None = None
+
+
+def cause_of_hit(
+    hit: Hit,
+    data: bytes,
+    book: RuleBook,
+    program: str = "",
+    argv: Argv = (),
+    others: Sequence[Hit] = (),
+) -> Cause:
+    """`others` are the output's other hits. One of them may name the token."""
+    rule = hit.rule
+    if rule.category is not Category.INTERFACE:
+        return Cause(rule.category, rule.kind, rule.id, hit.line)
+    telling = hit
+    if rule.kind == Misuse.INVALID_VALUE and not hit.captures:  # often no more than "a usage error"
+        fitting = (other for other in others if other.rule.category is Category.INTERFACE)
+        telling = next((other for other in fitting if "token" in other.captures), hit)
+    kind, token = kind_and_token(telling, argv, data)
+    proposed = suggestion_near(hit, data, program, book)
+    return Cause(rule.category, kind, rule.id, hit.line, token, proposed)
+
+
+def cause_of_status(
+    command: Command | None, code: int | None, data: bytes, book: RuleBook
+) -> Cause:
+    """The cause of a failure whose output no rule explains."""
+    evidence = (command and _signed_line(data, command)) or telling_line(data)
+    paths = command.identity.paths if command else ()
+    if meaning := book.exit_meaning((*paths, ANY_PROGRAM), code):
+        return Cause(meaning.category, meaning.kind, meaning.rule, evidence)
+    if command and command.has("@predicate") and code in (1, None):
+        return Cause(Category.WORKLOAD, Kind.NEGATIVE_ANSWER, "exit.predicate")
+    if command and command.has("@utility") and command.fails_quietly and code in (1, 2):
+        return Cause(Category.LOGIC, Kind.NOT_FOUND, "exit.silenced")  # as `2>/dev/null` expects
+    if command and command.has("@runner") and evidence:
+        return Cause(Category.WORKLOAD, Kind.SCRIPT_FAILED, "exit.runner", evidence)
+    return unexplained(data)
+
+
+def cause_of_guess(guess: Guess) -> Cause:
+    category = guess.category
+    kind = guess.kind or (Kind.UNCLASSIFIED if category is Category.OTHER else Kind.UNSPECIFIED)
+    return Cause(category, kind, f"wording.{category}", guess.line, guess.token)
+
+
+def reason_behind(hit: Hit, hits: Sequence[Hit], command: Command, data: bytes) -> Hit:
+    """The lines after a bare `Error:`, or those of a stack trace, often give the cause."""
+    kind = hit.rule.kind
+    nearby = [other for other in hits if 0 < other.offset - hit.offset < _REASON_REACH]
+    reasons = []
+    if kind == Kind.UNCLASSIFIED:
+        reasons = [other for other in nearby if other.rule.tier is Tier.CAUSE]
+        reasons += [other for other in nearby if other.rule.category is Category.LOGIC]
+    elif kind == Kind.CONNECTION:  # `Unable to connect` also opens a refusal
+        reasons = [other for other in nearby if other.rule.category is Category.AUTH]
+    elif kind == Kind.CRASH and hit.rule.tier is Tier.VAGUE:
+        reasons = [other for other in hits if other.rule.tier is Tier.CAUSE]
+    elif kind == Kind.TRACEBACK and origin_of_trace(data, command.program) is Origin.PROGRAM:
+        told = [other for other in hits if other.rule.category not in _NO_REASON]
+        reasons = sorted(told, key=attrgetter("rank"))
+    return reasons[0] if reasons else hit
+
+
+def cause_by_frames(hit: Hit, command: Command, data: bytes) -> Cause | None:
+    """A trace in the program's own code is a crash. One in the user's code is workload."""
+    kind = hit.rule.kind
+    whose = origin_of_trace(data, command.program) if kind in (Kind.CRASH, Kind.TRACEBACK) else None
+    if kind == Kind.CRASH and whose is Origin.GIVEN_CODE:
+        return Cause(Category.WORKLOAD, Kind.TRACEBACK, "stack.given-code", hit.line)
+    if kind == Kind.TRACEBACK and whose is Origin.PROGRAM:
+        return Cause(Category.OTHER, Kind.CRASH, "stack.own-code", hit.line)
+    return None
+
+
+def cause_by_exit_code(
+    hit: Hit, command: Command, code: int | None, data: bytes, book: RuleBook
+) -> Cause | None:
+    """The meaning of the exit status, if it says more than the message does."""
+    meaning = book.exit_meaning(command.identity.paths, code)
+    rule = hit.rule
+    if meaning and meaning.category is not rule.category:
+        is_weak = rule.tier in (Tier.GENERAL, Tier.VAGUE)
+        yields_to_user = rule.tier is not Tier.USER and rule.category is not Category.SHELL
+        if is_weak or (meaning.from_user and yields_to_user):
+            return Cause(meaning.category, meaning.kind, meaning.rule, hit.line)
+    if rule.kind == Kind.UNCLASSIFIED and book.exit_meaning([ANY_PROGRAM], code):
+        return cause_of_status(command, code, hit.line.encode(), book)
+    if rule.kind == Kind.UNCLASSIFIED and command.has("@runner"):
+        return Cause(Category.WORKLOAD, Kind.SCRIPT_FAILED, "exit.runner", hit.line)
+    return None
+
+
+def unexplained(data: bytes) -> Cause:
+    evidence = telling_line(data)
+    return Cause(Category.OTHER, Kind.UNCLASSIFIED if evidence else Kind.NO_MESSAGE, None, evidence)
+
+
+def _signed_line(data: bytes, command: Command) -> str | None:
+    """The opening line, if the program put its name to it."""
+    signature = f"{command.program}: ".encode(errors="replace")
+    return line_at(data, 0) if data.startswith(signature) else None
+
+
+def telling_line(data: bytes) -> str | None:
+    """The first line that speaks of trouble, or else the last line."""
+    trouble = _TROUBLE.search(data)
+    end = trouble.start() if trouble else len(data.rstrip())
+    return line_at(data, data.rfind(b"\n", 0, end) + 1) or None

@@ -1,0 +1,53 @@
+"""One run of a line, and which part of its output each command printed."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from logmine.classify.line.commands import Command, Line
+from logmine.classify.line.echoes import Echoes
+from logmine.shell.flow import DIVERTED, FED, PIPED
+
+_LINES_OF_A_COMPLAINT = 2
+
+
+class Run(Struct, frozen=True, gc=False):
+    line: Line
+    data: bytes  # the cleaned output
+    echoes: Echoes
+    suspects: frozenset[int]  # the steps that may have given the line a failing status
+    may_fail: frozenset[int]  # the steps whose failure fits the line's status
+    regions: list[range]  # by step, the offsets at which its output can lie
+
+    def just_before(self, command: Command) -> list[Command]:
+        """The earlier commands whose output no echoed line separates from this one's."""
+        after = max((step for step in self.echoes.seen if step < command.step), default=-1)
+        return [other for other in self.line.commands if after < other.step < command.step]
+
+    def own_output(self, command: Command) -> str:
+        """The output at a command's place, or nothing if another may have printed there."""
+        region = self.regions[command.step]
+        others = (other for other in self.line.commands if self.regions[other.step] == region)
+        if not all(other is command or _prints_nothing_new(other) for other in others):
+            return ""
+        text = self.data[region.start : region.stop].decode(errors="ignore").strip("\n")
+        rest, _, last = text.rpartition("\n")
+        status = self.echoes.statuses.get(command.step)
+        return rest if status is not None and str(status) in last else text  # `echo "exit: $?"`
+
+    def output_around(self, evidence: str, command: Command) -> str:
+        """The command's own output, or else the evidence with the line after it."""
+        text = self.own_output(command)
+        if evidence in text:
+            return text
+        start = self.data.find(evidence.encode())
+        lines = self.data[start:].split(b"\n", _LINES_OF_A_COMPLAINT)[:_LINES_OF_A_COMPLAINT]
+        return evidence if start < 0 else b"\n".join(lines).decode(errors="ignore")
+
+
+def _prints_nothing_new(command: Command) -> bool:
+    if command.setting & DIVERTED or (command.setting & FED and command.has("@filter")):
+        return True
+    is_echo = command.program in ("echo", "printf") and not command.setting & PIPED
+    has_variable = any("$" in word.replace("$?", "") for word in command.argv)
+    return command.has("@plumbing") and not (is_echo and has_variable)

@@ -1,0 +1,39 @@
+"""A call's output as the rules see it."""
+
+from __future__ import annotations
+
+import re
+
+MAX_OUTPUT = 64_000
+MAX_EVIDENCE = 300
+
+_ESCAPES = re.compile(r"\x1b(?:\[[0-9;?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+\x07?|[()][0-9A-B]|\\)")
+_CURLY_QUOTES = {"\u2018": "'", "\u2019": "'", "\u201c": '"', "\u201d": '"'}
+# What a login shell prints while it starts has nothing to do with the command.
+_STARTUP = re.compile(rb"\S{0,200}(?:shell-snapshots/|/\.(?:bash|zsh|z?profile))[^\n]*+\n?")
+_FRAME = " \t│┃|\u203a"
+
+
+def clean(output: str) -> bytes:
+    """Remove colours, and make quotes and line ends plain."""
+    if len(output) > MAX_OUTPUT:
+        output = f"{output[: MAX_OUTPUT // 2]}\n{output[-MAX_OUTPUT // 2 :]}"
+    if "\x1b" in output:
+        output = _ESCAPES.sub("", output)
+    if "\r" in output:
+        output = output.replace("\r\n", "\n").replace("\r", "\n")
+    if not output.isascii():
+        for curly, plain in _CURLY_QUOTES.items():
+            output = output.replace(curly, plain)
+    if output.startswith(("{", "time=", "level=")):  # a message inside JSON or logfmt
+        output = output.replace('\\"', "'")
+    data = output.encode(errors="replace")
+    start = 0
+    while data.startswith(b"/", start) and (noise := _STARTUP.match(data, start)):
+        start = noise.end()
+    return data[start:]
+
+
+def line_at(data: bytes, offset: int) -> str:
+    line = data[offset : offset + MAX_EVIDENCE].partition(b"\n")[0]
+    return line.decode(errors="ignore").strip(_FRAME)
