@@ -53,7 +53,22 @@ class Log:
         return path
 
 
-def use(command="lql list", category=None, *, subcommand="", session_id="s1", **fields):
+class Logged(Use, frozen=True, kw_only=True, gc=False):
+    """A use with the rest of its call, from which tests/analysis/stored.py fills a store."""
+
+    subagent_id: str = ""
+    message_id: str | None = None
+    model: str | None = None
+    version: str | None = None
+    finished_at: datetime | None = None
+    invocations: tuple[Invocation, ...] = ()
+    input_chars: int = 0
+    input_tokens: int = 0
+    cached_tokens: int = 0
+    output_tokens: int = 0
+
+
+def use(command="tix list", category=None, *, subcommand="", session_id="s1", **fields):
     """A use of one command, a second after the last one built. A category makes it an error."""
     number = next(_numbers)
     argv = tuple(command.split())
@@ -74,4 +89,6 @@ def use(command="lql list", category=None, *, subcommand="", session_id="s1", **
         "started_at": START + timedelta(seconds=number),
         "invocations": (Invocation(position=0, argv=argv, **judgement),),
     }
-    return Use(session_id=session_id, command=command, argv=argv, **judgement, **defaults | fields)
+    return Logged(
+        session_id=session_id, command=command, argv=argv, **judgement, **defaults | fields
+    )

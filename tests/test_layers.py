@@ -12,11 +12,12 @@ from tests.running import ROOT
 ORDERS = {
     "logmine": [
         "failure", "nearest", "records", "readers", "redact", "shell", "grammar", "classify",
-        "store", "ingestion", "analysis", "render", "api", "cli",
+        "store", "analysis", "ingestion", "render", "api", "cli",
     ],
     "logmine.classify": [
         "rules", "line", "wording", "causes", "blame", "invocations", "verdicts", "examples",
     ],
+    "logmine.analysis": ["stats", "retries", "advice", "reports", "compare"],
 }  # fmt: skip
 
 
@@ -80,6 +81,7 @@ def test_no_modules_import_each_other_in_a_circle():
 
 def test_whatever_verdicts_depend_on_is_in_their_fingerprint():
     needed = ["logmine.classify.verdicts", "logmine.classify.rules.book", "logmine.store.rows"]
+    needed += ["logmine.analysis.retries.follow_ups"]
     for module in needed:
         needed += modules_used_by(module) - set(needed)
     sources = [f"logmine.{name.removesuffix('.py').replace('/', '.')}" for name in VERDICT_SOURCES]
@@ -102,5 +104,5 @@ def test_only_these_layers_use(name, layers):
     assert layers_that_import(name) == layers
 
 
-def test_the_analyses_never_see_the_store():
-    assert "analysis" not in layers_that_import("logmine.store")
+def test_statistics_and_the_search_for_retries_never_see_the_store():
+    assert layers_that_import("logmine.store", "logmine.analysis").isdisjoint({"stats", "retries"})

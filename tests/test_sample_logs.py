@@ -2,21 +2,16 @@
 
 import subprocess
 import sys
-from collections import Counter
-from datetime import datetime
 from pathlib import Path
 
 import pytest
 
-from logmine.analysis.advice import advise
-from logmine.analysis.changes import failures_of, find_changes
-from logmine.analysis.operations import operation_of
-from logmine.ingestion.run import update_store
-from logmine.store.queries import load_uses
-from logmine.store.snapshot import open_snapshot
+import logmine
+from tests.running import FIX, rows
 
 SAMPLES = Path(__file__).parent.parent / "sample_logs"
-FIX = datetime.fromisoformat("2026-04-29T19:22:30+02:00")
+BEFORE = {"until": FIX}
+
 # The author's seven changes. The first is two aliases.
 CHANGES = {
     ("alias", "", "show", "view", 4),
@@ -34,31 +29,18 @@ def generate(folder, *options):
     subprocess.run([sys.executable, SAMPLES / "generate.py", folder, *options], check=True)
 
 
-def months_of(tool, logs, folder):
-    summary = update_store(folder / "store.duckdb", [str(logs)], None)
-    assert (summary.skipped_lines, summary.warnings) == (0, [])
-    with open_snapshot(folder / "store.duckdb") as connection:
-        uses = load_uses(connection, tool)
-    assert all(abs(use.started_at - FIX).total_seconds() > 26 * 3600 for use in uses)
-    return (
-        [use for use in uses if use.started_at < FIX],
-        [use for use in uses if use.started_at > FIX],
-    )
+def totals(report):
+    return report.calls, report.errors, report.sessions
+
+
+def changes(report):
+    columns = "action", "subcommand", "token", "target", "attempts"
+    return set(report.suggestions.select(columns).rows())
 
 
 @pytest.fixture(scope="module")
-def months(tmp_path_factory):
-    return months_of("lql", SAMPLES / "projects", tmp_path_factory.mktemp("samples"))
-
-
-def totals(uses):
-    ran = [use for use in uses if use.ran]
-    return len(ran), sum(use.failed for use in ran), len({use.session for use in ran})
-
-
-def changes(uses):
-    suggestions = advise(uses).suggestions
-    return {(s.action, s.subcommand, s.token, s.target, s.attempts) for s in suggestions}
+def before(sample_store):
+    return logmine.report("lql", db=sample_store, **BEFORE)
 
 
 def test_the_committed_logs_are_the_generators_output(tmp_path):
@@ -74,11 +56,16 @@ def test_the_committed_logs_are_the_generators_output(tmp_path):
     assert [path for path in generated if generated[path] != committed[path]] == []
 
 
-def test_the_month_before_has_the_published_counts(months):
-    before, _ = months
+def test_the_logs_are_sound_and_no_call_is_near_the_commit(db):
+    summary = logmine.ingest(SAMPLES / "projects", db=db)
+    assert (summary.skipped_lines, summary.warnings) == (0, [])
+    nearest = f"SELECT min(abs(epoch(started_at - TIMESTAMPTZ '{FIX}'))) FROM calls"
+    assert rows(db, nearest)[0][0] > 26 * 3600
+
+
+def test_the_month_before_has_the_published_counts(before, sample_store):
     assert totals(before) == (1324, 210, 200)
-    errors = [use for use in before if use.failed]
-    assert Counter(use.category for use in errors) == {
+    assert before.categories == {
         "interface": 126,
         "logic": 20 + 21,
         "api": 18,
@@ -86,23 +73,23 @@ def test_the_month_before_has_the_published_counts(months):
         "shell": 15,
         "other": 3,
     }
-    assert sum("--label" in use.argv for use in errors if use.category == "logic") == 20
-    assert advise(before).tolerance.share == 0.6
+    logic = logmine.errors("lql", category="logic", db=sample_store, **BEFORE).calls
+    assert logic["command"].str.contains("--label").sum() == 20
+    assert before.tolerance.share == 0.6
 
 
-def test_cancelled_calls_come_on_top_and_some_errors_are_masked(months):
-    before, _ = months
-    assert {(use.outcome, use.kind) for use in before if not use.ran} == {("not_run", "parallel")}
-    assert any(use.masked for use in before)
-    assert any(use.subagent_id for use in before)
+def test_cancelled_calls_come_on_top_and_some_errors_are_masked(before, sample_store):
+    assert before.set_aside.select("outcome", "kind").rows() == [("not_run", "parallel")]
+    assert before.masked
+    assert rows(sample_store, "SELECT count(subagent_id) FROM calls")[0][0]
 
 
-def test_the_suggestions_are_the_authors_changes_and_nothing_else(months):
-    assert changes(months[0]) == CHANGES
+def test_the_suggestions_are_the_authors_changes_and_nothing_else(before):
+    assert changes(before) == CHANGES
 
 
-def test_the_candidates_are_what_was_tried_more_than_three_times(months):
-    assert {each.token: each.attempts for each in advise(months[0]).candidates} == {
+def test_the_candidates_are_what_was_tried_more_than_three_times(before):
+    assert dict(before.candidates.select("token", "attempts").rows()) == {
         "--team": 15,
         "--comments": 14,
         "<id>": 12,
@@ -112,32 +99,26 @@ def test_the_candidates_are_what_was_tried_more_than_three_times(months):
 
 
 def test_the_name_of_the_cli_makes_no_difference(tmp_path):
-    generate(tmp_path / "logs", "--name", "track-it")
-    before, _ = months_of("track-it", tmp_path / "logs", tmp_path)
+    generate(tmp_path, "--name", "track-it")
+    before = logmine.report("track-it", logs=tmp_path, **BEFORE)
     assert totals(before) == (1324, 210, 200)
     assert changes(before) == CHANGES
 
 
-def test_the_month_after_shows_what_became_of_each_operation(months):
-    before, after = months
-    assert totals(after) == (1291, 92, 196)
-    status = {
-        (each.subcommand, each.token): each.status
-        for each in find_changes(failures_of(before), failures_of(after), after)
-    }
+def test_the_month_after_shows_what_became_of_each_operation(sample_store):
+    comparison = logmine.compare("lql", at=FIX, db=sample_store)
+    assert totals(comparison.after) == (1291, 92, 196)
     made = {change[1:3] for change in CHANGES} - {("comment", "--body")}
-    conflicts = {
-        (use.subcommand, operation_of(use).token)
-        for use in before
-        if use.kind == "conflicting_flags"
+
+    def having(**values):
+        return set(comparison.changes.filter(**values).select("subcommand", "token").rows())
+
+    assert having(status="fixed") == made
+    assert having(status="persisting") == {
+        ("list", "--assignee"),
+        *having(kind="conflicting_flags"),
     }
-
-    def having(wanted):
-        return {operation for operation in status if status[operation] == wanted}
-
-    assert having("fixed") == made
-    assert having("persisting") == {("list", "--assignee"), *conflicts}
-    assert having("new") == {("view", "--attachments")}
-    assert ("comment", "--body") in having("untried")
-    suggestions = advise(before + after).suggestions
-    assert {(each.subcommand, each.token) for each in suggestions if each.worked_since} == made
+    assert having(status="new") == {("view", "--attachments")}
+    assert ("comment", "--body") in having(status="untried")
+    done = logmine.suggest("lql", db=sample_store).suggestions.filter(worked_since=True)
+    assert set(done.select("subcommand", "token").rows()) == made

@@ -1,1 +1,1 @@
-"""Pure functions from the uses of a tool to findings."""
+"""From the stored calls of a tool to its report, advice and comparisons."""

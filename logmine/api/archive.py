@@ -98,6 +98,8 @@ def forget(
         hint = "logmine forget --before 365d"
         raise LogmineError(ErrorKind.USAGE, "missing_argument", message, hint)
     with opened({"db": db}):
-        pass  # the verdicts that are copied must be this release's
+        pass  # the views that choose the calls must be this release's
     removal = (remove_calls if yes else preview_removal)(store_path(db), criteria)
+    if removal.removed:
+        update(store_path(db), [], rules_path())  # gives the calls that are left their verdicts
     return Result(removal, removal_document)

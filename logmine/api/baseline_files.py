@@ -11,7 +11,8 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from logmine.analysis.baseline import FORMAT, Baseline
+from logmine.analysis.compare.baseline import live_side
+from logmine.analysis.compare.baseline_format import FORMAT, Baseline
 from logmine.api.overwriting import refuse_to_replace_calls
 from logmine.failure import ErrorKind, LogmineError
 from logmine.nearest import did_you_mean, nearest
@@ -173,7 +174,9 @@ def _read(path: Path) -> Baseline:
                 "Upgrade logmine, or save the baseline again.",
                 _SAVE,
             )
-        return msgspec.convert(document, Baseline)
+        baseline = msgspec.convert(document, Baseline)
+        live_side(baseline)  # this also checks the names of its categories and periods
+        return baseline
     except OSError as error:
         message = f"Cannot read {path}: {error.strerror}."
         raise LogmineError(ErrorKind.INPUT, "unreadable_baseline", message, _LIST) from error

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from msgspec.structs import astuple
 
-from logmine.analysis.errors import ErrorList, FailedCall, list_errors
+from logmine.analysis.reports.errors import ErrorList, FailedCall, list_errors
 from logmine.api.result import Result
 from logmine.api.selection import (
     Selection,
@@ -24,7 +24,7 @@ from logmine.render.data import to_csv
 from logmine.render.views.call import call_document
 from logmine.render.views.errors import errors_document
 from logmine.store.detail import load_detail
-from logmine.store.queries import load_uses
+from logmine.store.queries import select_uses
 
 if TYPE_CHECKING:
     import polars
@@ -70,24 +70,23 @@ def errors(
     ending = None if outcome is None else one_of(set_aside, outcome, "--outcome")
     kind = kind and kind.strip().replace("-", "_").replace(" ", "_")
     with selected(selection) as (connection, scope):
-        uses = load_uses(connection, tool, scope)
-    if not uses:
-        refuse_empty_store(scope)
-    found = list_errors(
-        tool,
-        uses,
-        scope=scope,
-        category=chosen,
-        kind=kind,
-        subcommand=subcommand,
-        token=token,
-        masked=masked,
-        outcome=ending,
-    )
-    if not found.calls:
-        _warn_if_misspelt("kind", kind, {use.kind for use in uses})
-        _warn_if_misspelt("subcommand", found.subcommand, {use.subcommand for use in uses})
-        _warn_if_misspelt("token", token, {use.token for use in uses})
+        uses = select_uses(connection, tool, scope)
+        found = list_errors(
+            tool,
+            uses,
+            category=chosen,
+            kind=kind,
+            subcommand=subcommand,
+            token=token,
+            masked=masked,
+            outcome=ending,
+        )
+        if not found.calls:
+            known = uses.names()
+            if not known:
+                refuse_empty_store(scope)
+            for column, field in enumerate(("kind", "subcommand", "token")):
+                _warn_if_misspelt(field, getattr(found, field), {row[column] for row in known})
     return Errors(found, errors_document)
 
 

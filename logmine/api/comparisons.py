@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Unpack
 
 from msgspec.structs import replace
 
-from logmine.analysis import compare as comparing
-from logmine.analysis.advice import MIN_ATTEMPTS
-from logmine.analysis.baseline import freeze
-from logmine.analysis.difference import Conclusion
-from logmine.analysis.gate import check_verdict
+from logmine.analysis.advice.advice import MIN_ATTEMPTS
+from logmine.analysis.compare import comparison as comparing
+from logmine.analysis.compare.baseline import freeze
+from logmine.analysis.compare.gate import check_verdict
+from logmine.analysis.stats.difference import Conclusion
 from logmine.api import baseline_files
 from logmine.api.reports import Report
 from logmine.api.result import Result
@@ -22,10 +22,12 @@ from logmine.api.selection import Selection, selected
 from logmine.api.sources import Location
 from logmine.api.values import Duration, Time, at_least_one, duration, instant, one_of
 from logmine.failure import ErrorKind, LogmineError
+from logmine.ingestion.fingerprints import rules_meaning
 from logmine.records.listings import BaselineList, SavedBaseline
 from logmine.render.views.baselines import baselines_document, deleted_document, saved_document
 from logmine.render.views.comparison import comparison_document
-from logmine.store.queries import load_uses
+from logmine.store.locations import rules_path
+from logmine.store.queries import select_uses
 
 if TYPE_CHECKING:
     import polars
@@ -92,10 +94,15 @@ def compare(
             hint = f"logmine compare --baseline {quote(str(baseline))}"
             raise LogmineError(ErrorKind.USAGE, "baseline_of_other_tool", message, hint)
         with selected(selection) as (connection, scope):
-            uses = load_uses(connection, frozen.tool, scope)
-        comparison = comparing.compare_with_baseline(
-            frozen, uses, scope=scope, grace=pause, window=span, min_attempts=min_attempts
-        )
+            uses = select_uses(connection, frozen.tool, scope)
+            comparison = comparing.compare_with_baseline(
+                frozen,
+                uses,
+                rules=_rules(selection),
+                grace=pause,
+                window=span,
+                min_attempts=min_attempts,
+            )
     else:
         assert tool is not None
         if at is not None:
@@ -103,10 +110,10 @@ def compare(
         else:
             split = resolve_commit(commit or "", Path(repo or "."))
         with selected(selection) as (connection, scope):
-            uses = load_uses(connection, tool, scope)
-        comparison = comparing.compare_uses(
-            tool, uses, split, scope=scope, grace=pause, window=span, min_attempts=min_attempts
-        )
+            uses = select_uses(connection, tool, scope)
+            comparison = comparing.compare_uses(
+                tool, uses, split, grace=pause, window=span, min_attempts=min_attempts
+            )
     return Comparison(comparison, comparison_document)
 
 
@@ -126,8 +133,8 @@ def save_baseline(
         selection: As for `report`.
     """
     with selected(selection) as (connection, scope):
-        uses = load_uses(connection, tool, scope)
-    frozen = freeze(name, tool, uses, scope=scope, now=datetime.now(UTC))
+        uses = select_uses(connection, tool, scope)
+        frozen = freeze(name, tool, uses, rules=_rules(selection), now=datetime.now(UTC))
     path = baseline_files.save_baseline(
         frozen, output=None if output is None else Path(output), overwrite=force
     )
@@ -145,6 +152,10 @@ def delete_baseline(name: str) -> Result:
     """Delete a baseline from the user's data folder."""
     path = baseline_files.delete_baseline(name)
     return Result(SavedBaseline(name=name, path=str(path)), deleted_document)
+
+
+def _rules(selection: Selection) -> str:
+    return rules_meaning(rules_path(selection.get("rules")))
 
 
 def _check_one_split(tool: str | None, *, repo: object, **splits: object) -> None:

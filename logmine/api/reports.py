@@ -8,24 +8,25 @@ from typing import TYPE_CHECKING, Unpack, overload
 
 from msgspec.structs import asdict
 
-from logmine.analysis import report as reports
-from logmine.analysis.advice import MIN_ATTEMPTS, Advice, advise
-from logmine.analysis.groups import Dimension
+from logmine.analysis.advice.advice import MIN_ATTEMPTS, Advice, advise
+from logmine.analysis.advice.choices import Choice
+from logmine.analysis.reports import report as reports
+from logmine.analysis.stats.groups import Dimension
 from logmine.api.result import Result
 from logmine.api.selection import Selection, refuse_empty_store, selected
 from logmine.api.values import at_least_one, one_of, share
 from logmine.records.scope import Scope
-from logmine.records.use import Use
+from logmine.records.use import ToolType
 from logmine.render.data import to_json
 from logmine.render.views.advice import advice_document
 from logmine.render.views.report import report_document
 from logmine.store.names import find_tool
-from logmine.store.queries import load_tallies, load_uses
+from logmine.store.queries import select_uses
 
 if TYPE_CHECKING:
     import polars
 
-    from logmine.analysis import overview as overviews
+    from logmine.analysis.reports import overview as overviews
 
 
 class Rated(Result):
@@ -43,7 +44,7 @@ class Rated(Result):
 
     def check(self, *, max_error_rate: str | float) -> None:
         """Raise `LogmineError` if the rate is above a limit, such as `"10%"` or `0.1`."""
-        from logmine.analysis.gate import check_error_rate
+        from logmine.analysis.compare.gate import check_error_rate
 
         check_error_rate(self._record, share(max_error_rate, "--max-error-rate"))
 
@@ -83,22 +84,21 @@ class Suggestions(Result):
     suggestions: polars.DataFrame
     candidates: polars.DataFrame
 
-    def __init__(self, record: ToolAdvice, uses: Sequence[Use], min_attempts: int) -> None:
+    def __init__(self, record: ToolAdvice, choices: Sequence[Choice]) -> None:
         super().__init__(record, lambda _: advice_document(record.tool, record, record.scope))
-        self._uses = uses
-        self._min_attempts = min_attempts
+        self._choices = choices
 
     def to_agents(self) -> str:
         """Lines for an AGENTS.md or CLAUDE.md, with placeholders instead of logged values."""
-        from logmine.analysis.agent_notes import agent_notes
+        from logmine.analysis.advice.agent_notes import agent_notes
 
         return agent_notes(self._record.tool, self._record)
 
     def to_cases(self) -> str:
         """Regression cases as JSON Lines: the argv that failed, and the argv that worked."""
-        from logmine.analysis.regressions import regression_cases
+        from logmine.analysis.advice.regressions import regression_cases
 
-        cases = regression_cases(self._uses, min_attempts=self._min_attempts)
+        cases = regression_cases(self._choices)
         return "".join(json.dumps(json.loads(to_json(case))) + "\n" for case in cases)
 
 
@@ -135,10 +135,8 @@ def report(
     if tool is None:
         return _overview(dimension, selection)
     with selected(selection) as (connection, scope):
-        uses = load_uses(connection, tool, scope)
-    return Report(
-        reports.build_report(tool, uses, scope=scope, min_attempts=min_attempts, by=dimension)
-    )
+        uses = select_uses(connection, tool, scope)
+        return Report(reports.measure(tool, uses, min_attempts=min_attempts, by=dimension).report)
 
 
 def suggest(
@@ -147,31 +145,29 @@ def suggest(
     """Every change to a tool that its errors suggest. The options are those of `report`."""
     at_least_one(min_attempts, "--min-attempts")
     with selected(selection) as (connection, scope):
-        uses = load_uses(connection, tool, scope)
-        sort, name = find_tool(connection, tool)  # as agents call it, for the notes that they read
-    tool = tool if sort == "tool" else name
-    advice = ToolAdvice(tool=tool, scope=scope, **asdict(advise(uses, min_attempts=min_attempts)))
-    return Suggestions(advice, uses, min_attempts)
+        uses = select_uses(connection, tool, scope)
+        advice, choices = advise(uses, uses.failures(), uses.totals().calls, min_attempts)
+        tool_type, name = find_tool(connection, tool)
+    tool = tool if tool_type is ToolType.TOOL else name  # as agents call it, for their notes
+    return Suggestions(ToolAdvice(tool=tool, scope=scope, **asdict(advice)), choices)
 
 
 def audit(tool: str, **selection: Unpack[Selection]) -> Result:
     """Hold a CLI to the contract that agents rely on. The options are those of `report`."""
-    from logmine.analysis.audit import build_audit
+    from logmine.analysis.reports.audit import build_audit
     from logmine.render.views.audit import audit_document
 
     with selected(selection) as (connection, scope):
-        uses = load_uses(connection, tool, scope, with_output=True)
+        uses = select_uses(connection, tool, scope).with_output()
     return Result(build_audit(tool, uses, scope=scope), audit_document)
 
 
 def _overview(by: Dimension | None, selection: Selection) -> Overview:
-    from logmine.analysis.overview import build_overview
+    from logmine.analysis.reports.overview import build_overview
     from logmine.render.views.overview import overview_document
 
     with selected(selection) as (connection, scope):
-        tallies, totals = load_tallies(connection, scope)
-        uses = load_uses(connection, None, scope) if by else []
-    if not (totals.calls or totals.not_run or totals.unknown):
+        overview = build_overview(select_uses(connection, None, scope), by)
+    if not (overview.calls or overview.not_run or overview.unknown):
         refuse_empty_store(scope)
-    overview = build_overview(tallies, totals, scope=scope, by=by, uses=uses)
     return Overview(overview, overview_document)

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from shlex import quote
 
-from logmine.analysis.compare import Split
+from logmine.analysis.compare.comparison import Split
 from logmine.failure import ErrorKind, LogmineError
 
 _HELP = "logmine compare --help"

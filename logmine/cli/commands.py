@@ -29,8 +29,8 @@ if TYPE_CHECKING:
     from logmine.api.reports import Rated
 
 _DOCUMENT = (Format.TEXT, Format.JSON, Format.MARKDOWN, Format.HTML)
-_REPORT = "analysis.report:Report"
-_COMPARISON = "analysis.compare:Comparison"
+_REPORT = "analysis.reports.report:Report"
+_COMPARISON = "analysis.compare.comparison:Comparison"
 _BASELINE = "records.listings:SavedBaseline"
 _TIMELESS = [name for name in SELECTION if name not in ("since", "until")]
 
@@ -63,7 +63,7 @@ def ingest(
 @command(
     app,
     "report",
-    shapes=[_REPORT, "analysis.overview:Overview", _COMPARISON],
+    shapes=[_REPORT, "analysis.reports.overview:Overview", _COMPARISON],
     formats=_DOCUMENT,
     shared=SPLIT | SELECTION,
     carries=SELECTION,
@@ -104,7 +104,7 @@ def report(
 @command(
     app,
     "errors",
-    shapes=["analysis.errors:ErrorList"],
+    shapes=["analysis.reports.errors:ErrorList"],
     formats=(*_DOCUMENT, Format.CSV),
     shared=SELECTION,
     carries=SOURCE,
@@ -207,7 +207,7 @@ def compare(
 @command(
     app,
     "audit",
-    shapes=["analysis.audit:Audit"],
+    shapes=["analysis.reports.audit:Audit"],
     formats=_DOCUMENT,
     shared=SELECTION,
     writes_files=True,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
@@ -10,9 +11,12 @@ from logmine.failure import ErrorKind, LogmineError
 
 _PACKAGE = Path(__file__).parent.parent
 _SOURCES = (".py", ".toml", ".json", ".sql")
+
+
+_CLASSIFIER = ("shell", "grammar", "classify")
 VERDICT_SOURCES = (
-    "records/call.py", "records/verdict.py", "shell", "grammar", "classify", "store/rows.py",
-    "store/sql/create_verdicts.sql",
+    *_CLASSIFIER, "records", "analysis/retries", "store/rows.py",
+    "store/sql/create_verdicts.sql", "store/sql/correct_subcommands.sql",
 )  # fmt: skip
 
 
@@ -21,11 +25,36 @@ def readers_fingerprint() -> str:
 
 
 def verdicts_fingerprint(rules: Path | None) -> str:
+    """It is quick, since every command takes it. Any edit changes it, even to a comment."""
     built_in = _digest(*VERDICT_SOURCES)
-    if rules is None:
-        return built_in
+    return built_in if rules is None else _hash([built_in, _read_rules(rules)])
+
+
+def rules_meaning(rules: Path | None) -> str:
+    """A slower digest of what gives the verdicts, which leaves out comments and layout."""
+    texts = [(file.suffix, file.read_text(encoding="utf-8")) for file in _files(_CLASSIFIER)]
+    texts += [(".toml", _read_rules(rules))] if rules else []
+    return _hash([_without_comments(suffix, text) for suffix, text in texts])
+
+
+def _without_comments(suffix: str, text: str) -> str:
+    import ast
+    import tomllib
+
+    if suffix == ".toml":
+        return "".join(map(repr, tomllib.loads(text).items()))
+    if suffix != ".py":
+        return text
+    tree = ast.parse(text)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            node.value.value = ""  # a docstring
+    return ast.unparse(tree)
+
+
+def _read_rules(rules: Path) -> str:
     try:
-        text = rules.read_text(encoding="utf-8-sig", errors="replace")
+        return rules.read_text(encoding="utf-8-sig", errors="replace")
     except OSError as error:
         raise LogmineError(
             ErrorKind.INPUT,
@@ -33,15 +62,18 @@ def verdicts_fingerprint(rules: Path | None) -> str:
             f"Cannot read the rules file {rules}: {error.strerror}.",
             "logmine rules check --help",
         ) from error
-    return blake2b(f"{built_in}{text}".encode(), digest_size=6).hexdigest()
 
 
 @cache
 def _digest(*names: str) -> str:
-    digest = blake2b(digest_size=6)
-    for name in names:
-        top = _PACKAGE / name
-        for file in sorted(top.rglob("*"), key=Path.as_posix) if top.is_dir() else [top]:
-            if file.suffix in _SOURCES:
-                digest.update(file.read_text(encoding="utf-8").encode())
-    return digest.hexdigest()
+    return _hash([file.read_text(encoding="utf-8") for file in _files(names)])
+
+
+def _files(names: Iterable[str]) -> Iterator[Path]:
+    for top in (_PACKAGE / name for name in names):
+        files = sorted(top.rglob("*"), key=Path.as_posix) if top.is_dir() else [top]
+        yield from (file for file in files if file.suffix in _SOURCES)
+
+
+def _hash(texts: Iterable[str]) -> str:
+    return blake2b("".join(texts).encode(), digest_size=6).hexdigest()

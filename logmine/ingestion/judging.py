@@ -10,12 +10,14 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict
 
+from logmine.analysis.retries.follow_ups import follow_ups_in
+from logmine.analysis.retries.threads import threads_of
 from logmine.classify.rules.book import RuleBook, load_rulebook
 from logmine.classify.verdicts import classify_all
 from logmine.records.call import Call
 from logmine.redact.calls import redact_call
 from logmine.store.loading import Judge
-from logmine.store.rows import row_line
+from logmine.store.rows import thread_rows, unjudged_row
 
 _LARGEST_NUMBER = 2**48  # above any real count or time, and safe to add up in a BIGINT
 _LONGEST_NAME = 4096
@@ -36,8 +38,9 @@ def storable(call: Call) -> Call:
 
 def _judged_rows(book: RuleBook, calls: Sequence[Call]) -> Iterator[bytes]:
     requests = [call for call in calls if call.tool is not None]
-    yield from map(row_line, requests, classify_all(requests, book))
-    yield from (row_line(call, None) for call in calls if call.tool is None)
+    for thread in threads_of(zip(requests, classify_all(requests, book), strict=True)):
+        yield from thread_rows(thread, follow_ups_in(thread))
+    yield from (unjudged_row(call) for call in calls if call.tool is None)
 
 
 def _is_plain(call: Call) -> bool:

@@ -75,13 +75,15 @@ def _write(
             before = loading.calls_by_agent(connection)
             is_stale = snapshot.stored_fingerprint(connection) != fingerprint
             if is_stale:
-                _judge_again(connection, rules, scratch, judge, progress)
+                loading.clear_verdicts(connection)
                 loading.stamp(connection, fingerprint)
             with loading.on_threads(connection, spare_cores(jobs)):
                 for batch in _batches(finished, jobs, "Reading logs", progress, files):
-                    loading.add_rows(connection, batch, scratch, judge)
+                    loading.add_rows(connection, batch, scratch)
             read = [file.known for file in files if file.known]
-            loading.finish(connection, read, scratch, judge)
+            loading.finish(connection, read, scratch)
+            _judge_again(connection, rules, scratch, judge, progress)
+            loading.correct_subcommands(connection)
             after = loading.calls_by_agent(connection)
     return _Change(files, before, after, reclassified=is_stale and bool(before))
 
@@ -91,14 +93,13 @@ def _judge_again(
 ) -> None:
     from logmine.ingestion.pool import running
 
-    loading.clear_verdicts(connection)
     jobs = [
         Job(dump=dump, rules=rules, stem=dump.with_suffix(""), size=dump.stat().st_size)
-        for dump in loading.dump_calls(connection, scratch)
+        for dump in loading.dump_stale_calls(connection, scratch)
     ]
     if jobs:
         with running(jobs, judge) as finished:
-            for batch in _batches(finished, jobs, "Applying changed rules", progress, []):
+            for batch in _batches(finished, jobs, "Classifying stored calls", progress, []):
                 loading.add_verdicts(connection, batch)
 
 

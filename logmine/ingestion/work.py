@@ -38,10 +38,9 @@ def do_job(job: Job, judge: Judge) -> Done:
         unjudged.clear()
 
     def keep(calls: Iterable[Call]) -> None:
-        for call in calls:
-            unjudged.append(call)
-            if len(unjudged) == _CALLS_AT_ONCE:
-                flush()
+        unjudged.extend(calls)  # all at once, since a thread that is cut must be judged again
+        if len(unjudged) >= _CALLS_AT_ONCE:
+            flush()
 
     if job.dump:
         write(msgspec.json.Decoder(Call).decode_lines(job.dump.read_bytes()))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 
 class Scope(Struct, frozen=True, kw_only=True):
@@ -18,3 +19,11 @@ class Scope(Struct, frozen=True, kw_only=True):
     agents: tuple[str, ...] = ()
     timezone: str = "UTC"  # the local zone's name, for output; `astimezone()` converts to it
     rules: str = ""  # the fingerprint of the classifier and rules that gave the verdicts
+
+    def during(self, since: datetime | None, until: datetime | None) -> Scope:
+        """The part of this scope that also lies between these times."""
+        return replace(
+            self,
+            since=max(filter(None, (self.since, since)), default=None),
+            until=min(filter(None, (self.until, until)), default=None),
+        )

@@ -1,8 +1,26 @@
-"""Counts over a whole store, for the ranking of all tools."""
+"""Counts that the store makes, so that no analysis has to load the calls that worked."""
 
 from __future__ import annotations
 
+from datetime import datetime
+from typing import NamedTuple
+
 from msgspec import Struct
+
+from logmine.records.use import Use
+from logmine.records.verdict import Outcome
+
+
+class Alike(NamedTuple):
+    """A number of sessions that each had these calls and errors."""
+
+    calls: int
+    errors: int
+    sessions: int
+
+
+Sample = list[Alike]
+"""All that an interval depends on. It names no session, so a baseline can hold it."""
 
 
 class Tally(Struct, frozen=True, kw_only=True):
@@ -10,7 +28,7 @@ class Tally(Struct, frozen=True, kw_only=True):
 
     tool: str
     is_program: bool  # run from a shell, as against a built-in or MCP tool
-    sessions: list[tuple[int, int]]  # (calls, errors) of each session in which it ran
+    sample: Sample
     interface: int
     masked: int
     workload: int
@@ -18,13 +36,31 @@ class Tally(Struct, frozen=True, kw_only=True):
     unknown: int
 
 
-class Totals(Struct, frozen=True, kw_only=True):
-    """Whole calls, each counted once however many programs it ran."""
+class SetAsideCalls(Struct, frozen=True, kw_only=True):
+    """Calls that are in neither part of the rate."""
 
+    outcome: Outcome  # not_run or unknown
+    kind: str  # why: a `Reason` or a `SetAside`
+    calls: int
+
+
+class Totals(Struct, frozen=True, kw_only=True):
     calls: int  # those that ran
-    errors: int  # without workload
-    sessions: int
     workload: int
     not_run: int
     unknown: int
     unblamed: int  # errors with no program to blame
+    undated: int  # calls that ran and have no time
+    has_whole_lines: bool  # some are calls of a shell, each taken as a whole
+    set_aside: list[SetAsideCalls]
+    first_call: datetime | None  # that ran
+    last_call: datetime | None
+    last_logged: datetime | None  # whether it ran or not
+
+
+class Success(Struct, frozen=True, gc=False):
+    """Runs that worked and differ only in their long texts, with one of them as an example."""
+
+    use: Use
+    first: datetime | None
+    last: datetime | None

@@ -2,54 +2,72 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from datetime import datetime
+from enum import StrEnum
 
-from logmine.records.verdict import Category, Invocation, Judgement, Outcome
+from logmine.records.verdict import Invocation, Judgement, Outcome, SetAside, Verdict
+
+
+class ToolType(StrEnum):
+    PROGRAM = "program"  # one command in a shell's line
+    SHELL = "shell"  # the agent's shell tool, whose call is the whole line
+    TOOL = "tool"  # a built-in tool, or one MCP tool
+    SERVER = "server"  # an MCP server, whose tools are its subcommands
+
+    @property
+    def has_parameters(self) -> bool:
+        """Whether it is called with named parameters, and not with a command line."""
+        return self is ToolType.TOOL or self is ToolType.SERVER
 
 
 class Use(Judgement, frozen=True, kw_only=True, gc=False):
-    """A call that used the tool, counted once however often the tool appears in it.
-
-    The judgement is the tool's own: in `lql list | jq '.['` it is `ok` for lql. For an MCP
-    server, `subcommand` is the name of the server's tool.
-    """
+    """The judgement is the tool's own: in `lql list | jq '.['` it is `ok` for lql."""
 
     id: str
     call_id: str
     agent: str
     session_id: str
-    subagent_id: str = ""
-    message_id: str | None = None
     project: str | None = None
-    model: str | None = None
-    version: str | None = None
     started_at: datetime | None = None
-    finished_at: datetime | None = None
-    tool: str = "Bash"
+    tool: str = "Bash"  # as the agent names it
+    tool_type: ToolType = ToolType.PROGRAM
     command: str | None = None
-    argv: tuple[str, ...] = ()  # of the invocation that the judgement comes from
-    invocations: tuple[Invocation, ...] = ()  # all of this tool's, in order
+    position: int | None = None  # of a program's invocation
+    argv: tuple[str, ...] = ()  # of that invocation; for a shell, of the one to blame
     commands_in_call: int = 1  # of any program
     parameters: tuple[str, ...] = ()
     target: str | None = None
     exit_code: int | None = None  # of the whole line
-    input_chars: int = 0
     output_chars: int = 0
-    input_tokens: int = 0  # this call's equal share of its message's usage, so sums count it once
-    cached_tokens: int = 0
-    output_tokens: int = 0
     output: str = ""  # loaded only for the analyses that ask for it
-
-    @property
-    def ran(self) -> bool:
-        """Whether it is in the denominator of the error rate."""
-        return self.outcome is Outcome.OK or self.outcome is Outcome.ERROR
-
-    @property
-    def failed(self) -> bool:
-        """Whether it is in the numerator of the error rate."""
-        return self.outcome is Outcome.ERROR and self.category is not Category.WORKLOAD
 
     @property
     def session(self) -> tuple[str, str]:
         return self.agent, self.session_id
+
+
+def leads_of(invocations: Iterable[Invocation]) -> dict[str | None, Invocation]:
+    """For each program of a call, the invocation that a report counts. The others do not count."""
+    leads: dict[str | None, Invocation] = {}
+    for invocation in invocations:
+        lead = leads.get(invocation.program)
+        if lead is None or _weight(invocation) > _weight(lead):
+            leads[invocation.program] = invocation
+    return leads
+
+
+def blamed_argv(verdict: Verdict) -> tuple[str, ...]:
+    if verdict.outcome is not Outcome.ERROR:
+        return ()
+    blamed = leads_of(verdict.invocations).get(verdict.program)
+    return blamed.argv if blamed and blamed.outcome is Outcome.ERROR else ()
+
+
+def _weight(invocation: Invocation) -> tuple[int, bool]:
+    """Of two runs, a failure wins over a suspect, and a suspect over a success."""
+    if invocation.outcome is Outcome.ERROR:
+        return 5 if invocation.failed else 4, not invocation.masked
+    if invocation.outcome is Outcome.UNKNOWN:
+        return 3 if invocation.kind == SetAside.SUSPECT else 1, False
+    return 2 if invocation.outcome is Outcome.OK else 0, False

@@ -85,6 +85,16 @@ class Judgement(Struct, frozen=True, kw_only=True, gc=False):
     evidence: str | None = None  # the line of output that the rule matched
     did_you_mean: str | None = None  # what the tool itself proposed for the token
 
+    @property
+    def ran(self) -> bool:
+        """Whether it counts as a call in an error rate. The store keeps the answer for SQL."""
+        return self.outcome is Outcome.OK or self.outcome is Outcome.ERROR
+
+    @property
+    def failed(self) -> bool:
+        """Whether it counts as an error in an error rate. The store keeps this answer too."""
+        return self.outcome is Outcome.ERROR and self.category is not Category.WORKLOAD
+
 
 class Invocation(Judgement, frozen=True, kw_only=True, gc=False):
     """One command inside a shell call, seen through its wrappers."""

@@ -108,7 +108,7 @@ class Table(Struct, frozen=True):
     top: Top | None = None
 
 
-class Finding(Struct, frozen=True):
+class Entry(Struct, frozen=True):
     """One line of a list, which a page unfolds to its evidence."""
 
     label: Text  # a count or a word, in a column of its own
@@ -117,8 +117,8 @@ class Finding(Struct, frozen=True):
     evidence: Sequence[Block] = ()
 
 
-class Findings(Struct, frozen=True):
-    items: Sequence[Finding]
+class Entries(Struct, frozen=True):
+    items: Sequence[Entry]
     top: Top | None = None
     unfolded: bool = False  # the evidence is in sight from the start, in the terminal too
 
@@ -177,7 +177,7 @@ class PageOnly(Struct, frozen=True):
 
 
 Block = (
-    Heading | Headline | Paragraph | Note | Facts | Verbatim | Table | Findings
+    Heading | Headline | Paragraph | Note | Facts | Verbatim | Table | Entries
     | RateChart | BarChart | PageOnly
 )  # fmt: skip
 

@@ -12,9 +12,9 @@ from logmine.render.document import (
     Block,
     Column,
     Document,
+    Entries,
+    Entry,
     Facts,
-    Finding,
-    Findings,
     Heading,
     Headline,
     Note,
@@ -73,9 +73,9 @@ def _blocks(blocks: Sequence[Block]) -> Iterator[str]:
             case Table():
                 yield _table(block)
                 yield from _more(block.rows, block.top)
-            case Findings():
+            case Entries():
                 shown = block.items[: _limit(block.top)]
-                yield "\n".join(_finding(each, block.unfolded) for each in shown)
+                yield "\n".join(_entry(each, block.unfolded) for each in shown)
                 yield from _more(block.items, block.top)
             case PageOnly():
                 yield from _blocks(block.blocks)
@@ -109,15 +109,15 @@ def _rates(chart: RateChart) -> Table:
     return Table([Column(chart.title), *figures], rows)
 
 
-def _finding(finding: Finding, unfolded: bool) -> str:
-    label = strong("".join(span.text for span in spans(finding.label)))
-    text = _prose((label, " ", *spans(finding.summary)))
-    if finding.detail:
-        text += f" · {_inline(finding.detail)}"
+def _entry(entry: Entry, unfolded: bool) -> str:
+    label = strong("".join(span.text for span in spans(entry.label)))
+    text = _prose((label, " ", *spans(entry.summary)))
+    if entry.detail:
+        text += f" · {_inline(entry.detail)}"
     if unfolded:
-        text = "\n\n".join([text, *_blocks(finding.evidence)])
-    elif finding.evidence:
-        parts = ["<details><summary>Evidence</summary>", *_blocks(finding.evidence), "</details>"]
+        text = "\n\n".join([text, *_blocks(entry.evidence)])
+    elif entry.evidence:
+        parts = ["<details><summary>Evidence</summary>", *_blocks(entry.evidence), "</details>"]
         text += "\n" + "\n\n".join(parts)
     return "- " + re.sub(r"\n(?=.)", "\n  ", text)
 

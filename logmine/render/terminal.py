@@ -14,8 +14,8 @@ from logmine.render.document import (
     BarChart,
     Block,
     Document,
+    Entries,
     Facts,
-    Findings,
     Heading,
     Headline,
     Note,
@@ -134,8 +134,8 @@ def _block(block: Block, screen: _Screen) -> Iterable[Line]:
             return [_line("  " + line, screen) for line in clean(block.text).splitlines()]
         case Table():
             return _table(block, screen)
-        case Findings():
-            return _findings(block, screen)
+        case Entries():
+            return _entries(block, screen)
         case RateChart():
             return _prose(_sparkline(block), screen)
         case BarChart():
@@ -155,26 +155,26 @@ def _table(table: Table, screen: _Screen) -> Iterator[Line]:
     yield from _more(len(table.rows) - len(shown), table.top, screen)
 
 
-def _findings(findings: Findings, screen: _Screen) -> Iterator[Line]:
-    shown = findings.items[: _count_shown(findings.items, findings.top)]
-    labels = [_line(finding.label, screen) for finding in shown]
+def _entries(entries: Entries, screen: _Screen) -> Iterator[Line]:
+    shown = entries.items[: _count_shown(entries.items, entries.top)]
+    labels = [_line(entry.label, screen) for entry in shown]
     label_width = max(map(width_of, labels), default=0)
     margin = label_width + GAP
     inner = _Screen(max(screen.width - margin, _NARROWEST // 2), screen.encoding, screen.fold)
-    for number, (label, finding) in enumerate(zip(labels, shown, strict=True)):
-        lines = _prose(finding.summary, inner)
-        if finding.detail:
-            detail = _prose(_quiet(finding.detail), inner)
+    for number, (label, entry) in enumerate(zip(labels, shown, strict=True)):
+        lines = _prose(entry.summary, inner)
+        if entry.detail:
+            detail = _prose(_quiet(entry.detail), inner)
             beside = [*lines[-1], Span(" " * GAP), *detail[0]]
             fits = len(detail) == 1 and width_of(beside) <= inner.width
-            lines = [*lines[:-1], beside] if fits and not findings.unfolded else lines + detail
-        if findings.unfolded:
-            lines += [line for block in finding.evidence for line in _block(block, inner)]
+            lines = [*lines[:-1], beside] if fits and not entries.unfolded else lines + detail
+        if entries.unfolded:
+            lines += [line for block in entry.evidence for line in _block(block, inner)]
             if number:
                 yield []
         is_count = label[0].text[:1].isdigit()
         yield from indented(lines, margin, padded(label, label_width, right=is_count))
-    yield from _more(len(findings.items) - len(shown), findings.top, screen)
+    yield from _more(len(entries.items) - len(shown), entries.top, screen)
 
 
 def _sparkline(chart: RateChart) -> Text:

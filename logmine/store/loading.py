@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import reduce
+from itertools import chain, groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +18,7 @@ from msgspec.structs import replace
 from logmine.records.call import Call
 from logmine.records.merge import merge
 from logmine.store.engine import exact_glob, fetch, run
+from logmine.store.rows import unjudged_row
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -58,7 +61,7 @@ def on_threads(connection: Connection, count: int) -> Iterator[None]:
     connection.execute("RESET threads")
 
 
-def add_rows(connection: Connection, files: Sequence[Path], scratch: Path, judge: Judge) -> None:
+def add_rows(connection: Connection, files: Sequence[Path], scratch: Path) -> None:
     """Most rows are new or known, and go in bulk. Those that differ from another copy merge."""
     _stage(connection, files)
     run(connection, "drop_known_rows")
@@ -67,29 +70,41 @@ def add_rows(connection: Connection, files: Sequence[Path], scratch: Path, judge
         copies[copy.call.id].append(copy)
     run(connection, "insert_calls")
     run(connection, "insert_verdicts")
-    _replace(connection, list(_changed_merges(copies.values())), scratch, judge)
+    _replace(connection, list(_changed_merges(copies.values())), scratch)
 
 
-def finish(connection: Connection, files: list[KnownFile], scratch: Path, judge: Judge) -> None:
+def finish(connection: Connection, files: list[KnownFile], scratch: Path) -> None:
     """Do what needs all the rows: join background calls to endings from other files."""
     ended = [
         merged
         for late in fetch(connection, "late_endings", _LateEnding)
         if (merged := merge(late.call, replace(late.ending, id=late.call.id))) != late.call
     ]
-    _replace(connection, ended, scratch, judge)
+    _replace(connection, ended, scratch)
     run(connection, "index_sessions")
     run(connection, "remember_files", files=msgspec.json.encode(files).decode())
 
 
-def dump_calls(connection: Connection, scratch: Path) -> list[Path]:
-    """Write the archive's calls to files of JSON lines, to be judged again."""
-    cursor = run(connection, "archived_calls")
+def dump_stale_calls(connection: Connection, scratch: Path) -> list[Path]:
+    """Write the threads that must be judged again to files of JSON lines. None is split."""
+    run(connection, "drop_stale_verdicts")
+    cursor = run(connection, "stale_calls")
+    rows = chain.from_iterable(iter(lambda: cursor.fetchmany(_ROWS_A_DUMP), []))
     dumps: list[Path] = []
-    while rows := cursor.fetchmany(_ROWS_A_DUMP):
-        dumps.append(scratch / f"calls-{len(dumps)}.json")
-        dumps[-1].write_bytes("\n".join(text for (text,) in rows).encode())
+    size = _ROWS_A_DUMP
+    for _, thread in groupby(rows, key=itemgetter(0)):
+        if size >= _ROWS_A_DUMP:
+            dumps.append(scratch / f"calls-{len(dumps)}.json")
+            size = 0
+        lines = [f"{text}\n".encode() for _, text in thread]
+        size += len(lines)
+        with dumps[-1].open("ab") as file:
+            file.writelines(lines)
     return dumps
+
+
+def correct_subcommands(connection: Connection) -> None:
+    run(connection, "correct_subcommands")
 
 
 def clear_verdicts(connection: Connection) -> None:
@@ -112,14 +127,14 @@ def _changed_merges(groups: Iterable[list[_Copy]]) -> Iterator[Call]:
             yield merged
 
 
-def _replace(connection: Connection, calls: list[Call], scratch: Path, judge: Judge) -> None:
+def _replace(connection: Connection, calls: list[Call], scratch: Path) -> None:
     if not calls:
         return
     file = scratch / "merged.json"
-    file.write_bytes(b"".join(judge(calls)))
+    file.write_bytes(b"".join(map(unjudged_row, calls)))
     _stage(connection, [file])
-    for statement in ("delete_staged", "insert_calls", "insert_verdicts"):
-        run(connection, statement)
+    run(connection, "delete_staged")
+    run(connection, "insert_calls")
 
 
 def _stage(connection: Connection, files: Sequence[Path]) -> None:

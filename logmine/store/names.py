@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import shlex
 from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from logmine.failure import ErrorKind, LogmineError
 from logmine.nearest import did_you_mean, nearest
 from logmine.records.scope import Scope
+from logmine.records.use import ToolType
 from logmine.store.engine import run
 
 if TYPE_CHECKING:
@@ -19,9 +20,7 @@ _MCP = "mcp__"
 _MOST_NAMED = 4
 
 
-def find_tool(
-    connection: Connection, name: str
-) -> tuple[Literal["program", "tool", "server"], str]:
+def find_tool(connection: Connection, name: str) -> tuple[ToolType, str]:
     """A program wins over a built-in tool (`tool:NAME`) or server (`mcp__NAME`) of its name."""
     rows = run(connection, "tool_names").fetchall()
     programs = {each for each, is_program in rows if is_program}
@@ -29,11 +28,11 @@ def find_tool(
     servers = {tool.split("__")[1] for tool in tools if tool.startswith(_MCP)}
     for spelling in (name, _program_name(name)):
         if spelling in programs:
-            return "program", spelling
+            return ToolType.PROGRAM, spelling
     if (tool := name.removeprefix("tool:")) in tools:
-        return "tool", tool
+        return ToolType.TOOL, tool
     if (server := name.removeprefix(_MCP).removesuffix("__*").removesuffix("__")) in servers:
-        return "server", _MCP + server
+        return ToolType.SERVER, _MCP + server
     known = programs | tools | servers
     near = [word for word in name.split()[:1] if word in known] or nearest(name, known)
     raise LogmineError(

@@ -1,44 +1,116 @@
-"""Load what the analyses need from a snapshot."""
+"""What the analyses ask of a snapshot. The database counts, and only failures are loaded."""
 
 from __future__ import annotations
 
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from logmine.records.follow_up import Failure
 from logmine.records.scope import Scope
-from logmine.records.tally import Tally, Totals
-from logmine.records.use import Use
-from logmine.store.engine import fetch, run
+from logmine.records.tally import Alike, Sample, Success, Tally, Totals
+from logmine.records.use import ToolType, Use
+from logmine.records.verdict import Outcome
+from logmine.store.engine import fetch, run, value
 from logmine.store.names import find_tool, resolve_filters
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
 
-_EVERYTHING = Scope()
+
+class Uses(NamedTuple):
+    """The uses that `select_uses` chose on this connection, within the times of `scope`."""
+
+    connection: Connection
+    scope: Scope
+
+    def during(self, since: datetime | None, until: datetime | None) -> Uses:
+        return Uses(self.connection, self.scope.during(since, until))
+
+    def totals(self) -> Totals:
+        return fetch(self.connection, "totals", Totals, **self._span())[0]
+
+    def samples(
+        self, splits: Iterable[str], borders: Sequence[datetime] = ()
+    ) -> dict[str, dict[str, Sample]]:
+        """For each split that samples.sql knows, a sample for each of its values."""
+        times = list(map(milliseconds, borders))
+        rows = run(self.connection, "samples", splits=[*{*splits}], borders=times, **self._span())
+        samples: dict[str, dict[str, Sample]] = defaultdict(lambda: defaultdict(list))
+        for split, name, *counts in rows.fetchall():
+            samples[split][name].append(Alike(*counts))
+        return samples
+
+    def failures(self) -> list[Failure]:
+        """In order of time. An attempt that the filters leave out counts as never made."""
+        return fetch(self.connection, "failures", Failure, **self._span())
+
+    def successes(
+        self,
+        words: Collection[str],
+        subcommands: Collection[str],
+        *,
+        apart: Collection[str],
+        subcommands_apart: Collection[str],
+    ) -> list[Success]:
+        """The runs that worked and have one of the words or subcommands.
+
+        The calls with the ids or subcommands that are `apart` each get a row of their own.
+        """
+        return fetch(
+            self.connection,
+            "successes",
+            Success,
+            words="|".join(map(re.escape, words)),
+            subcommands=list(subcommands),
+            apart=list(apart),
+            subcommands_apart=list(subcommands_apart),
+            **self._span(),
+        )
+
+    def listed(self, outcomes: Iterable[Outcome]) -> list[Use]:
+        """Every use with one of the outcomes, in order of time."""
+        names = list(map(str, outcomes))
+        return fetch(self.connection, "listed_uses", Use, outcomes=names)
+
+    def with_output(self) -> list[Use]:
+        return fetch(self.connection, "uses_with_output", Use)
+
+    def names(self) -> list[tuple[str | None, str, str | None]]:
+        """Each kind, subcommand and token that occur together."""
+        return run(self.connection, "use_names").fetchall()
+
+    def typed_words(self) -> list[str]:
+        return [word for (word,) in run(self.connection, "typed_words", **self._span()).fetchall()]
+
+    def calls_in_sessions_of(self, earlier: Uses) -> int:
+        span = {f"earlier_{name}": time for name, time in earlier._span().items()}
+        return int(value(self.connection, "continued_calls", **span, **self._span()))
+
+    def _span(self) -> dict[str, int | None]:
+        return {"since": milliseconds(self.scope.since), "until": milliseconds(self.scope.until)}
 
 
-def load_uses(
-    connection: Connection,
-    tool: str | None,
-    scope: Scope = _EVERYTHING,
-    *,
-    with_output: bool = False,
-) -> list[Use]:
-    """One tool's uses in time order or, with no tool, every call as a whole."""
+def select_uses(connection: Connection, tool: str | None, scope: Scope) -> Uses:
+    """One tool's uses or, with no tool, every call as a whole. It replaces an earlier selection."""
     choose_scope(connection, scope)
     choose_tool(connection, tool)
-    return fetch(connection, "uses", Use, with_output=with_output)
+    if tool is not None:
+        run(connection, "gather_runs")
+    return Uses(connection, scope)
 
 
-def load_tallies(connection: Connection, scope: Scope) -> tuple[list[Tally], Totals]:
-    choose_scope(connection, scope)
-    return fetch(connection, "tallies", Tally), fetch(connection, "totals", Totals)[0]
+def load_tallies(uses: Uses) -> list[Tally]:
+    return fetch(uses.connection, "tallies", Tally)
 
 
 def choose_tool(connection: Connection, tool: str | None) -> None:
-    """Fill the temporary table `judged` with the tool's calls."""
-    sort, name = ("tool", None) if tool is None else find_tool(connection, tool)
-    run(connection, f"judge_{sort}", name=name)
+    """Point the temporary view `runs` at the tool."""
+    tool_type, name = (ToolType.TOOL, None) if tool is None else find_tool(connection, tool)
+    run(connection, "choose_tool", name=name, type=tool_type.value)
+    run(connection, "define_runs")
 
 
 def choose_scope(connection: Connection, scope: Scope) -> None:

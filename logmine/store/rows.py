@@ -1,40 +1,50 @@
-"""A judged call as a line of JSON, the form in which calls are loaded in bulk."""
+"""A call as a line of JSON, the form in which calls are loaded in bulk."""
 
 from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from zlib import crc32
 
 import msgspec
 from msgspec import Struct
 
 from logmine.records.call import Call
-from logmine.records.verdict import Category, Invocation, Outcome, SetAside, Verdict
+from logmine.records.follow_up import FollowUp
+from logmine.records.use import blamed_argv, leads_of
+from logmine.records.verdict import Verdict
 
 _encode = msgspec.json.Encoder().encode
 
 
 class _Row(Struct, gc=False):
     call: Call
-    verdict: Verdict | None
-    leads: list[int]  # for each program, the position of the invocation that decides its outcome
+    verdict: Verdict | None = None
+    argv: Sequence[str] = ()  # of the command to blame
+    ran: bool = False
+    failed: bool = False
+    leads: Sequence[int] = ()  # the positions of the invocations that reports count
+    leads_ran: Sequence[int] = ()
+    leads_failed: Sequence[int] = ()
+    seen_with: int | None = None  # the number of calls judged with it, then a checksum of their ids
+    follow_ups: Sequence[FollowUp] = ()
 
 
-def row_line(call: Call, verdict: Verdict | None) -> bytes:
-    leads = _leads(verdict.invocations) if verdict and verdict.invocations else []
-    return _encode(_Row(call, verdict, leads)) + b"\n"
+def unjudged_row(call: Call) -> bytes:
+    return _encode(_Row(call)) + b"\n"
 
 
-def _leads(invocations: tuple[Invocation, ...]) -> list[int]:
-    leads: dict[str | None, Invocation] = {}
-    for invocation in invocations:
-        lead = leads.get(invocation.program)
-        if lead is None or _weight(invocation) > _weight(lead):
-            leads[invocation.program] = invocation
-    return [lead.position for lead in leads.values()]
-
-
-def _weight(invocation: Invocation) -> tuple[int, bool]:
-    """Of several runs of one program, an error counts first, then a suspect, then a success."""
-    if invocation.outcome is Outcome.ERROR:
-        return 4 if invocation.category is Category.WORKLOAD else 5, not invocation.masked
-    if invocation.outcome is Outcome.UNKNOWN:
-        return 3 if invocation.kind == SetAside.SUSPECT else 1, False
-    return 2 if invocation.outcome is Outcome.OK else 0, False
+def thread_rows(
+    thread: Sequence[tuple[Call, Verdict]], follow_ups: Mapping[str, Sequence[FollowUp]]
+) -> Iterator[bytes]:
+    seen_with = len(thread) << 32 | crc32("".join([call.id for call, _ in thread]).encode())
+    for call, verdict in thread:
+        row = _Row(
+            call, verdict, blamed_argv(verdict), verdict.ran, verdict.failed, seen_with=seen_with
+        )
+        if verdict.invocations:
+            leads = leads_of(verdict.invocations).values()
+            row.leads = [lead.position for lead in leads]
+            row.leads_ran = [lead.position for lead in leads if lead.ran]
+            row.leads_failed = [lead.position for lead in leads if lead.failed]
+        row.follow_ups = follow_ups.get(call.id, ())
+        yield _encode(row) + b"\n"

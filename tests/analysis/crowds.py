@@ -6,8 +6,8 @@ from itertools import count
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from logmine.analysis.compare import Split, compare_uses
-from logmine.records.scope import Scope
+from logmine.analysis.compare.comparison import Split, compare_uses
+from tests.analysis.stored import stored
 from tests.builder import START, use
 
 SPLIT = START + timedelta(days=30)
@@ -41,9 +41,7 @@ def in_order(*groups):
 
 
 def compared(*groups, scope=None, **options):
-    return compare_uses(
-        "tix", in_order(*groups), Split(at=SPLIT), scope=scope or Scope(), **options
-    )
+    return compare_uses("tix", stored(in_order(*groups), scope), Split(at=SPLIT), **options)
 
 
 def _any_use(judgement, subcommand, session, day, model, masked):

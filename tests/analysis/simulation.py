@@ -7,8 +7,9 @@ from collections import Counter
 from random import Random
 from statistics import mean
 
-from logmine.analysis.difference import difference_of, estimate_sides
-from logmine.analysis.rates import rate_of, sample_of_counts
+from logmine.analysis.stats.difference import difference_of, estimate_sides
+from logmine.analysis.stats.rates import rate_of
+from logmine.records.tally import Alike
 
 # How many calls a session makes.
 SIZES = {
@@ -43,6 +44,12 @@ UNCHANGED_CASES = [
 ]
 # (sessions on each side, sizes) for about 1,300 calls a side
 FALL_CASES = [(200, "1 to 12"), (100, "1 to 400"), (33, "40")]
+
+
+def sample_of_counts(sessions):
+    """The sample for each session's (calls, errors)."""
+    alike = Counter((calls, errors) for calls, errors in sessions if calls)
+    return [Alike(calls, errors, count) for (calls, errors), count in sorted(alike.items())]
 
 
 def session_rates(random, sessions, rate, correlation):

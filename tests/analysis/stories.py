@@ -4,7 +4,8 @@ import shlex
 
 from msgspec.structs import replace
 
-from logmine.analysis.advice import advise
+from logmine.records.use import ToolType
+from tests.analysis.stored import advise
 from tests.builder import use
 
 
@@ -38,7 +39,15 @@ def tool_call(name, parameters, kind=None, token=None, **fields):
     built = use(name, kind and "interface", subcommand=name, kind=kind, token=token, **fields)
     names = tuple(sorted(parameters.split()))
     tool = f"mcp__tix__{name}"
-    return replace(built, tool=tool, command=None, argv=(), invocations=(), parameters=names)
+    return replace(
+        built,
+        tool=tool,
+        command=None,
+        argv=(),
+        invocations=(),
+        parameters=names,
+        tool_type=ToolType.SERVER,
+    )
 
 
 def in_sessions(count, story):

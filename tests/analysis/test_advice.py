@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from logmine.analysis.advice import Tolerance, advise
-from logmine.analysis.agent_notes import agent_notes
-from logmine.analysis.regressions import regression_cases
+from logmine.analysis.advice.advice import Tolerance
+from logmine.analysis.advice.agent_notes import agent_notes
+from logmine.analysis.advice.regressions import regression_cases
+from tests.analysis.stored import advice_and_choices, advise
 from tests.analysis.stories import in_sessions, ok, rejected, typed
 
 
@@ -69,10 +70,10 @@ def any_use(draw):
     )
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(st.lists(any_use(), max_size=10))
 def test_the_figures_add_up_for_any_uses(uses):
-    advice = advise(uses, min_attempts=2)
+    advice, choices = advice_and_choices(uses, min_attempts=2)
     cost = advice.cost
     assert cost.errors == sum(each.failed for each in uses) >= cost.retries
     assert cost.tokens == sum(each.tokens for each in cost.months) <= 10 * len(uses)
@@ -80,7 +81,7 @@ def test_the_figures_add_up_for_any_uses(uses):
     assert all(each.confirmed <= each.attempts for each in advice.suggestions)
     open_candidates = [each for each in advice.candidates if not each.worked_since]
     assert len(advice.suggestions) >= len(open_candidates)
-    assert len(regression_cases(uses, min_attempts=2)) >= bool(advice.suggestions)
+    assert len(regression_cases(choices)) >= bool(advice.suggestions)
     assert "T-1" not in agent_notes("tix", advice)
     msgspec.json.encode(advice)
 

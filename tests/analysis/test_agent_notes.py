@@ -1,7 +1,7 @@
 import pytest
 
-from logmine.analysis.advice import advise
-from logmine.analysis.agent_notes import agent_notes
+from logmine.analysis.advice.agent_notes import agent_notes
+from tests.analysis.stored import advise
 from tests.analysis.stories import in_sessions, ok, rejected
 
 

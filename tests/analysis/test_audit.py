@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from logmine.analysis.audit import Grade, Promise, build_audit
+from logmine.analysis.reports.audit import Grade, Promise, build_audit
 from logmine.records.scope import Scope
 from tests.builder import use
 

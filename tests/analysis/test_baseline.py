@@ -3,11 +3,12 @@ from datetime import timedelta
 import msgspec
 import pytest
 
-from logmine.analysis.baseline import freeze
-from logmine.analysis.compare import compare_with_baseline
+from logmine.analysis.compare.baseline import freeze
+from logmine.analysis.compare.comparison import compare_with_baseline
 from logmine.failure import LogmineError
 from logmine.records.scope import Scope
 from tests.analysis.crowds import SPLIT, compared, crowd, in_order, on_day
+from tests.analysis.stored import stored
 from tests.analysis.stories import in_sessions, ok, rejected, tool_call, typed
 from tests.builder import use
 
@@ -15,11 +16,13 @@ DAY = timedelta(days=1)
 
 
 def frozen(uses, **scope):
-    return freeze("v1", "tix", uses, scope=Scope(**{"until": SPLIT} | scope), now=SPLIT + DAY)
+    return freeze(
+        "v1", "tix", stored(uses, Scope(**{"until": SPLIT} | scope)), rules="", now=SPLIT + DAY
+    )
 
 
-def against(baseline, uses, *, scope=None, **options):
-    return compare_with_baseline(baseline, uses, scope=scope or Scope(), **options)
+def against(baseline, uses, *, scope=None, rules="", **options):
+    return compare_with_baseline(baseline, stored(uses, scope), rules=rules, **options)
 
 
 def earlier_story(_):
@@ -78,7 +81,8 @@ def test_a_baseline_holds_no_logged_text():
         tool_call("search", "query", "invalid_value", "zebra", **private),
     ]
     scope = {"projects": ("zebra-app",), "excluded_projects": ("zebra",), "models": ("zebra",)}
-    text = msgspec.json.encode(frozen(on_day(-1, *uses * 4), **scope)).decode()
+    baselines = [frozen(on_day(-1, *each * 4), **scope) for each in (uses, uses[:-1])]
+    text = msgspec.json.encode(baselines).decode()
     assert "zebra" not in text
     assert "--body" in text
 
@@ -99,7 +103,7 @@ def test_an_open_baseline_ends_with_its_last_call_so_that_no_later_one_is_lost(u
 @pytest.mark.parametrize(
     ("options", "warning"),
     [
-        ({"scope": Scope(rules="other")}, "The rules have changed"),
+        ({"rules": "other"}, "The rules have changed"),
         ({"scope": Scope(projects=("app",))}, "The baseline was saved with other"),
         ({"window": 1.5 * DAY}, "--window limits only the later calls"),
     ],

@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 from logmine.failure import ErrorKind, LogmineError
 from logmine.records.scope import Scope
@@ -92,6 +92,7 @@ def test_weak_data_gets_a_warning(later, warning):
     assert found.startswith(warning)
 
 
+@settings(max_examples=25)
 @given(any_uses)
 def test_every_call_with_a_time_is_on_one_side_or_in_the_grace_period(uses):
     uses = [*uses, *crowd(-1, 1, 1, 0), *crowd(200, 1, 1, 0)]

@@ -1,13 +1,8 @@
 """How agents correct themselves, from log lines through the real reader and classifier."""
 
-from collections import defaultdict
-
 import pytest
 
-from logmine.analysis.advice import advise
-from logmine.ingestion.run import update_store
-from logmine.store.queries import load_uses
-from logmine.store.snapshot import open_snapshot
+import logmine
 from tests.builder import Log
 
 CLAP_VERB = "error: unrecognized subcommand '{}'\n\nUsage: zed <COMMAND>"
@@ -319,20 +314,18 @@ STORIES = {
 }  # fmt: skip
 
 
-def uses_of(tool, logs, folder):
-    for number, log in enumerate(logs):
-        log.write(folder / "logs" / f"{number}.jsonl")
-    update_store(folder / "store.duckdb", [str(folder / "logs")], None)
-    with open_snapshot(folder / "store.duckdb") as connection:
-        return load_uses(connection, tool)
+def ingested(logs, folder):
+    files = [log.write(folder / f"{number}.jsonl") for number, log in enumerate(logs)]
+    logmine.ingest(files, db=folder / "store.duckdb")
+    return folder / "store.duckdb"
 
 
-def changes(uses):
-    return [(each.action, each.token, each.target) for each in advise(uses).suggestions]
+def changes(advice):
+    return advice.suggestions.select("action", "token", "target").rows()
 
 
 @pytest.fixture(scope="module")
-def uses_by_story(tmp_path_factory):
+def stories(tmp_path_factory):
     logs = []
     for name, ((calls, sessions), _) in STORIES.items():
         for n in map(str, range(sessions)):
@@ -340,23 +333,20 @@ def uses_by_story(tmp_path_factory):
             for call in calls:
                 command, output, status = (call, "fine", 0) if isinstance(call, str) else call
                 log.bash(command.replace("{n}", n), output.replace("{n}", n), status)
-    found = defaultdict(list)
-    for use in uses_of("zed", logs, tmp_path_factory.mktemp("stories")):
-        found[use.project[1:]].append(use)
-    return found
+    return ingested(logs, tmp_path_factory.mktemp("stories"))
 
 
 @pytest.mark.parametrize("name", STORIES)
-def test_a_story_gives_its_suggestion_and_no_other(name, uses_by_story):
-    uses = uses_by_story[name]
-    assert any(use.category == "interface" for use in uses)
-    assert changes(uses) == STORIES[name][1]
-    assert not any(each.worked_since for each in advise(uses).suggestions)
+def test_a_story_gives_its_suggestion_and_no_other(name, stories):
+    advice = logmine.suggest("zed", project=f"/{name}", db=stories)
+    assert advice.tolerance.errors
+    assert changes(advice) == STORIES[name][1]
+    assert not advice.suggestions["worked_since"].any()
 
 
-def test_a_bypass_is_shown_as_typed_without_the_rest_of_its_line(uses_by_story):
-    (suggestion,) = advise(uses_by_story["a prompt avoided by a variable"]).suggestions
-    assert suggestion.worked == "EDITOR=true zed amend"
+def test_a_bypass_is_shown_as_typed_without_the_rest_of_its_line(stories):
+    advice = logmine.suggest("zed", project="a prompt avoided by a variable", db=stories)
+    assert advice.suggestions["worked"].to_list() == ["EDITOR=true zed amend"]
 
 
 def test_a_servers_tools_and_parameters_are_corrected(tmp_path):
@@ -379,7 +369,7 @@ def test_a_servers_tools_and_parameters_are_corrected(tmp_path):
         for _ in range(2):
             call(log, "edit", "id due", invalid("An unexpected parameter `due` was provided"))
             call(log, "edit", "id")
-    assert set(changes(uses_of("mcp__zed", logs, tmp_path))) == {
+    assert set(changes(logmine.suggest("mcp__zed", db=ingested(logs, tmp_path)))) == {
         ("alias", "show_user", "get_user"),
         ("normalize", "q", "query"),
         ("default", "team", None),
@@ -393,6 +383,6 @@ def test_a_shell_is_not_told_to_change_for_its_programs(tmp_path):
     for n in range(4):
         log.bash(*bad(f"zed pack --name logo{n} --out dist", CLAP_FLAG, "--name"))
         log.bash(f"cat logo{n}" if n else f"zed pack logo{n} --out dist")
-    advice = advise(uses_of("tool:Bash", [log], tmp_path))
-    assert (advice.suggestions, advice.candidates) == ((), ())
+    advice = logmine.suggest("tool:Bash", db=ingested([log], tmp_path))
+    assert (len(advice.suggestions), len(advice.candidates)) == (0, 0)
     assert (advice.cost.errors, advice.cost.retries) == (4, 3)

@@ -1,6 +1,6 @@
 from datetime import timedelta
 
-from logmine.analysis.advice import advise
+from tests.analysis.stored import advise
 from tests.analysis.stories import ok, rejected, typed
 from tests.builder import START
 

@@ -1,10 +1,10 @@
 import pytest
 from hypothesis import given
 
-from logmine.analysis.difference import difference_of, estimate_sides, more_calls_needed
-from logmine.analysis.rates import Estimate, sample_of_counts
+from logmine.analysis.stats.difference import difference_of, estimate_sides, more_calls_needed
+from logmine.analysis.stats.rates import Estimate
 from tests.analysis.crowds import any_sessions
-from tests.analysis.simulation import UNCHANGED_CASES, verdicts
+from tests.analysis.simulation import UNCHANGED_CASES, sample_of_counts, verdicts
 
 
 def difference(before, after):

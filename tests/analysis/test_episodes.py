@@ -3,19 +3,24 @@ from datetime import timedelta
 import pytest
 from msgspec.structs import replace
 
-from logmine.analysis.episodes import find_episodes
+from tests.analysis.stored import stored
 from tests.analysis.stories import ok, rejected, typed
 
 
 def fixes(*uses):
-    return [episode.fix and episode.fix.text for episode in find_episodes(uses)]
+    store = stored(uses)
+    runs = store.connection.execute("SELECT id, position, argv FROM invocations").fetchall()
+    lines = {(id, position): " ".join(argv) for id, position, argv in runs}
+    links = [each.follow_up for each in store.failures()]
+    return [lines.get((each.fix_id, each.fix_position)) for each in links]
 
 
 def test_a_failure_is_followed_through_help_and_retries_to_its_fix():
     uses = rejected("show T-1", "show"), ok("--help"), rejected("get T-1", "get"), ok("view T-1")
-    first, second = find_episodes(uses)
-    assert (first.lookups, first.retry.use, first.fix.use) == ((uses[1],), uses[2], uses[3])
-    assert (second.lookups, second.retry.use) == ((), uses[3])
+    first, second = stored(uses).failures()
+    assert (first.retry.argv, first.fix.argv) == (uses[2].argv, uses[3].argv)
+    assert second.retry.argv == uses[3].argv
+    assert (first.follow_up.help_lookups, second.follow_up.help_lookups) == (1, 0)
 
 
 @pytest.mark.parametrize(
@@ -66,8 +71,9 @@ def test_the_fix_can_be_one_of_several_commands_in_a_call():
 
 
 def test_a_retry_whose_workload_fails_was_still_accepted():
+    failure = rejected("test --grep a", "--grep")
     failing_tests = typed("tix test --only a", "workload", subcommand="test")
-    assert fixes(rejected("test --grep a", "--grep"), failing_tests) == ["tix test --only a"]
+    assert fixes(failure, failing_tests) == ["tix test --only a"]
 
 
 @pytest.mark.parametrize(
@@ -75,8 +81,8 @@ def test_a_retry_whose_workload_fails_was_still_accepted():
     [("edit --help", True), ("help edit", True), ("list --help", False), ("--help", False)],
 )
 def test_help_read_before_failing_must_be_that_of_the_subcommand(looked, expected):
-    (episode,) = find_episodes([ok(looked), rejected("edit T-1 --team A", "--team")])
-    assert episode.after_help is expected
+    (failure,) = stored([ok(looked), rejected("edit T-1 --team A", "--team")]).failures()
+    assert failure.follow_up.after_help is expected
 
 
 def test_a_filter_in_a_line_about_something_else_is_no_retry():

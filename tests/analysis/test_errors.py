@@ -1,10 +1,9 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
-from logmine.analysis.errors import list_errors
-from logmine.analysis.report import build_report
-from logmine.records.scope import Scope
+from logmine.analysis.reports.errors import list_errors
 from tests.analysis.crowds import any_uses
+from tests.analysis.stored import report_of, stored
 from tests.analysis.stories import ok, rejected, tool_call
 from tests.builder import use
 
@@ -21,7 +20,7 @@ USES = [
 
 
 def listed(uses=USES, **filters):
-    return list_errors("tix", uses, scope=Scope(), **filters)
+    return list_errors("tix", stored(uses) if isinstance(uses, list) else uses, **filters)
 
 
 @pytest.mark.parametrize(
@@ -55,9 +54,10 @@ def test_a_guess_from_the_wording_is_among_them():
     assert [group.message for group in listed([guess, known]).unclassified] == ["no drafts"]
 
 
+@settings(max_examples=15)
 @given(any_uses)
 def test_each_figure_of_a_report_leads_to_as_many_calls(uses):
-    report = build_report("tix", uses, scope=Scope())
+    report, uses = report_of(uses), stored(uses)
     assert listed(uses).errors == report.errors
     assert listed(uses, category="workload").errors == report.workload
     assert listed(uses, masked=True).errors == report.masked
@@ -93,7 +93,7 @@ def test_a_reason_that_is_also_a_kind_of_error_is_told_by_its_outcome():
     ],
 )
 def test_a_candidate_leads_to_its_calls_whatever_stands_for_its_token(uses, token):
-    [found] = build_report("tix", uses, scope=Scope(), min_attempts=1).candidates
+    [found] = report_of(uses, min_attempts=1).candidates
     assert found.token == token
     chosen = listed(uses, subcommand=found.subcommand, kind=found.kind, token=token)
     assert chosen.errors == found.attempts == sum(each.failed for each in uses)

@@ -1,11 +1,10 @@
 import pytest
 
-from logmine.analysis.difference import Conclusion
-from logmine.analysis.gate import check_error_rate, check_verdict
-from logmine.analysis.report import build_report
+from logmine.analysis.compare.gate import check_error_rate, check_verdict
+from logmine.analysis.stats.difference import Conclusion
 from logmine.failure import ErrorKind, LogmineError
-from logmine.records.scope import Scope
 from tests.analysis.crowds import compared, crowd
+from tests.analysis.stored import report_of
 from tests.builder import use
 
 
@@ -18,13 +17,13 @@ def failure(check, *arguments):
 
 
 def test_a_rate_at_the_limit_passes_and_one_above_it_fails():
-    report = build_report("tix", crowd(0, 1, 1000, 7), scope=Scope())
+    report = report_of(crowd(0, 1, 1000, 7))
     assert failure(check_error_rate, report, 0.7 / 100) is None
     assert failure(check_error_rate, report, 0.0069) == (ErrorKind.GATE, "error_rate_above_limit")
 
 
 def test_no_calls_is_not_a_pass():
-    report = build_report("tix", [use(outcome="not_run")], scope=Scope())
+    report = report_of([use(outcome="not_run")])
     assert failure(check_error_rate, report, 1) == (ErrorKind.NO_DATA, "no_rate")
 
 

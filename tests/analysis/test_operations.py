@@ -2,14 +2,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from logmine.analysis.operations import Operation, form_of, operation_of, successes
+from logmine.analysis.advice.forms import form_of, successes
+from logmine.analysis.advice.operations import Operation, operation_of
 from logmine.grammar.words import shape_of
+from tests.analysis.stored import stored
 from tests.analysis.stories import ok, rejected, tool_call
 from tests.builder import use
 
 
 def has_worked(operation, forms, uses):
-    return operation in dict(successes({operation: forms}, uses))
+    return operation in dict(successes({operation: forms}, stored(uses)))
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,14 @@ from statistics import mean, quantiles
 import pytest
 from hypothesis import given
 
-from logmine.analysis.rates import Estimate, clustering_of, rate_of, sample_of, sample_of_counts
+from logmine.analysis.stats.rates import (
+    Estimate,
+    clustering_of,
+    rate_of,
+)
 from tests.analysis.crowds import any_sessions
-from tests.analysis.simulation import RATE_CASES, coverage, measurements
+from tests.analysis.simulation import RATE_CASES, coverage, measurements, sample_of_counts
+from tests.analysis.stored import report_of
 from tests.builder import use
 
 
@@ -61,12 +66,12 @@ def test_clustering_runs_from_independent_calls_to_all_or_nothing():
 
 
 def test_no_calls_have_no_rate():
-    rate = rate_of(sample_of([use(outcome="not_run")]))
+    rate = report_of([use(outcome="not_run")])
     assert (rate.calls, rate.sessions, rate.error_rate, rate.interval) == (0, 0, None, None)
 
 
 def test_two_agents_never_share_a_session():
-    assert rate_of(sample_of([use(), use(), use(agent="codex")])).sessions == 2
+    assert report_of([use(), use(), use(agent="codex")]).sessions == 2
 
 
 @given(any_sessions)

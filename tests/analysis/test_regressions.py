@@ -1,5 +1,10 @@
-from logmine.analysis.regressions import regression_cases
+from logmine.analysis.advice.regressions import regression_cases
+from tests.analysis.stored import advice_and_choices
 from tests.analysis.stories import in_sessions, ok, rejected
+
+
+def cases_of(uses):
+    return regression_cases(advice_and_choices(uses)[1])
 
 
 def test_each_distinct_pair_behind_a_suggestion_is_one_case():
@@ -11,7 +16,7 @@ def test_each_distinct_pair_behind_a_suggestion_is_one_case():
             ok("view T-1"),
         )
 
-    cases = regression_cases([*in_sessions(4, story), rejected("list --rare", "--rare")])
+    cases = cases_of([*in_sessions(4, story), rejected("list --rare", "--rare")])
     assert [(case.action, case.failed, case.worked) for case in cases] == [
         ("named_flag", ("tix", "add", "--title", "Fix it"), ("tix", "add", "Fix it")),
         ("implement", ("tix", "view", "T-1", "--comments"), None),
@@ -19,7 +24,7 @@ def test_each_distinct_pair_behind_a_suggestion_is_one_case():
 
 
 def test_both_commands_of_a_case_have_the_same_wording():
-    (case,) = regression_cases(
+    (case,) = cases_of(
         [rejected("add --title 'Fix flaky test'", "--title"), ok("add 'Fix the flaky login test'")]
     )
     assert case.worked == ("tix", "add", "Fix flaky test")

@@ -1,19 +1,16 @@
 from hypothesis import given
 
-from logmine.analysis.groups import Dimension
-from logmine.analysis.report import WHO_ACTS, build_report
-from logmine.records.scope import Scope
+from logmine.analysis.reports.report import WHO_ACTS
+from logmine.analysis.stats.groups import Dimension
+from logmine.records.use import ToolType
 from logmine.records.verdict import Category
 from tests.analysis.crowds import any_uses, crowd
+from tests.analysis.stored import report_of
 from tests.builder import use
 
 
-def report(uses, **options):
-    return build_report("tix", uses, scope=Scope(), **options)
-
-
 def test_workload_is_a_call_but_no_error_and_what_did_not_run_is_neither():
-    found = report(
+    found = report_of(
         [
             use("tix list"),
             use("tix list", "logic", masked=True),
@@ -37,7 +34,7 @@ def test_workload_is_a_call_but_no_error_and_what_did_not_run_is_neither():
 
 @given(any_uses)
 def test_every_breakdown_adds_up_to_the_totals(uses):
-    found = report(uses, by=Dimension.MODEL)
+    found = report_of(uses, by=Dimension.MODEL)
     assert found.calls + found.not_run + found.unknown == len(uses)
     assert found.calls - found.errors - found.workload == sum(u.outcome == "ok" for u in uses)
     assert sum(row.calls for row in found.set_aside) == found.not_run + found.unknown
@@ -50,12 +47,12 @@ def test_every_breakdown_adds_up_to_the_totals(uses):
 
 
 def test_a_tool_that_never_ran_has_no_rate():
-    found = report([use(outcome="not_run")])
+    found = report_of([use(outcome="not_run")])
     assert (found.error_rate, found.interval, found.first_call) == (None, None, None)
 
 
 def test_subcommands_are_ranked_by_errors_and_then_by_rate():
-    found = report(
+    found = report_of(
         crowd(0, 1, 9, 2, subcommand="list")
         + crowd(1, 1, 3, 2, subcommand="view")
         + crowd(2, 1, 50, 3, subcommand="edit")
@@ -64,13 +61,13 @@ def test_subcommands_are_ranked_by_errors_and_then_by_rate():
 
 
 def test_a_shell_tool_has_no_subcommands_of_its_own():
-    lines = [use("git add", subcommand="add", invocations=()), use("ls", invocations=())]
-    assert report(lines).subcommands == []
+    lines = [use("git add", subcommand="add"), use("ls", tool_type=ToolType.SHELL)]
+    assert report_of(lines).subcommands == []
 
 
 def test_versions_of_two_agents_are_told_apart_and_a_missing_one_is_empty():
     uses = [use(version="1.0"), use(version="1.0", agent="codex"), use()]
-    names = {group.name for group in report(uses, by=Dimension.VERSION).groups}
+    names = {group.name for group in report_of(uses, by=Dimension.VERSION).groups}
     assert names == {"claude-code 1.0", "codex 1.0", ""}
 
 

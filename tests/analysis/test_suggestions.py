@@ -1,6 +1,6 @@
 import pytest
 
-from logmine.analysis.advice import advise
+from tests.analysis.stored import advise
 from tests.analysis.stories import changes, in_sessions, ok, rejected, tool_call
 
 

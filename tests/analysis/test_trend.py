@@ -3,14 +3,14 @@ from datetime import date, datetime
 
 import pytest
 
-from logmine.analysis.trend import build_trend
 from logmine.records.scope import Scope
+from tests.analysis.stored import report_of
 from tests.builder import use
 
 
 def trend(*times, zone="UTC"):
     uses = [use(started_at=each and datetime.fromisoformat(f"{each}Z")) for each in times]
-    return build_trend(uses, Scope(timezone=zone))
+    return report_of(uses, Scope(timezone=zone)).trend
 
 
 def calls_by_start(found):

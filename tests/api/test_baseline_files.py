@@ -4,22 +4,17 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from logmine.analysis.baseline import FORMAT, freeze
-from logmine.analysis.compare import compare_with_baseline
+from logmine.analysis.compare.baseline import FORMAT, freeze
+from logmine.analysis.compare.comparison import compare_with_baseline
 from logmine.api.baseline_files import delete_baseline, list_baselines, load_baseline, save_baseline
 from logmine.failure import ErrorKind, LogmineError
-from logmine.records.scope import Scope
 from tests.analysis.crowds import SPLIT, crowd, on_day
+from tests.analysis.stored import stored
 from tests.analysis.stories import ok, rejected
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1" / "baseline.json"
-BASELINE = freeze(
-    "before-v2",
-    "tix",
-    crowd(-2, 5, 4, 1) + on_day(-1, rejected("show T-1", "show")),
-    scope=Scope(),
-    now=SPLIT,
-)
+EARLIER = crowd(-2, 5, 4, 1) + on_day(-1, rejected("show T-1", "show"))
+BASELINE = freeze("before-v2", "tix", stored(EARLIER), rules="", now=SPLIT)
 
 
 def save(baseline=BASELINE, *, output=None, overwrite=False):
@@ -35,7 +30,7 @@ def refusal(function, *arguments, **options):
 def test_a_file_of_format_1_still_compares():
     """The file is as a release wrote it. Never regenerate it: make logmine read it."""
     later = crowd(1, 20, 10, 0) + on_day(2, ok("show T-5"), ok("list --state zebra"))
-    found = compare_with_baseline(load_baseline(FORMAT_1), later, scope=Scope())
+    found = compare_with_baseline(load_baseline(FORMAT_1), stored(later), rules="")
     assert (found.before.errors, found.before.calls, found.verdict) == (92, 216, "improved")
     assert [(each.token, each.before, each.status) for each in found.changes] == [
         ("show", 4, "fixed"),

@@ -9,7 +9,7 @@ import jsonschema
 import pytest
 
 import logmine
-from logmine.analysis import advice
+from logmine.analysis.advice import advice
 from logmine.cli import options
 from tests.builder import Log
 from tests.running import FIX, ROOT, finish, start
@@ -107,7 +107,7 @@ def test_without_json_a_failure_goes_to_stderr(cli):
 
 
 def test_a_bug_is_enveloped_too(sample, cli, monkeypatch):
-    monkeypatch.setattr("logmine.api.reports.load_uses", lambda *_: 1 / 0)
+    monkeypatch.setattr("logmine.api.reports.select_uses", lambda *_: 1 / 0)
     ran = cli("report", "lql", "--json")
     assert (ran.status, ran.error["kind"]) == (1, "internal")
     assert "ZeroDivisionError" in ran.err

@@ -1,12 +1,13 @@
 import shutil
+from datetime import timedelta
 
 import pytest
 
 import logmine
-from logmine.ingestion import run
+from logmine.ingestion import fingerprints, run
 from logmine.store import loading
 from logmine.store.locations import default_rules_path
-from tests.builder import Log
+from tests.builder import START, Log
 from tests.running import contents, finish, rows, start
 
 RULES = """
@@ -78,3 +79,25 @@ def test_workers_judge_again_as_an_ingest_did(sample_store, tmp_path, with_worke
         assert logmine.ingest([], db=copy).reclassified
     assert with_workers
     assert contents(copy) == contents(sample_store)
+
+
+def test_a_comment_in_the_rules_is_no_change_to_a_baseline(store, rules, tmp_path):
+    def warned():
+        warnings = logmine.compare(baseline="v1", db=store, rules=rules).warnings
+        return any(each.startswith("The rules have changed") for each in warnings)
+
+    logmine.save_baseline("v1", "tix", db=store, rules=rules)
+    later = Log("s2", start=START + timedelta(days=1)).bash("tix list")
+    logmine.ingest(later.write(tmp_path / "b.jsonl"), db=store, rules=rules)
+    rules.write_text(f"# About tix.\n\n{RULES}")
+    assert not warned()
+    rules.write_text(RULES.replace('"auth"', '"api"'))
+    assert warned()
+
+
+def test_comments_and_docstrings_are_no_part_of_what_code_means():
+    def meaning(code):
+        return fingerprints._without_comments(".py", code)
+
+    assert meaning('"""One."""\nx = 1  # why') == meaning('"""Two."""\n\nx = (1)')
+    assert meaning("x = 1") != meaning("x = 2")

@@ -30,7 +30,7 @@ def everywhere(text):
         d.Verbatim(text),
         d.Facts([(text, styled)]),
         d.Table([d.Column(text), d.Column("n", numeric=True)], [[styled, "1"]]),
-        d.Findings([d.Finding(text, styled, text, [d.Verbatim(text)])], unfolded=True),
+        d.Entries([d.Entry(text, styled, text, [d.Verbatim(text)])], unfolded=True),
         d.RateChart(text, points, d.Marker(text, 2)),
         d.BarChart(text, [d.BarGroup(styled, [d.Bar(1, text)])], [text]),
     ]

@@ -1,6 +1,6 @@
-from logmine.analysis.advice import advise
 from logmine.records.scope import Scope
 from logmine.render.views.advice import advice_document
+from tests.analysis.stored import advise
 from tests.analysis.stories import in_sessions, ok, rejected
 from tests.render.samples import prose
 

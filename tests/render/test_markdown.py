@@ -59,5 +59,5 @@ def test_a_table_is_plain_to_read_as_source():
 
 
 def test_a_list_too_long_for_an_issue_says_how_to_see_the_rest():
-    findings = d.Findings([d.Finding("1", "x")] * (LONGEST_LIST + 7), d.Top(3, "logmine x"))
-    assert markdown(findings) == "- **1** x\n" * LONGEST_LIST + "\n… 7 more: `logmine x`\n"
+    entries = d.Entries([d.Entry("1", "x")] * (LONGEST_LIST + 7), d.Top(3, "logmine x"))
+    assert markdown(entries) == "- **1** x\n" * LONGEST_LIST + "\n… 7 more: `logmine x`\n"

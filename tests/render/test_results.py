@@ -6,11 +6,10 @@ import pytest
 from hypothesis import given, settings
 from msgspec.structs import replace
 
-from logmine.analysis.audit import build_audit
-from logmine.analysis.compare import Split
-from logmine.analysis.errors import list_errors
-from logmine.analysis.groups import Dimension
-from logmine.analysis.report import build_report
+from logmine.analysis.compare.comparison import Split
+from logmine.analysis.reports.audit import build_audit
+from logmine.analysis.reports.errors import list_errors
+from logmine.analysis.stats.groups import Dimension
 from logmine.records.scope import Scope
 from logmine.render.html import to_html
 from logmine.render.markdown import to_markdown
@@ -19,6 +18,7 @@ from logmine.render.views.comparison import comparison_document
 from logmine.render.views.errors import errors_document
 from logmine.render.views.report import report_document
 from tests.analysis.crowds import SPLIT, any_uses, compared, crowd, in_order, on_day
+from tests.analysis.stored import report_of, stored
 from tests.analysis.stories import in_sessions, ok, rejected
 from tests.builder import use
 from tests.render.samples import printed, prose
@@ -37,7 +37,7 @@ def _eighty_columns(home, monkeypatch):
 
 
 def report(uses, **options):
-    return report_document(build_report("tix", uses, scope=Scope(), **options))
+    return report_document(report_of(uses, **options))
 
 
 def test_a_report_shows_how_its_numbers_add_up():
@@ -106,7 +106,7 @@ def test_an_inconclusive_comparison_says_what_would_settle_it(sessions, errors, 
 
 def test_a_long_line_is_listed_from_the_command_to_blame():
     failure = replace(TEAM, command=f"echo {'words ' * 40} && {TEAM.command}")
-    text = prose(errors_document(list_errors("tix", [failure], scope=Scope())))
+    text = prose(errors_document(list_errors("tix", stored([failure]))))
     assert "… tix update T-1 --team web unexpected argument" in text
 
 
@@ -115,7 +115,7 @@ def test_a_long_line_is_listed_from_the_command_to_blame():
 def test_any_calls_give_each_result_in_each_format(uses):
     documents = [
         report(uses, by=Dimension.MODEL),
-        errors_document(list_errors("tix", uses, scope=Scope())),
+        errors_document(list_errors("tix", stored(uses))),
         audit_document(build_audit("tix", uses, scope=Scope())),
         comparison_document(compared(uses, crowd(-1, 1, 1, 0), crowd(1, 1, 1, 0))),
     ]

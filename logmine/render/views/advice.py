@@ -6,18 +6,19 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from logmine.analysis.advice import Advice, Tolerance
-from logmine.analysis.corrections import Action
-from logmine.analysis.cost import Cost, Loss
-from logmine.analysis.operations import Candidate
-from logmine.analysis.suggestions import Suggestion
+from logmine.analysis.advice.advice import Advice, Tolerance
+from logmine.analysis.advice.corrections import Action
+from logmine.analysis.advice.cost import Cost
+from logmine.analysis.advice.operations import Candidate
+from logmine.analysis.advice.suggestions import Suggestion
+from logmine.records.follow_up import Loss
 from logmine.records.scope import Scope
 from logmine.render.document import (
     Block,
     Column,
     Document,
-    Finding,
-    Findings,
+    Entries,
+    Entry,
     Heading,
     Note,
     Paragraph,
@@ -52,13 +53,13 @@ _WORKS_NOW = Span("works now", Style.GOOD)
 def advice_document(tool: str, advice: Advice, scope: Scope) -> Document:
     blocks: list[Block] = [Heading("Suggestions")]
     if advice.suggestions:
-        blocks.append(Findings([_argued(tool, each) for each in advice.suggestions], unfolded=True))
+        blocks.append(Entries([_argued(tool, each) for each in advice.suggestions], unfolded=True))
     else:
         blocks.append(Paragraph("None: no error shows a change that would have prevented it."))
     blocks.append(Heading("Missing-feature candidates"))
     if advice.candidates:
-        findings = [_attested(tool, each, scope) for each in advice.candidates]
-        blocks.append(Findings(findings, unfolded=True))
+        entries = [_attested(tool, each, scope) for each in advice.candidates]
+        blocks.append(Entries(entries, unfolded=True))
     else:
         blocks.append(Paragraph("None: nothing was rejected often enough to count as one."))
     if advice.cost.errors:
@@ -80,11 +81,11 @@ def _not_its_own(tool: str, count: int) -> str:
     )
 
 
-def candidate_findings(
+def candidate_entries(
     tool: str, candidates: Sequence[Candidate], scope: Scope, top: Top
-) -> Findings:
-    findings = [
-        Finding(
+) -> Entries:
+    entries = [
+        Entry(
             times(each.attempts),
             operation(tool, each.subcommand, each.kind, each.token),
             _candidate_detail(each),
@@ -92,12 +93,12 @@ def candidate_findings(
         )
         for each in candidates
     ]
-    return Findings(findings, top)
+    return Entries(entries, top)
 
 
-def suggestion_findings(tool: str, suggestions: Sequence[Suggestion], top: int) -> Findings:
-    findings = [
-        Finding(
+def suggestion_entries(tool: str, suggestions: Sequence[Suggestion], top: int) -> Entries:
+    entries = [
+        Entry(
             times(each.attempts),
             _change(each),
             _WORKS_NOW if each.worked_since else "",
@@ -105,7 +106,7 @@ def suggestion_findings(tool: str, suggestions: Sequence[Suggestion], top: int) 
         )
         for each in suggestions
     ]
-    return Findings(findings, Top(top, command("suggest", tool)))
+    return Entries(entries, Top(top, command("suggest", tool)))
 
 
 def correction(suggestion: Suggestion) -> list[Block]:
@@ -168,14 +169,14 @@ def _loss_cells(loss: Loss) -> list[Text]:
     return [f"{loss.errors:,}", f"{loss.retries:,}", *estimates]
 
 
-def _argued(tool: str, suggestion: Suggestion) -> Finding:
+def _argued(tool: str, suggestion: Suggestion) -> Entry:
     typed, worked = suggestion.typed, suggestion.worked or ""
     evidence: list[Block] = [Paragraph(code(_abridged(typed, worked)))]
     if worked and worked != typed:
         evidence = [Paragraph(_pair(_abridged(typed, worked), _abridged(worked, typed)))]
     elif suggestion.message:
         evidence.append(Note(one_line(suggestion.message, _LONGEST_MESSAGE)))
-    return Finding(
+    return Entry(
         times(suggestion.attempts),
         strong(_change(suggestion)),
         joined(" · ", [_support(suggestion), _WORKS_NOW if suggestion.worked_since else ""]),
@@ -198,9 +199,9 @@ def _abridged(line: str, other: str) -> str:
     return one_line(" ".join(kept), 2 * _LONGEST_COMMAND)
 
 
-def _attested(tool: str, candidate: Candidate, scope: Scope) -> Finding:
+def _attested(tool: str, candidate: Candidate, scope: Scope) -> Entry:
     example = one_line(candidate.example or "", _LONGEST_COMMAND)
-    return Finding(
+    return Entry(
         times(candidate.attempts),
         strong(operation(tool, candidate.subcommand, candidate.kind, candidate.token).text),
         joined(

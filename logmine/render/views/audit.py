@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from logmine.analysis.audit import (
+from logmine.analysis.reports.audit import (
     LONG_ANSWER_CHARS,
     LONG_ANSWER_LINES,
     MIN_EVIDENCE,
@@ -15,8 +15,8 @@ from logmine.analysis.audit import (
 from logmine.render.document import (
     Block,
     Document,
-    Finding,
-    Findings,
+    Entries,
+    Entry,
     Note,
     Paragraph,
     Span,
@@ -64,11 +64,11 @@ def audit_document(audit: Audit) -> Document:
         f" with no pipe or other command: {audit.alone:,} of {plural(audit.calls, 'call')}."
         " Calls that the shell could not start are left out."
     )
-    findings = Findings([_finding(check, audit) for check in audit.checks], unfolded=True)
-    return Document([findings, Paragraph(basis)], title, subtitle(audit.scope))
+    entries = Entries([_entry(check, audit) for check in audit.checks], unfolded=True)
+    return Document([entries, Paragraph(basis)], title, subtitle(audit.scope))
 
 
-def _finding(check: Check, audit: Audit) -> Finding:
+def _entry(check: Check, audit: Audit) -> Entry:
     evidence: list[Block] = []
     if check.promise is Promise.DISTINCT_EXIT_CODES:
         for row in audit.exit_codes:
@@ -78,7 +78,7 @@ def _finding(check: Check, audit: Audit) -> Finding:
         evidence += _example(check.example)
     promise, _, _ = _WORDING[check.promise]
     label = Span(check.grade, _STYLES[check.grade])
-    return Finding(label, strong(promise), _count(check, audit), evidence)
+    return Entry(label, strong(promise), _count(check, audit), evidence)
 
 
 def _count(check: Check, audit: Audit) -> str:

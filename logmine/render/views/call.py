@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from logmine.analysis.report import WHO_ACTS
+from logmine.analysis.reports.report import WHO_ACTS
 from logmine.records.verdict import Category, Judgement, Outcome
 from logmine.render.document import (
     Block,

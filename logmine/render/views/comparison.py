@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from logmine.analysis.changes import Change, Status
-from logmine.analysis.compare import Comparison
-from logmine.analysis.difference import Conclusion
-from logmine.analysis.operations import Candidate
-from logmine.analysis.report import Report
-from logmine.analysis.suggestions import Suggestion
-from logmine.analysis.trend import local_time
+from logmine.analysis.advice.operations import Candidate
+from logmine.analysis.advice.suggestions import Suggestion
+from logmine.analysis.compare.changes import Change, Status
+from logmine.analysis.compare.comparison import Comparison
+from logmine.analysis.reports.report import Report
+from logmine.analysis.stats.difference import Conclusion
+from logmine.analysis.stats.trend import local_time
 from logmine.records.verdict import Category
 from logmine.render.document import (
     Bar,
@@ -22,8 +22,8 @@ from logmine.render.document import (
     Block,
     Column,
     Document,
-    Finding,
-    Findings,
+    Entries,
+    Entry,
     Heading,
     Headline,
     Marker,
@@ -40,7 +40,7 @@ from logmine.render.document import (
     strong,
 )
 from logmine.render.text import duration, one_line, percent, percent_range, plural, points, rough
-from logmine.render.views.advice import candidate_findings, correction
+from logmine.render.views.advice import candidate_entries, correction
 from logmine.render.views.phrases import (
     command,
     dates,
@@ -199,14 +199,14 @@ def _changes(comparison: Comparison) -> list[Block]:
         _key(each): each for each in (*comparison.before.suggestions, *comparison.after.suggestions)
     }
     digits = max(len(f"{each.before:,}") for each in changes)
-    findings = [_change(comparison, each, suggestions.get(_key(each)), digits) for each in changes]
+    entries = [_change(comparison, each, suggestions.get(_key(each)), digits) for each in changes]
     counts = Counter(each.status for each in changes)
     tally = ", ".join(f"{counts[status]:,} {status}" for status in Status if counts[status])
     legend = " ".join(meaning for status, meaning in _LEGEND.items() if counts[status])
     return [
         Heading(f"Failed operations: {tally}"),
         BarChart("Failed attempts", groups, _SIDES),
-        Findings(findings, Top(_TOP_CHANGES)),
+        Entries(entries, Top(_TOP_CHANGES)),
         *([Note(legend)] if legend else []),
     ]
 
@@ -228,10 +228,10 @@ def _name(comparison: Comparison, change: Change) -> Span:
 
 def _change(
     comparison: Comparison, change: Change, suggestion: Suggestion | None, digits: int
-) -> Finding:
+) -> Entry:
     flags = [f"--{name}={getattr(change, name)}" for name in ("subcommand", "kind", "token")]
     calls = next_step(comparison.scope, "Its calls", command("errors", comparison.tool, *flags))
-    return Finding(
+    return Entry(
         Span(change.status, _STATUS_STYLES[change.status]),
         (f"{change.before:>{digits},} → {change.after:,}  ", _name(comparison, change)),
         kind_in_words(change.kind),
@@ -248,9 +248,9 @@ def _candidates(comparison: Comparison) -> list[Block]:
             replace(each, worked_since=each.worked_since or _key(each) in fixed)
             for each in side.candidates
         ]
-        findings = candidate_findings(side.tool, candidates, side.scope, Top(_TOP_CANDIDATES))
+        entries = candidate_entries(side.tool, candidates, side.scope, Top(_TOP_CANDIDATES))
         heading = Heading(f"Missing-feature candidates {name}")
-        return [heading, findings if side.candidates else Paragraph("None.")]
+        return [heading, entries if side.candidates else Paragraph("None.")]
 
     if not comparison.before.candidates and not comparison.after.candidates:
         return []

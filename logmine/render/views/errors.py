@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 
-from logmine.analysis.errors import ErrorList, FailedCall
-from logmine.analysis.messages import ErrorGroup
+from logmine.analysis.reports.errors import ErrorList, FailedCall
+from logmine.analysis.reports.messages import ErrorGroup
 from logmine.records.scope import Scope
 from logmine.records.verdict import Category, Outcome
 from logmine.render.document import (
     Block,
     Document,
-    Finding,
-    Findings,
+    Entries,
+    Entry,
     Heading,
     Note,
     Paragraph,
@@ -49,9 +49,9 @@ def errors_document(errors: ErrorList) -> Document:
     }
     blocks: list[Block] = []
     if errors.calls:
-        findings = [_call(call, errors.scope) for call in errors.calls]
+        entries = [_call(call, errors.scope) for call in errors.calls]
         blocks += [
-            Findings(findings, Top(_LATEST, "--format csv"), unfolded=True),
+            Entries(entries, Top(_LATEST, "--format csv"), unfolded=True),
             Paragraph(
                 ("One call in full: ", code(command("show", None, short_id(errors.calls[0].id))))
             ),
@@ -59,9 +59,9 @@ def errors_document(errors: ErrorList) -> Document:
     else:
         blocks.append(Paragraph("No call matches."))
     if errors.unclassified:
-        findings = [message_finding(group) for group in errors.unclassified]
+        entries = [message_entry(group) for group in errors.unclassified]
         top = Top(_TOP_MESSAGES)
-        blocks += [Heading("Messages that no rule explains"), Findings(findings, top)]
+        blocks += [Heading("Messages that no rule explains"), Entries(entries, top)]
     conditions = [
         f"{name} {value or '(none)'}" for name, value in chosen.items() if value is not None
     ]
@@ -70,7 +70,7 @@ def errors_document(errors: ErrorList) -> Document:
     return Document(blocks, _title(errors), about)
 
 
-def message_finding(group: ErrorGroup) -> Finding:
+def message_entry(group: ErrorGroup) -> Entry:
     place = f"{one_line(group.subcommands[0], 24)}: " if _has_one_place(group) else ""
     line = one_line(group.message, _LONGEST_MESSAGE - len(place))
     summary = muted(place), code(line) if line else muted("(no message)")
@@ -80,9 +80,7 @@ def message_finding(group: ErrorGroup) -> Finding:
     lines = [excerpt(text).text for text in (group.example, group.example_message) if text]
     evidence = [Verbatim("\n".join(lines))] if lines else []
     about = Note(" · ".join(fact for fact in facts if fact))
-    return Finding(
-        times(group.errors), summary, "", [*evidence, about, show_call(group.example_id)]
-    )
+    return Entry(times(group.errors), summary, "", [*evidence, about, show_call(group.example_id)])
 
 
 def _has_one_place(group: ErrorGroup) -> bool:
@@ -98,7 +96,7 @@ def _title(errors: ErrorList) -> str:
     return f"{count} of {errors.tool or 'any tool'}{', latest first' if errors.errors > 1 else ''}"
 
 
-def _call(call: FailedCall, scope: Scope) -> Finding:
+def _call(call: FailedCall, scope: Scope) -> Entry:
     facts = [
         time_of(call.started_at, scope) if call.started_at else "",
         call.category or kind_in_words(call.outcome),
@@ -108,7 +106,7 @@ def _call(call: FailedCall, scope: Scope) -> Finding:
     evidence: list[Block] = [Paragraph(code(_typed(call)))]
     if call.evidence:
         evidence.append(Paragraph(one_line(call.evidence, _LONGEST_LINE)))
-    return Finding(muted(short_id(call.id)), muted(" · ".join(filter(None, facts))), "", evidence)
+    return Entry(muted(short_id(call.id)), muted(" · ".join(filter(None, facts))), "", evidence)
 
 
 def _typed(call: FailedCall) -> str:

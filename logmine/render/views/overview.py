@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from logmine.analysis.overview import Overview
+from logmine.analysis.reports.overview import Overview
 from logmine.render.document import (
     Bar,
     BarChart,

@@ -6,8 +6,9 @@ import shlex
 from collections.abc import Iterable
 from datetime import datetime
 
-from logmine.analysis.trend import local_time
+from logmine.analysis.stats.trend import local_time
 from logmine.records.scope import Scope
+from logmine.records.verdict import Misuse
 from logmine.render.document import Note, Span, Text, Verbatim, code, muted, spans
 from logmine.render.text import one_line, shareable
 
@@ -73,7 +74,7 @@ def name_or_none(name: str) -> Text:
 
 def operation(tool: str, subcommand: str, kind: str, token: str) -> Span:
     """`gh pr diff --stat`. What was left out, rather than typed, is in brackets."""
-    typed = f"[{token}]" if token and kind == "missing_argument" else token
+    typed = f"[{token}]" if token and kind == Misuse.MISSING_ARGUMENT else token
     program = "" if tool.startswith("mcp__") and subcommand else tool
     return code(one_line(f"{program} {subcommand} {typed}", _LONGEST_NAME))
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from datetime import date, datetime
 
-from logmine.analysis.groups import Dimension, Group
-from logmine.analysis.rates import Rate
-from logmine.analysis.report import Report
-from logmine.analysis.trend import Period, local_time
+from logmine.analysis.reports.report import Report
+from logmine.analysis.stats.groups import Dimension, Group
+from logmine.analysis.stats.rates import Rate
+from logmine.analysis.stats.trend import Period, local_time
 from logmine.records.scope import Scope
 from logmine.render.document import (
     Block,

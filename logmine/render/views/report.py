@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from logmine.analysis.corrections import Action
-from logmine.analysis.report import WHO_ACTS, Report
-from logmine.records.verdict import Outcome
+from logmine.analysis.advice.corrections import Action
+from logmine.analysis.reports.report import WHO_ACTS, Report
+from logmine.records.call import Reason
+from logmine.records.verdict import Outcome, SetAside
 from logmine.render.document import (
     Bar,
     BarChart,
@@ -12,8 +13,8 @@ from logmine.render.document import (
     Block,
     Column,
     Document,
+    Entries,
     Facts,
-    Findings,
     Heading,
     Headline,
     PageOnly,
@@ -26,31 +27,31 @@ from logmine.render.document import (
 )
 from logmine.render.text import percent, percent_range, plural
 from logmine.render.views.advice import (
-    candidate_findings,
+    candidate_entries,
     cost_sentence,
     cost_tables,
-    suggestion_findings,
+    suggestion_entries,
     tolerance_note,
 )
-from logmine.render.views.errors import message_finding
+from logmine.render.views.errors import message_entry
 from logmine.render.views.phrases import command, dates, kind_in_words, subtitle
 from logmine.render.views.rates import counted, group_table, split_by, trend_points
 
 _TOP = 3
 
-_SET_ASIDE = {
-    "parallel": "cancelled with a batch",
-    "rejected": "rejected by the user",
-    "denied": "denied by a rule",
-    "hook": "blocked by a hook",
-    "unapproved": "not approved",
-    "skipped": "after a command that failed",
-    "no_result": "no result logged",
-    "background": "left in the background",
-    "timeout": "timed out into the background",
-    "unreported": "no status logged",
-    "suspect": "in a line that failed unexplained",
-    "uncertain": "perhaps not reached",
+_SET_ASIDE: dict[str, str] = {
+    Reason.PARALLEL: "cancelled with a batch",
+    Reason.REJECTED: "rejected by the user",
+    Reason.DENIED: "denied by a rule",
+    Reason.HOOK: "blocked by a hook",
+    Reason.UNAPPROVED: "not approved",
+    SetAside.SKIPPED: "after a command that failed",
+    SetAside.NO_RESULT: "no result logged",
+    Reason.BACKGROUND: "left in the background",
+    Reason.TIMEOUT: "timed out into the background",
+    SetAside.UNREPORTED: "no status logged",
+    SetAside.SUSPECT: "in a line that failed unexplained",
+    SetAside.UNCERTAIN: "perhaps not reached",
 }
 
 
@@ -134,10 +135,10 @@ def _subcommands(report: Report) -> list[Block]:
 def _common_errors(report: Report) -> list[Block]:
     if not report.common_errors:
         return []
-    findings = [message_finding(group) for group in report.common_errors]
+    entries = [message_entry(group) for group in report.common_errors]
     return [
         Heading("Commonest errors"),
-        Findings(findings, Top(_TOP, command("errors", report.tool))),
+        Entries(entries, Top(_TOP, command("errors", report.tool))),
     ]
 
 
@@ -145,8 +146,8 @@ def _advice(report: Report) -> list[Block]:
     blocks: list[Block] = []
     if report.candidates:
         top = Top(_TOP, command("suggest", report.tool))
-        findings = candidate_findings(report.tool, report.candidates, report.scope, top)
-        blocks += [Heading("Missing-feature candidates"), findings]
+        entries = candidate_entries(report.tool, report.candidates, report.scope, top)
+        blocks += [Heading("Missing-feature candidates"), entries]
     # To implement a candidate goes without saying, and would crowd the other suggestions out.
     named = {(each.subcommand, each.token) for each in report.candidates}
     others = [
@@ -156,7 +157,7 @@ def _advice(report: Report) -> list[Block]:
     ]
     if others:
         heading = "Suggestions" if len(others) == len(report.suggestions) else "Other suggestions"
-        blocks += [Heading(heading), suggestion_findings(report.tool, others, _TOP)]
+        blocks += [Heading(heading), suggestion_entries(report.tool, others, _TOP)]
     if report.errors:
         blocks += [
             PageOnly([Heading("Estimated cost")]),

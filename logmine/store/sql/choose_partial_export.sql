@@ -1,4 +1,4 @@
--- The calls in `judged` and `scoped`. They take only their own share of their message's usage.
+-- The calls in `runs` and `scoped`. They take only their own share of their message's usage.
 CREATE OR REPLACE TEMP TABLE exported AS
 WITH messages AS (
     SELECT agent, session_id, message_id, count(*) AS siblings, max(output_tokens) AS final_output
@@ -11,7 +11,7 @@ chosen AS (
         scoped.*, siblings, final_output, verdicts.outcome = 'ok' AS is_ok,
         count(*) OVER (PARTITION BY agent, session_id, message_id) AS kept
     FROM scoped
-    SEMI JOIN judged USING (id)
+    SEMI JOIN runs USING (id)
     JOIN internal.verdicts USING (id)
     LEFT JOIN messages USING (agent, session_id, message_id)
 )

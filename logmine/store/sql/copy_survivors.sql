@@ -14,7 +14,5 @@ LEFT JOIN (
     ) USING (agent, session_id)
 ) AS requests USING (id);
 
-INSERT INTO internal.verdicts FROM old.internal.verdicts ANTI JOIN internal.forgotten USING (id);
-INSERT INTO internal.invocations FROM old.internal.invocations ANTI JOIN internal.forgotten USING (id);
+-- The verdicts are left behind, since what followed a failure may be gone. They are given again.
 INSERT INTO internal.files FROM old.internal.files;
-UPDATE internal.store SET fingerprint = (SELECT fingerprint FROM old.internal.store);

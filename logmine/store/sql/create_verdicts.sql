@@ -2,13 +2,21 @@
 CREATE OR REPLACE TABLE internal.verdicts (
     id VARCHAR, outcome VARCHAR, program VARCHAR, subcommand VARCHAR, masked BOOLEAN,
     category VARCHAR, kind VARCHAR, token VARCHAR, rule VARCHAR, evidence VARCHAR,
-    did_you_mean VARCHAR, commands_in_call INTEGER
+    did_you_mean VARCHAR, commands_in_call INTEGER, argv VARCHAR[],
+    ran BOOLEAN, failed BOOLEAN, seen_with BIGINT
 );
 
 CREATE OR REPLACE TABLE internal.invocations (
     id VARCHAR, outcome VARCHAR, program VARCHAR, subcommand VARCHAR, masked BOOLEAN,
     category VARCHAR, kind VARCHAR, token VARCHAR, rule VARCHAR, evidence VARCHAR,
-    did_you_mean VARCHAR, position INTEGER, argv VARCHAR[], is_lead BOOLEAN
+    did_you_mean VARCHAR, position INTEGER, argv VARCHAR[],
+    is_lead BOOLEAN, ran BOOLEAN, failed BOOLEAN
+);
+
+CREATE OR REPLACE TABLE internal.follow_ups (
+    id VARCHAR, errors BIGINT, retries BIGINT, help_lookups BIGINT, seconds BIGINT, tokens BIGINT,
+    cached_tokens BIGINT, program VARCHAR, retry_id VARCHAR, retry_position INTEGER,
+    fix_id VARCHAR, fix_position INTEGER, after_help BOOLEAN
 );
 
 CREATE OR REPLACE TABLE internal.sessions (agent VARCHAR, session_id VARCHAR, folder VARCHAR);

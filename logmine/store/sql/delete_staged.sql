@@ -1,3 +1,2 @@
 DELETE FROM internal.archive WHERE id IN (SELECT id FROM staged);
-DELETE FROM internal.verdicts WHERE id IN (SELECT id FROM staged);
-DELETE FROM internal.invocations WHERE id IN (SELECT id FROM staged);
+UPDATE internal.verdicts SET seen_with = NULL WHERE id IN (SELECT id FROM staged);

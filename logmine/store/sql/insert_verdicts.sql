@@ -1,7 +1,14 @@
 INSERT INTO internal.verdicts BY NAME
 SELECT * EXCLUDE (invocations), len(invocations) AS commands_in_call
-FROM (SELECT id, unnest(verdict) FROM staged WHERE verdict IS NOT NULL);
+FROM (SELECT id, argv, ran, failed, seen_with, unnest(verdict) FROM staged WHERE verdict IS NOT NULL);
 
 INSERT INTO internal.invocations BY NAME
-SELECT * EXCLUDE (leads), list_contains(leads, position) AS is_lead
-FROM (SELECT id, leads, unnest(verdict.invocations, max_depth := 2) FROM staged);
+SELECT
+    * EXCLUDE (leads, leads_ran, leads_failed), list_contains(leads, position) AS is_lead,
+    list_contains(leads_ran, position) AS ran, list_contains(leads_failed, position) AS failed
+FROM (
+    SELECT id, leads, leads_ran, leads_failed, unnest(verdict.invocations, max_depth := 2)
+    FROM staged
+);
+
+INSERT INTO internal.follow_ups BY NAME SELECT id, unnest(follow_ups, max_depth := 2) FROM staged;

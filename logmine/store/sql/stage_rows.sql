@@ -1,7 +1,7 @@
 -- The lines of store/rows.py. By its digest, a known copy is dropped without reading its text.
 -- If another DuckDB hashes differently, such copies merely take the slower way through a merge.
 CREATE OR REPLACE TEMP TABLE staged AS
-SELECT call.id, call, (hash(call) >> 1)::BIGINT AS digest, verdict, leads
+SELECT call.id, (hash(call) >> 1)::BIGINT AS digest, *
 FROM read_json($files, format = 'newline_delimited', hive_partitioning = false, columns = {
     call: 'STRUCT(
         id VARCHAR, agent VARCHAR, call_id VARCHAR, session_id VARCHAR,
@@ -21,5 +21,12 @@ FROM read_json($files, format = 'newline_delimited', hive_partitioning = false, 
             position INTEGER, argv VARCHAR[]
         )[]
     )',
-    leads: 'INTEGER[]'
+    argv: 'VARCHAR[]', ran: 'BOOLEAN', failed: 'BOOLEAN',
+    leads: 'INTEGER[]', leads_ran: 'INTEGER[]', leads_failed: 'INTEGER[]',
+    seen_with: 'BIGINT',
+    follow_ups: 'STRUCT(
+        errors BIGINT, retries BIGINT, help_lookups BIGINT, seconds BIGINT, tokens BIGINT,
+        cached_tokens BIGINT, program VARCHAR, retry_id VARCHAR, retry_position INTEGER,
+        fix_id VARCHAR, fix_position INTEGER, after_help BOOLEAN
+    )[]'
 });

@@ -1,25 +1,30 @@
 -- The shell tools are left out: their calls are counted under the programs that they ran.
-WITH judged AS (
-    SELECT program AS name, true AS is_program, agent, session_id, outcome, category, masked
+WITH counted AS (
+    SELECT program AS name, true AS is_program, agent, session_id, outcome, category, masked, ran, failed
     FROM internal.invocations JOIN scoped USING (id)
     WHERE is_lead AND program IS NOT NULL
     UNION ALL
-    SELECT tool, false, agent, session_id, outcome, category, masked
+    SELECT tool, false, agent, session_id, outcome, category, masked, ran, failed
     FROM internal.verdicts JOIN scoped USING (id)
     WHERE tool NOT IN (SELECT tool FROM internal.archive WHERE shell IS NOT NULL AND tool IS NOT NULL)
 ),
 sessions AS (
     SELECT
         name, is_program,
-        count(*) FILTER (outcome IN ('ok', 'error')) AS calls,
-        count(*) FILTER (outcome = 'error' AND category != 'workload') AS errors,
-        count(*) FILTER (outcome = 'error' AND category = 'interface') AS interface,
-        count(*) FILTER (outcome = 'error' AND category != 'workload' AND masked) AS masked,
-        count(*) FILTER (outcome = 'error' AND category = 'workload') AS workload,
+        count(*) FILTER (ran) AS calls,
+        count(*) FILTER (failed) AS errors,
+        count(*) FILTER (failed AND category = 'interface') AS interface,
+        count(*) FILTER (failed AND masked) AS masked,
+        count(*) FILTER (outcome = 'error' AND NOT failed) AS workload,
         count(*) FILTER (outcome = 'not_run') AS not_run,
         count(*) FILTER (outcome = 'unknown') AS unknown
-    FROM judged
+    FROM counted
     GROUP BY name, is_program, agent, session_id
+),
+alike AS (
+    SELECT name, is_program, calls, errors, count(*) AS sessions,
+        sum(COLUMNS('^(interface|masked|workload|not_run|unknown)$'))
+    FROM sessions GROUP BY ALL
 )
 SELECT to_json({
     tool: CASE
@@ -27,10 +32,10 @@ SELECT to_json({
         THEN 'tool:' || name ELSE name
     END,
     is_program: is_program,
-    sessions: coalesce(list([calls, errors] ORDER BY calls, errors) FILTER (calls > 0), []),
+    sample: coalesce(list([calls, errors, sessions] ORDER BY calls, errors) FILTER (calls > 0), []),
     interface: sum(interface)::BIGINT, masked: sum(masked)::BIGINT, workload: sum(workload)::BIGINT,
     not_run: sum(not_run)::BIGINT, unknown: sum(unknown)::BIGINT
 })
-FROM sessions
+FROM alike
 GROUP BY name, is_program
 ORDER BY name, is_program;

@@ -1,0 +1,1 @@
+"""The calls before a change, set against those after it."""

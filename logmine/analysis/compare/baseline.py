@@ -1,0 +1,131 @@
+"""A measurement frozen without logged text, to compare with later calls anywhere."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+from itertools import chain
+from shlex import quote
+from typing import NamedTuple, TypeVar
+
+from msgspec import convert, to_builtins
+from msgspec.structs import replace
+
+from logmine.analysis.advice.cost import OperationLoss
+from logmine.analysis.advice.operations import Candidate
+from logmine.analysis.compare.baseline_format import FORMAT, Baseline, SavedSide
+from logmine.analysis.compare.changes import FailedForms
+from logmine.analysis.compare.confounders import Factor, Mix
+from logmine.analysis.compare.digests import (
+    by_digest,
+    digest,
+    hide_form,
+    hide_subcommand,
+    hide_token,
+    hide_value,
+    reveal,
+)
+from logmine.analysis.compare.sides import Side, measure_side
+from logmine.failure import ErrorKind, LogmineError
+from logmine.records.scope import Scope
+from logmine.store.queries import Uses
+
+_TICK = timedelta(milliseconds=1)  # the resolution of a call's time
+
+_AboutOperation = TypeVar("_AboutOperation", Candidate, FailedForms, OperationLoss)
+
+
+def fingerprint_filters(scope: Scope) -> str:
+    """Equal for scopes that differ only in time, and empty for one with no such filter."""
+    filters = scope.projects, scope.excluded_projects, scope.models, scope.agents
+    return digest(repr([sorted(set(values)) for values in filters])) if any(filters) else ""
+
+
+def freeze(name: str, tool: str, uses: Uses, *, rules: str, now: datetime) -> Baseline:
+    """Freeze the uses that have a time. `rules` is a digest of what classified them.
+
+    The measurement ends at the scope's `until`. Without one, or if that is still to come, it ends
+    just after its last call, so that calls which were logged but not yet ingested are not lost.
+    """
+    scope, totals = uses.scope, uses.totals()
+    if not (totals.last_call and totals.last_logged):
+        raise LogmineError(
+            ErrorKind.NO_DATA,
+            "empty_baseline",
+            f"No call of {tool} that ran and has a time matches, so there is nothing to freeze.",
+            f"logmine report --tool {quote(tool)}",
+        )
+    until = scope.until if scope.until and scope.until <= now else totals.last_logged + _TICK
+    unnamed = replace(scope, until=until, projects=(), excluded_projects=(), models=(), rules=rules)
+    # Every candidate is kept, for the comparison to apply its own threshold.
+    side = _without_text(measure_side(tool, uses._replace(scope=unnamed), min_attempts=1))
+    side = _reword(side, _Wording(hide_subcommand, hide_token, hide_form, hide_value))
+    return Baseline(
+        format=FORMAT,
+        name=name,
+        tool=tool,
+        saved_at=now.astimezone(UTC).replace(microsecond=0),
+        until=until.astimezone(UTC),
+        filters=fingerprint_filters(scope),
+        side=convert(to_builtins(side), SavedSide),
+    )
+
+
+def thaw(baseline: Baseline, later_uses: Uses, later_mix: Mix, min_attempts: int) -> Side:
+    """The baseline's side, with each hidden word that the later calls also have put back."""
+    known = by_digest(chain(later_uses.typed_words(), *later_mix.values()))
+
+    def restore(*texts: str) -> str:
+        return reveal(texts[-1], known)
+
+    side = _reword(live_side(baseline), _Wording(restore, restore, restore, restore))
+    candidates = tuple(each for each in side.report.candidates if each.attempts >= min_attempts)
+    return replace(side, report=replace(side.report, candidates=candidates))
+
+
+def live_side(baseline: Baseline) -> Side:
+    """A field that reports have gained since format 1 takes its default."""
+    return convert(to_builtins(baseline.side), Side)
+
+
+def _without_text(side: Side) -> Side:
+    candidates = tuple(replace(each, example="") for each in side.report.candidates)
+    report = replace(side.report, common_errors=[], suggestions=(), candidates=candidates)
+    return replace(side, report=report)
+
+
+class _Wording(NamedTuple):
+    """How to rewrite each sort of word that a side holds."""
+
+    subcommand: Callable[[str], str]
+    token: Callable[[str, str], str]  # given its kind
+    form: Callable[[str], str]
+    value: Callable[[Factor, str], str]
+
+
+def _reword(side: Side, wording: _Wording) -> Side:
+    def rename(row: _AboutOperation) -> _AboutOperation:
+        token = wording.token(row.kind, row.token)
+        return replace(row, subcommand=wording.subcommand(row.subcommand), token=token)
+
+    report = side.report
+    report = replace(
+        report,
+        subcommands=[replace(row, name=wording.subcommand(row.name)) for row in report.subcommands],
+        candidates=tuple(rename(row) for row in report.candidates),
+        cost=replace(report.cost, operations=tuple(rename(row) for row in report.cost.operations)),
+    )
+    return Side(
+        report=report,
+        sample=side.sample,
+        mix={
+            factor: dict(
+                sorted((wording.value(factor, name), each) for name, each in values.items())
+            )
+            for factor, values in side.mix.items()
+        },
+        operations=[
+            replace(rename(row), forms=list(map(wording.form, row.forms)))
+            for row in side.operations
+        ],
+    )

@@ -1,0 +1,65 @@
+"""Warnings about the data behind a comparison. Those about confounders are with the confounders."""
+
+from __future__ import annotations
+
+from datetime import timedelta
+
+from logmine.analysis.compare.baseline import fingerprint_filters
+from logmine.analysis.compare.baseline_format import Baseline
+from logmine.analysis.compare.sides import Side
+from logmine.records.scope import Scope
+
+_FEW_SESSIONS = 5
+_ERRORS_OF_A_LOOP = 10
+
+
+def about_side(side: Side, name: str) -> list[str]:
+    report = side.report
+    if report.sessions < _FEW_SESSIONS:
+        return [
+            f"Only {_count(report.sessions, 'session')} {name} the split: too few to show how "
+            "sessions differ, so the interval is wide."
+        ]
+    most = max(alike.errors for alike in side.sample)
+    if most >= _ERRORS_OF_A_LOOP and most > report.errors / 2:
+        return [f"One session has {most:,} of the {report.errors:,} errors {name} the split."]
+    return []
+
+
+def about_undated(undated: int) -> list[str]:
+    return [f"Left out of both sides: {_count(undated, 'call')} with no time."] if undated else []
+
+
+def about_spanning(share: float) -> list[str]:
+    """An agent learns from its errors, so the rest of a session is no fresh trial."""
+    if share < 0.5:
+        return []
+    return [
+        f"{share:.0%} of the later calls are in sessions that span the split. "
+        "Their agents may have learnt the tool, whatever changed in it."
+    ]
+
+
+def about_baseline(
+    baseline: Baseline, scope: Scope, window: timedelta | None, rules: str
+) -> list[str]:
+    report = baseline.side.report
+    warnings = []
+    if report.scope.rules != rules:
+        warnings.append(
+            "The rules have changed since the baseline was saved, so the sides may be classified "
+            "differently. If the store still has the earlier calls, classify both alike with "
+            f"--at {baseline.until.isoformat()}."
+        )
+    if baseline.filters != fingerprint_filters(scope):
+        warnings.append(
+            "The baseline was saved with other --project, --exclude-project, --model or --agent "
+            "filters. The present ones apply only to the later calls."
+        )
+    if window is not None and report.first_call and baseline.until - report.first_call > window:
+        warnings.append("--window limits only the later calls: a baseline cannot be cut.")
+    return warnings
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

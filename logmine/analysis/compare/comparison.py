@@ -1,0 +1,180 @@
+"""Did a change help? The calls before an instant, set against those after it."""
+
+from __future__ import annotations
+
+from datetime import datetime, timedelta
+from shlex import quote
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from logmine.analysis.advice.advice import MIN_ATTEMPTS
+from logmine.analysis.compare.baseline import thaw
+from logmine.analysis.compare.baseline_format import Baseline
+from logmine.analysis.compare.caveats import (
+    about_baseline,
+    about_side,
+    about_spanning,
+    about_undated,
+)
+from logmine.analysis.compare.changes import Change, find_changes
+from logmine.analysis.compare.confounders import Confounder, describe, find_confounders
+from logmine.analysis.compare.sides import Side, measure_side
+from logmine.analysis.reports.report import Report
+from logmine.analysis.stats.difference import (
+    Conclusion,
+    MoreCalls,
+    difference_of,
+    estimate_sides,
+    more_calls_needed,
+)
+from logmine.analysis.stats.rates import Interval
+from logmine.analysis.stats.trend import local_time
+from logmine.failure import ErrorKind, LogmineError
+from logmine.records.scope import Scope
+from logmine.store.queries import Uses
+
+_LONGEST_SPAN = timedelta(days=365_000)  # longer than any log, and short enough to add to a date
+
+
+class Split(Struct, frozen=True, kw_only=True):
+    """A call made at the very instant is after it."""
+
+    at: datetime
+    commit: str | None = None  # the full hash
+    subject: str | None = None  # the first line of the commit's message
+    baseline: str | None = None  # its name
+
+
+class Comparison(Struct, frozen=True, kw_only=True):
+    tool: str
+    split: Split
+    verdict: Conclusion
+    difference: float  # after minus before
+    interval: Interval
+    more_calls: MoreCalls | None  # only if inconclusive, and the rates differ
+    in_grace: int  # calls that ran in the grace period, and are on neither side
+    warnings: list[str]  # one for each confounder among them
+    confounders: list[Confounder]
+    changes: list[Change]
+    before: Report  # the scope of each side holds its limits in time
+    after: Report
+    scope: Scope
+
+
+def compare_uses(
+    tool: str,
+    uses: Uses,
+    split: Split,
+    *,
+    grace: timedelta = timedelta(0),
+    window: timedelta | None = None,
+    min_attempts: int = MIN_ATTEMPTS,
+) -> Comparison:
+    """Compare up to `window` before the split with up to `window` from the end of `grace`."""
+    earlier = uses.during(_shift(split.at, window, -1), split.at)
+    later = _later(uses, split, grace, window)
+    before = _side(tool, uses, earlier, split, "before", min_attempts)
+    after = _side(tool, uses, later, split, "after", min_attempts)
+    warnings = about_spanning(later.calls_in_sessions_of(earlier) / after.report.calls)
+    return _compare_sides(before, after, uses, later, split, warnings)
+
+
+def compare_with_baseline(
+    baseline: Baseline,
+    uses: Uses,
+    *,
+    rules: str,
+    grace: timedelta = timedelta(0),
+    window: timedelta | None = None,
+    min_attempts: int = MIN_ATTEMPTS,
+) -> Comparison:
+    """Compare a baseline with the later uses. `rules` is as for `freeze`."""
+    split = Split(at=baseline.until, baseline=baseline.name)
+    later = _later(uses, split, grace, window)
+    after = _side(baseline.tool, uses, later, split, "after", min_attempts)
+    before = thaw(baseline, later, after.mix, min_attempts)
+    warnings = about_baseline(baseline, uses.scope, window, rules)
+    return _compare_sides(before, after, uses, later, split, warnings)
+
+
+def _compare_sides(
+    before: Side, after: Side, uses: Uses, later: Uses, split: Split, warnings: list[str]
+) -> Comparison:
+    estimates = estimate_sides(before.sample, after.sample)
+    difference = difference_of(*estimates)
+    confounders = find_confounders(before.mix, after.mix, estimates)
+    return Comparison(
+        tool=after.report.tool,
+        split=split,
+        **asdict(difference),
+        more_calls=more_calls_needed(before.sample, after.sample),
+        in_grace=uses.during(split.at, later.scope.since).totals().calls,
+        warnings=[
+            *warnings,
+            *(describe(each, difference.verdict) for each in confounders),
+            *about_side(before, "before"),
+            *about_side(after, "after"),
+            *about_undated(uses.totals().undated),
+        ],
+        confounders=confounders,
+        changes=find_changes(
+            before.operations,
+            after.operations,
+            later,
+            pooled=before.pooled_operations() | after.pooled_operations(),
+        ),
+        before=before.report,
+        after=after.report,
+        scope=uses.scope,
+    )
+
+
+def _later(uses: Uses, split: Split, grace: timedelta, window: timedelta | None) -> Uses:
+    start = split.at + min(grace, _LONGEST_SPAN)
+    return uses.during(start, _shift(start, window, 1))
+
+
+def _shift(instant: datetime, window: timedelta | None, direction: int) -> datetime | None:
+    return None if window is None or window > _LONGEST_SPAN else instant + direction * window
+
+
+def _side(tool: str, uses: Uses, part: Uses, split: Split, name: str, min_attempts: int) -> Side:
+    side = measure_side(tool, part, min_attempts)
+    if not side.report.calls:
+        raise _empty_side(tool, uses, part.scope, split, name)
+    return side
+
+
+def _empty_side(tool: str, uses: Uses, limits: Scope, split: Split, side: str) -> LogmineError:
+    def show(instant: datetime) -> str:
+        return f"{local_time(instant, limits):%Y-%m-%d %H:%M %Z}"
+
+    whole = uses.during(None, split.at) if side == "before" else uses.during(split.at, None)
+    totals, beyond = uses.totals(), whole.totals().calls
+    point = "the end of the baseline" if split.baseline else "the split"
+    message = f"No call of {tool} ran {side} {point}, {show(split.at)}"
+    hint = f"logmine report --tool {quote(tool)}"
+    if beyond:
+        options = "--window" if side == "before" else "--window or --grace"
+        message += f", within the limits set. {options} left out all {beyond:,}: change or drop it."
+    elif cut := _filter_past(split, limits, side):
+        message += f": {cut} leaves out that whole side. Change or drop it."
+    elif not (totals.first_call and totals.last_call):
+        message += ". None that matches the filters ran and has a time."
+    elif side == "before":
+        message += (
+            f". The first that matches is from {show(totals.first_call)}: split later than that."
+        )
+    else:
+        message += f". The last that matches is from {show(totals.last_call)}"
+        message += ": let agents use the new build, and ingest their logs."
+        hint = "logmine ingest"
+    return LogmineError(ErrorKind.NO_DATA, f"no_calls_{side}", message, hint)
+
+
+def _filter_past(split: Split, scope: Scope, side: str) -> str | None:
+    """The time filter that lies on the wrong side of the split."""
+    if side == "before":
+        return "--since" if scope.since and scope.since >= split.at else None
+    return "--until" if scope.until and scope.until <= split.at else None

@@ -1,0 +1,111 @@
+"""One tool's calls, counted so that the numbers add up."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from logmine.analysis.advice.advice import MIN_ATTEMPTS, Tolerance, advise
+from logmine.analysis.advice.cost import Cost
+from logmine.analysis.advice.operations import Candidate
+from logmine.analysis.advice.suggestions import Suggestion
+from logmine.analysis.reports.messages import ErrorGroup, group_errors
+from logmine.analysis.stats.groups import Dimension, Group, rank_groups
+from logmine.analysis.stats.rates import Interval, rate_of
+from logmine.analysis.stats.trend import Trend, buckets_of, plan_trend
+from logmine.records.follow_up import Failure
+from logmine.records.scope import Scope
+from logmine.records.tally import Sample, SetAsideCalls
+from logmine.records.verdict import Category
+from logmine.store.queries import Uses
+
+WHO_ACTS = {
+    Category.INTERFACE: "the tool's author",
+    Category.LOGIC: "the agent",
+    Category.API: "the service, or the request's writer",
+    Category.AUTH: "the user",
+    Category.SHELL: "the agent, or the machine's set-up",
+    Category.WORKLOAD: "nobody",
+    Category.OTHER: "whoever reads the errors",
+}
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    """`calls` ran; `errors` and `workload` are among them; `not_run` and `unknown` come on top."""
+
+    tool: str
+    calls: int
+    errors: int
+    error_rate: float | None  # None if no call ran
+    interval: Interval | None
+    sessions: int  # in which a call ran
+    masked: int  # among the errors
+    workload: int
+    not_run: int
+    unknown: int
+    set_aside: list[SetAsideCalls]
+    categories: dict[Category, int]  # those with errors, commonest first
+    first_call: datetime | None  # that ran
+    last_call: datetime | None
+    subcommands: list[Group]
+    common_errors: list[ErrorGroup]
+    trend: Trend
+    by: Dimension | None = None
+    groups: list[Group] = []  # one for each value of `by`
+    candidates: tuple[Candidate, ...]
+    suggestions: tuple[Suggestion, ...]
+    cost: Cost
+    tolerance: Tolerance
+    failed_after_help: int
+    scope: Scope
+
+
+class Measurement(NamedTuple):
+    """A report, with what it was made from."""
+
+    report: Report
+    samples: Mapping[str, Mapping[str, Sample]]
+    failures: Sequence[Failure]
+
+
+def measure(
+    tool: str,
+    uses: Uses,
+    *,
+    min_attempts: int = MIN_ATTEMPTS,
+    by: Dimension | None = None,
+    splits: Iterable[str] = (),
+) -> Measurement:
+    """`splits` are the further samples that the caller needs."""
+    totals, failures = uses.totals(), uses.failures()
+    errors = [each.use for each in failures]
+    period, starts, borders = plan_trend(totals, uses.scope)
+    samples = uses.samples(["all", "subcommand", "period", by or "all", *splits], borders)
+    report = Report(
+        tool=tool,
+        **asdict(rate_of(samples["all"][""])),
+        masked=sum(use.masked for use in errors),
+        workload=totals.workload,
+        not_run=totals.not_run,
+        unknown=totals.unknown,
+        set_aside=totals.set_aside,
+        categories=dict(Counter(use.category or Category.OTHER for use in errors).most_common()),
+        first_call=totals.first_call,
+        last_call=totals.last_call,
+        # A shell has none: its calls hold those of many programs, and often several each.
+        subcommands=[] if totals.has_whole_lines else rank_groups(samples["subcommand"]),
+        common_errors=group_errors(errors),
+        trend=Trend(
+            period=period, buckets=buckets_of(starts, samples["period"]), undated=totals.undated
+        ),
+        by=by,
+        groups=rank_groups(samples[by]) if by else [],
+        **asdict(advise(uses, failures, totals.calls, min_attempts)[0]),
+        scope=uses.scope,
+    )
+    return Measurement(report, samples, failures)

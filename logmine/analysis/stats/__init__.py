@@ -1,0 +1,1 @@
+"""Rates, their intervals and their differences. Pure arithmetic on counts."""

@@ -1,1 +1,0 @@
-SELECT to_json(archive) FROM internal.archive WHERE tool IS NOT NULL;

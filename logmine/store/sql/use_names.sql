@@ -1,0 +1,1 @@
+SELECT DISTINCT kind, subcommand, token FROM chosen_runs WHERE is_lead;

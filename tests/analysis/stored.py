@@ -1,0 +1,82 @@
+"""Put made-up uses into a real store in memory, with the verdicts that the test gave them."""
+
+from collections import defaultdict
+from functools import cache
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgspec
+from msgspec.structs import replace
+
+from logmine.analysis.advice import advice
+from logmine.analysis.reports.report import measure
+from logmine.analysis.retries.follow_ups import follow_ups_in
+from logmine.analysis.retries.threads import threads_of
+from logmine.records.call import Call
+from logmine.records.scope import Scope
+from logmine.records.verdict import Invocation, Outcome, Verdict
+from logmine.store import loading
+from logmine.store.engine import new_connection, run
+from logmine.store.queries import Uses, choose_scope, milliseconds
+from logmine.store.rows import thread_rows
+
+
+@cache
+def _connection():
+    connection = new_connection()
+    connection.execute("ATTACH ':memory:' AS store; USE store; SET threads = 1")
+    run(connection, "create_archive")
+    run(connection, "create_verdicts")
+    return connection
+
+
+def _judged(use, copy):
+    fields = msgspec.structs.asdict(use)
+    fields |= {name: milliseconds(fields[name]) for name in ("started_at", "finished_at")}
+    fields |= {"shell": use.command and "bash", "id": f"{use.id}-{copy}" if copy else use.id}
+    runs = [*use.invocations]
+    runs += [Invocation(outcome=Outcome.OK, position=0, argv=())] * (use.commands_in_call - 1)
+    fields["invocations"] = tuple(replace(run, position=n) for n, run in enumerate(runs))
+    return [
+        record(**{name: fields[name] for name in record.__struct_fields__ if name in fields})
+        for record in (Call, Verdict)
+    ]
+
+
+def threads(uses):
+    copies = defaultdict(count)  # a test may give one use several times
+    return threads_of(_judged(use, next(copies[use.id])) for use in uses)
+
+
+def stored(uses, scope=None):
+    """It replaces the uses stored before. The last use's tool is the one chosen."""
+    connection = _connection()
+    for table in ("archive", "verdicts", "invocations", "follow_ups"):
+        connection.execute(f"TRUNCATE internal.{table}")
+    with TemporaryDirectory() as folder:
+        rows = [row for each in threads(uses) for row in thread_rows(each, follow_ups_in(each))]
+        (Path(folder) / "rows.json").write_bytes(b"".join(rows))
+        loading._stage(connection, [Path(folder) / "rows.json"])
+    run(connection, "insert_calls")
+    run(connection, "insert_verdicts")
+    tool_type = uses[-1].tool_type if uses else "program"
+    name = {"program": "tix", "server": "mcp__tix"}.get(tool_type, "Bash")
+    choose_scope(connection, Scope())
+    run(connection, "choose_tool", name=name, type=str(tool_type).replace("shell", "tool"))
+    run(connection, "define_runs")
+    run(connection, "gather_runs")
+    return Uses(connection, scope or Scope())
+
+
+def advice_and_choices(uses, min_attempts=advice.MIN_ATTEMPTS):
+    uses = uses if isinstance(uses, Uses) else stored(uses)
+    return advice.advise(uses, uses.failures(), uses.totals().calls, min_attempts)
+
+
+def advise(uses, **options):
+    return advice_and_choices(uses, **options)[0]
+
+
+def report_of(uses, scope=None, **options):
+    return measure("tix", stored(uses, scope), **options).report
