@@ -17,7 +17,9 @@ ORDERS = {
     "logmine.classify": [
         "rules", "line", "wording", "causes", "blame", "invocations", "verdicts", "examples",
     ],
-    "logmine.analysis": ["stats", "retries", "advice", "reports", "compare"],
+    "logmine.analysis": [
+        "stats", "messages", "retries", "remedies", "follow_ups", "advice", "reports", "compare",
+    ],
 }  # fmt: skip
 
 
@@ -81,7 +83,7 @@ def test_no_modules_import_each_other_in_a_circle():
 
 def test_whatever_verdicts_depend_on_is_in_their_fingerprint():
     needed = ["logmine.classify.verdicts", "logmine.classify.rules.book", "logmine.store.rows"]
-    needed += ["logmine.analysis.retries.follow_ups"]
+    needed += ["logmine.analysis.follow_ups"]
     for module in needed:
         needed += modules_used_by(module) - set(needed)
     sources = [f"logmine.{name.removesuffix('.py').replace('/', '.')}" for name in VERDICT_SOURCES]
@@ -105,4 +107,6 @@ def test_only_these_layers_use(name, layers):
 
 
 def test_statistics_and_the_search_for_retries_never_see_the_store():
-    assert layers_that_import("logmine.store", "logmine.analysis").isdisjoint({"stats", "retries"})
+    assert layers_that_import("logmine.store", "logmine.analysis").isdisjoint(
+        {"stats", "retries", "remedies", "follow_ups"}
+    )

@@ -23,6 +23,12 @@ CHANGES = {
     ("implement", "update", "--team", None, 15),
     ("implement", "view", "--comments", None, 14),
 }
+# Flags that lql refuses together. The author left them so.
+CONFLICTS = {
+    ("combine", "list", "--all", None, 4),
+    ("combine", "list", "--json", None, 4),
+    ("combine", "search", "--json", None, 4),
+}
 
 
 def generate(folder, *options):
@@ -35,7 +41,8 @@ def totals(report):
 
 def changes(report):
     columns = "action", "subcommand", "token", "target", "attempts"
-    return set(report.suggestions.select(columns).rows())
+    accepting = report.suggestions.filter(category="interface")
+    return set(accepting.select(columns).rows())
 
 
 @pytest.fixture(scope="module")
@@ -84,8 +91,8 @@ def test_cancelled_calls_come_on_top_and_some_errors_are_masked(before, sample_s
     assert rows(sample_store, "SELECT count(subagent_id) FROM calls")[0][0]
 
 
-def test_the_suggestions_are_the_authors_changes_and_nothing_else(before):
-    assert changes(before) == CHANGES
+def test_the_interface_gets_the_authors_changes_and_its_conflicts_mended(before):
+    assert changes(before) == CHANGES | CONFLICTS
 
 
 def test_the_candidates_are_what_was_tried_more_than_three_times(before):
@@ -102,7 +109,7 @@ def test_the_name_of_the_cli_makes_no_difference(tmp_path):
     generate(tmp_path, "--name", "track-it")
     before = logmine.report("track-it", logs=tmp_path, **BEFORE)
     assert totals(before) == (1324, 210, 200)
-    assert changes(before) == CHANGES
+    assert changes(before) == CHANGES | CONFLICTS
 
 
 def test_the_month_after_shows_what_became_of_each_operation(sample_store):

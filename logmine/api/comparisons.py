@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from shlex import quote
@@ -37,12 +38,13 @@ class Comparison(Result):
     """Both sides of a split, and the verdict. docs/python.md describes every field."""
 
     _record: comparing.Comparison
-    tool: str
+    tool: str | None
     verdict: str
     difference: float
     interval: tuple[float, float]
     warnings: list[str]
     changes: polars.DataFrame
+    causes: polars.DataFrame
 
     @property
     def before(self) -> Report:
@@ -65,26 +67,42 @@ def compare(
     repo: Location | None = None,
     at: Time | None = None,
     baseline: str | Path | None = None,
+    before: Location | Sequence[Location] | None = None,
+    after: Location | Sequence[Location] | None = None,
     grace: Duration | None = None,
     window: Duration | None = None,
     min_attempts: int = MIN_ATTEMPTS,
     **selection: Unpack[Selection],
 ) -> Comparison:
-    """Compare a tool's calls before and after one of `commit`, `at` and `baseline`.
+    """Compare the calls before and after `commit`, `at` or `baseline`, or in two sets of logs.
 
     Args:
-        tool: As for `report`. A baseline knows its own.
+        tool: As for `report`; with none, all calls are compared. A baseline knows its own.
         commit: Any git revision. The split is at its committer time.
         repo: The repository of `commit`. The default is the current folder.
         at: A date, a time or a duration ago.
         baseline: The name or file of a saved baseline.
+        before: Logs of runs with the old build, to compare with `after` whatever their times.
+        after: Logs of runs with the new build.
         grace: How long after the split to leave out, until the new build was in use.
         window: How long each side may be.
         min_attempts: As for `report`.
         selection: As for `report`.
     """
-    _check_one_split(tool, commit=commit, at=at, baseline=baseline, repo=repo)
+    _check_one_split(
+        tool, commit=commit, at=at, baseline=baseline, before=before or after, repo=repo
+    )
     at_least_one(min_attempts, "--min-attempts")
+    if before or after:
+        _check_two_sets(before, after, grace=grace, window=window, logs=selection.get("logs"))
+        with (
+            selected(selection | {"logs": before}) as (old, old_scope),
+            selected(selection | {"logs": after}) as (new, new_scope),
+        ):
+            sets = select_uses(old, tool, old_scope), select_uses(new, tool, new_scope)
+            return Comparison(
+                comparing.compare_sets(tool, *sets, min_attempts), comparison_document
+            )
     pause = timedelta(0) if grace is None else duration(grace, "--grace")
     span = None if window is None else duration(window, "--window")
     if baseline is not None:
@@ -104,7 +122,6 @@ def compare(
                 min_attempts=min_attempts,
             )
     else:
-        assert tool is not None
         if at is not None:
             split = comparing.Split(at=instant(at, "--at"))
         else:
@@ -160,16 +177,25 @@ def _rules(selection: Selection) -> str:
 
 def _check_one_split(tool: str | None, *, repo: object, **splits: object) -> None:
     given = [f"--{name}" for name, value in splits.items() if value is not None]
-    hint = f"logmine compare --tool {quote(tool)} --commit HEAD" if tool else "logmine report"
+    hint = (
+        f"logmine compare --tool {quote(tool)} --commit HEAD" if tool else "logmine compare --help"
+    )
     if len(given) > 1:
         message = f"{' and '.join(given)} each name the split. Give one of them."
         raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, hint)
     if not given:
-        message = "Say where to split the calls, with --commit, --at or --baseline."
+        message = "Say where to split the calls: --commit, --at, --baseline or --before."
         raise LogmineError(ErrorKind.USAGE, "missing_argument", message, hint)
     if repo is not None and given != ["--commit"]:
         message = f"--repo is for --commit, and {given[0]} needs no repository."
         raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, hint)
-    if tool is None and given != ["--baseline"]:
-        message = "Name the tool to compare. `logmine report` lists them."
-        raise LogmineError(ErrorKind.USAGE, "missing_argument", message, "logmine report")
+
+
+def _check_two_sets(before: object, after: object, **others: object) -> None:
+    hint = "logmine compare --help"
+    if not (before and after):
+        message = "--before and --after each name a set of logs, and one needs the other."
+        raise LogmineError(ErrorKind.USAGE, "missing_argument", message, hint)
+    for name in (name for name, value in others.items() if value):
+        message = f"--{name} cannot go with --before and --after, which compare whole sets of logs."
+        raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, hint)

@@ -53,6 +53,8 @@ class Overview(Rated):
     """All calls, each counted whole, and the ranking of programs and tools."""
 
     tools: polars.DataFrame
+    categories: dict[str, int]
+    suggestions: polars.DataFrame
 
 
 class Report(Rated):
@@ -73,7 +75,7 @@ class Report(Rated):
 
 
 class ToolAdvice(Advice, frozen=True, kw_only=True):
-    tool: str
+    tool: str | None  # None for all tools
     scope: Scope
 
 
@@ -84,15 +86,23 @@ class Suggestions(Result):
     suggestions: polars.DataFrame
     candidates: polars.DataFrame
 
-    def __init__(self, record: ToolAdvice, choices: Sequence[Choice]) -> None:
+    def __init__(self, record: ToolAdvice, choices: Sequence[Choice], *, for_user: bool) -> None:
         super().__init__(record, lambda _: advice_document(record.tool, record, record.scope))
         self._choices = choices
+        self._for_user = for_user
+
+    def to_markdown(self) -> str:
+        """A brief that a coding agent can carry out in the tool's repository."""
+        from logmine.render.markdown import to_markdown
+        from logmine.render.views.brief import brief_document
+
+        return to_markdown(brief_document(self._record.tool, self._record, self._record.scope))
 
     def to_agents(self) -> str:
         """Lines for an AGENTS.md or CLAUDE.md, with placeholders instead of logged values."""
         from logmine.analysis.advice.agent_notes import agent_notes
 
-        return agent_notes(self._record.tool, self._record)
+        return agent_notes(self._record.tool, self._record.suggestions, for_user=self._for_user)
 
     def to_cases(self) -> str:
         """Regression cases as JSON Lines: the argv that failed, and the argv that worked."""
@@ -133,23 +143,33 @@ def report(
     dimension = None if by is None else one_of(list(Dimension), by, "--by")
     at_least_one(min_attempts, "--min-attempts")
     if tool is None:
-        return _overview(dimension, selection)
+        return _overview(dimension, min_attempts, selection)
     with selected(selection) as (connection, scope):
         uses = select_uses(connection, tool, scope)
         return Report(reports.measure(tool, uses, min_attempts=min_attempts, by=dimension).report)
 
 
 def suggest(
-    tool: str, *, min_attempts: int = MIN_ATTEMPTS, **selection: Unpack[Selection]
+    tool: str | None = None, *, min_attempts: int = MIN_ATTEMPTS, **selection: Unpack[Selection]
 ) -> Suggestions:
-    """Every change to a tool that its errors suggest. The options are those of `report`."""
+    """The work order: what to change so that fewer calls fail, the greatest saving first.
+
+    With no tool it covers them all. The options are those of `report`.
+    """
     at_least_one(min_attempts, "--min-attempts")
     with selected(selection) as (connection, scope):
         uses = select_uses(connection, tool, scope)
-        advice, choices = advise(uses, uses.failures(), uses.totals().calls, min_attempts)
-        tool_type, name = find_tool(connection, tool)
-    tool = tool if tool_type is ToolType.TOOL else name  # as agents call it, for their notes
-    return Suggestions(ToolAdvice(tool=tool, scope=scope, **asdict(advice)), choices)
+        failures, totals = uses.failures(), uses.totals()
+        advice, choices = advise(uses, failures, totals.calls, min_attempts)
+        if tool is not None:
+            tool_type, name = find_tool(connection, tool)
+            tool = tool if tool_type is ToolType.TOOL else name  # as agents call it
+    if not (tool or totals.calls or totals.set_aside):
+        refuse_empty_store(scope)
+    projects = {each.use.project for each in failures}
+    for_user = not (tool or scope.projects) and len(projects) > 1
+    record = ToolAdvice(tool=tool, scope=scope, **asdict(advice))
+    return Suggestions(record, choices, for_user=for_user)
 
 
 def audit(tool: str, **selection: Unpack[Selection]) -> Result:
@@ -162,12 +182,12 @@ def audit(tool: str, **selection: Unpack[Selection]) -> Result:
     return Result(build_audit(tool, uses, scope=scope), audit_document)
 
 
-def _overview(by: Dimension | None, selection: Selection) -> Overview:
+def _overview(by: Dimension | None, min_attempts: int, selection: Selection) -> Overview:
     from logmine.analysis.reports.overview import build_overview
     from logmine.render.views.overview import overview_document
 
     with selected(selection) as (connection, scope):
-        overview = build_overview(select_uses(connection, None, scope), by)
+        overview = build_overview(select_uses(connection, None, scope), by, min_attempts)
     if not (overview.calls or overview.not_run or overview.unknown):
         refuse_empty_store(scope)
     return Overview(overview, overview_document)

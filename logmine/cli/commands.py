@@ -89,7 +89,7 @@ def report(
     tool = _one_tool(name, tool)
     if max_error_rate:
         share(max_error_rate, "--max-error-rate")  # a mistake in it is reported before any output
-    split = {key: value for key in SPLIT if (value := shared.pop(key)) is not None}
+    split = {key: value for key in SPLIT if (value := shared.pop(key))}
     if split and by:
         message = f"--by cannot go with --{next(iter(split))}. Filter the comparison instead."
         raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, "logmine compare --help")
@@ -173,12 +173,13 @@ def suggest(
     min_attempts: MinAttempts = MIN_ATTEMPTS,
     **shared: Any,
 ) -> None:
-    """List every change that a tool's errors suggest.
+    """List what to change so that fewer calls fail, the greatest saving first.
 
-    The format `agents` is lines for an AGENTS.md or CLAUDE.md, and `cases` is regression cases
-    as JSON Lines.
+    With no tool, the list covers them all. The format `agents` is a block for an AGENTS.md or
+    CLAUDE.md, `markdown` is a brief for a coding agent, and `cases` is regression cases as JSON
+    Lines.
     """
-    out.show(logmine.suggest(_required(_one_tool(name, tool)), min_attempts=min_attempts, **shared))
+    out.show(logmine.suggest(_one_tool(name, tool), min_attempts=min_attempts, **shared))
 
 
 @command(

@@ -93,6 +93,12 @@ SPLIT: dict[str, object] = {
     "baseline": Annotated[
         str | None, text("--baseline", "NAME|FILE", "Compare a baseline with the calls since.")
     ],
+    "before": Annotated[
+        list[str] | None, text("--before", "PATH", "Compare these logs with those of --after.")
+    ],
+    "after": Annotated[
+        list[str] | None, text("--after", "PATH", "The logs of the runs with the new build.")
+    ],
     "grace": Annotated[
         str | None, text("--grace", "DURATION", "Leave out this long after the split, such as 2d.")
     ],

@@ -81,8 +81,19 @@ def reads(verb: str) -> bool:
     return verb in words_in("reading_verbs")
 
 
+def may_write(verb: str) -> bool:
+    return verb in words_in("writing_verbs", "other_verbs")
+
+
 def is_known_verb(word: str) -> bool:
     return word in words_in("reading_verbs", "writing_verbs")
+
+
+def is_misspelt_verb(word: str) -> bool:
+    """Whether a word is a known verb with two of its letters swapped, such as `biuld`."""
+    verbs = words_in("reading_verbs", "writing_verbs", "other_verbs")
+    swapped = (f"{word[:n]}{word[n + 1]}{word[n]}{word[n + 2 :]}" for n in range(len(word) - 1))
+    return 4 < len(word) < 20 and word not in verbs and not verbs.isdisjoint(swapped)
 
 
 def are_opposed(verb: str, other: str) -> bool:

@@ -15,7 +15,8 @@ _SOURCES = (".py", ".toml", ".json", ".sql")
 
 _CLASSIFIER = ("shell", "grammar", "classify")
 VERDICT_SOURCES = (
-    *_CLASSIFIER, "records", "analysis/retries", "store/rows.py",
+    *_CLASSIFIER, "records", "analysis/messages.py", "analysis/retries", "analysis/remedies",
+    "analysis/follow_ups.py", "store/rows.py",
     "store/sql/create_verdicts.sql", "store/sql/correct_subcommands.sql",
 )  # fmt: skip
 

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict
 
-from logmine.analysis.retries.follow_ups import follow_ups_in
+from logmine.analysis.follow_ups import follow_ups_in
 from logmine.analysis.retries.threads import threads_of
 from logmine.classify.rules.book import RuleBook, load_rulebook
 from logmine.classify.verdicts import classify_all
@@ -39,7 +39,7 @@ def storable(call: Call) -> Call:
 def _judged_rows(book: RuleBook, calls: Sequence[Call]) -> Iterator[bytes]:
     requests = [call for call in calls if call.tool is not None]
     for thread in threads_of(zip(requests, classify_all(requests, book), strict=True)):
-        yield from thread_rows(thread, follow_ups_in(thread))
+        yield from thread_rows(thread, follow_ups_in(thread, book))
     yield from (unjudged_row(call) for call in calls if call.tool is None)
 
 

@@ -2,9 +2,17 @@
 
 from __future__ import annotations
 
-from msgspec import Struct
+from collections.abc import Collection
 
+from msgspec import Struct
+from msgspec.structs import replace
+
+from logmine.records.remedy import Remedy
 from logmine.records.use import Use
+
+# How two kinds of cause begin. A path follows.
+NO_PATH = "no path "
+TROUBLE_IN = "trouble in "
 
 
 class Loss(Struct, frozen=True, kw_only=True, gc=False):
@@ -22,11 +30,18 @@ class FollowUp(Loss, frozen=True, kw_only=True, gc=False):
     """A failed call has one as a whole, and one for each program that failed in it."""
 
     program: str | None  # None for the whole call
-    retry_id: str | None  # the next attempt at the same goal; None if the agent gave up
-    retry_position: int | None
-    fix_id: str | None  # the attempt that worked in the end, after any further failures
-    fix_position: int | None
-    after_help: bool  # the agent had read this subcommand's help before an interface error
+    retry_id: str | None = None  # the next attempt at the same goal; None if the agent gave up
+    retry_position: int | None = None
+    fix_id: str | None = None  # the attempt that worked in the end, after any further failures
+    fix_position: int | None = None
+    after_help: bool = False  # the agent had read the subcommand's help before an interface error
+    cause: str = ""  # equal for failures with one cause; empty where nothing shows it
+    label: str = ""  # the failed command without its values: `git push`, `npm run lint`
+    subject: str = ""  # the typed word or path that the message is about
+    remedies: tuple[Remedy, ...] = ()
+    is_primary: bool = False  # the one that stands for its call among those of all tools
+    is_utility: bool = False  # a standard tool such as `cat`, which nobody will change for agents
+    is_ordinary: bool = False  # a part of everyday work, such as a merge conflict
 
 
 class Failure(Struct, frozen=True, gc=False):
@@ -36,3 +51,7 @@ class Failure(Struct, frozen=True, gc=False):
     follow_up: FollowUp
     retry: Use | None = None
     fix: Use | None = None
+
+    def with_remedies_of(self, calls: Collection[str | None]) -> Failure:
+        remedies = tuple(each for each in self.follow_up.remedies if each.id in calls)
+        return replace(self, follow_up=replace(self.follow_up, remedies=remedies))

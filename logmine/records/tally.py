@@ -64,3 +64,9 @@ class Success(Struct, frozen=True, gc=False):
     use: Use
     first: datetime | None
     last: datetime | None
+
+
+class WorkingLine(Struct, frozen=True, gc=False):
+    command: str
+    project: str | None
+    times: list[datetime]

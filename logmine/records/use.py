@@ -32,6 +32,7 @@ class Use(Judgement, frozen=True, kw_only=True, gc=False):
     started_at: datetime | None = None
     tool: str = "Bash"  # as the agent names it
     tool_type: ToolType = ToolType.PROGRAM
+    tool_name: str = ""  # of the program, tool or server whose use this is
     command: str | None = None
     position: int | None = None  # of a program's invocation
     argv: tuple[str, ...] = ()  # of that invocation; for a shell, of the one to blame

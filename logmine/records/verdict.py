@@ -47,6 +47,9 @@ class Kind(StrEnum):
     HEREDOC = "heredoc"
     EXPANSION = "expansion"
     NOT_FOUND = "not_found"
+    COMMAND_NOT_FOUND = "command_not_found"
+    PERMISSION_DENIED = "permission_denied"
+    TOOL_FAULT = "tool_fault"
     REJECTED = "rejected"
     UNAUTHORIZED = "unauthorized"
     CONNECTION = "connection"
@@ -69,6 +72,14 @@ class SetAside(StrEnum):
     SKIPPED = "skipped"  # an earlier command stopped the line
     SUSPECT = "suspect"  # the line failed, and this may be the command that failed
     UNCERTAIN = "uncertain"  # the line may not have reached this command
+
+
+class Actor(StrEnum):
+    """Who can apply a remedy."""
+
+    TOOL = "tool"  # its author changes it
+    ENVIRONMENT = "environment"  # the user mends the machine or the repository
+    AGENT = "agent"  # a line of instructions
 
 
 class Judgement(Struct, frozen=True, kw_only=True, gc=False):

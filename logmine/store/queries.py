@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from logmine.records.follow_up import Failure
 from logmine.records.scope import Scope
-from logmine.records.tally import Alike, Sample, Success, Tally, Totals
+from logmine.records.tally import Alike, Sample, Success, Tally, Totals, WorkingLine
 from logmine.records.use import ToolType, Use
 from logmine.records.verdict import Outcome
 from logmine.store.engine import fetch, run, value
@@ -29,6 +29,10 @@ class Uses(NamedTuple):
     def during(self, since: datetime | None, until: datetime | None) -> Uses:
         return Uses(self.connection, self.scope.during(since, until))
 
+    def tool_name(self) -> str:
+        """As the store has it, which may differ from what the user typed."""
+        return str(value(self.connection, "chosen_tool") or "")
+
     def totals(self) -> Totals:
         return fetch(self.connection, "totals", Totals, **self._span())[0]
 
@@ -44,31 +48,42 @@ class Uses(NamedTuple):
         return samples
 
     def failures(self) -> list[Failure]:
-        """In order of time. An attempt that the filters leave out counts as never made."""
-        return fetch(self.connection, "failures", Failure, **self._span())
+        """In order of time. Whatever the filters leave out is no part of what followed them."""
+        failures = fetch(self.connection, "failures", Failure, **self._span())
+        if not (self.scope.projects or self.scope.excluded_projects):
+            return failures
+        ids = [remedy.id for each in failures for remedy in each.follow_up.remedies]
+        kept = {None, *(id for (id,) in run(self.connection, "ids_in_scope", ids=ids).fetchall())}
+        return [each.with_remedies_of(kept) for each in failures]
 
     def successes(
         self,
-        words: Collection[str],
-        subcommands: Collection[str],
+        words: Collection[tuple[str, str]],
+        subcommands: Collection[tuple[str, str]],
         *,
         apart: Collection[str],
         subcommands_apart: Collection[str],
     ) -> list[Success]:
-        """The runs that worked and have one of the words or subcommands.
+        """The runs that worked and have one of the words or subcommands, each given with its tool.
 
         The calls with the ids or subcommands that are `apart` each get a row of their own.
         """
+        patterns = [f"{re.escape(tool)} .*{re.escape(word)}" for tool, word in words]
+        patterns += [re.escape(f"{tool} {path}/") for tool, path in subcommands]
         return fetch(
             self.connection,
             "successes",
             Success,
-            words="|".join(map(re.escape, words)),
-            subcommands=list(subcommands),
+            tools=list({tool for tool, _ in (*words, *subcommands)}),
+            pattern=f"(?s)^(?:{'|'.join(patterns)})",
             apart=list(apart),
             subcommands_apart=list(subcommands_apart),
             **self._span(),
         )
+
+    def lines_that_worked(self, lines: Collection[str]) -> list[WorkingLine]:
+        name, span = "lines_that_worked", self._span()
+        return fetch(self.connection, name, WorkingLine, lines=list(lines), **span) if lines else []
 
     def listed(self, outcomes: Iterable[Outcome]) -> list[Use]:
         """Every use with one of the outcomes, in order of time."""
@@ -81,6 +96,9 @@ class Uses(NamedTuple):
     def names(self) -> list[tuple[str | None, str, str | None]]:
         """Each kind, subcommand and token that occur together."""
         return run(self.connection, "use_names").fetchall()
+
+    def session_keys(self) -> set[tuple[str, str]]:
+        return set(run(self.connection, "session_keys", **self._span()).fetchall())
 
     def typed_words(self) -> list[str]:
         return [word for (word,) in run(self.connection, "typed_words", **self._span()).fetchall()]

@@ -10,9 +10,10 @@ import msgspec
 from msgspec.structs import replace
 
 from logmine.analysis.advice import advice
+from logmine.analysis.follow_ups import follow_ups_in
 from logmine.analysis.reports.report import measure
-from logmine.analysis.retries.follow_ups import follow_ups_in
 from logmine.analysis.retries.threads import threads_of
+from logmine.classify.rules.book import load_rulebook
 from logmine.records.call import Call
 from logmine.records.scope import Scope
 from logmine.records.verdict import Invocation, Outcome, Verdict
@@ -29,6 +30,11 @@ def _connection():
     run(connection, "create_archive")
     run(connection, "create_verdicts")
     return connection
+
+
+@cache
+def _book():
+    return load_rulebook()
 
 
 def _judged(use, copy):
@@ -55,7 +61,9 @@ def stored(uses, scope=None):
     for table in ("archive", "verdicts", "invocations", "follow_ups"):
         connection.execute(f"TRUNCATE internal.{table}")
     with TemporaryDirectory() as folder:
-        rows = [row for each in threads(uses) for row in thread_rows(each, follow_ups_in(each))]
+        rows = [
+            row for each in threads(uses) for row in thread_rows(each, follow_ups_in(each, _book()))
+        ]
         (Path(folder) / "rows.json").write_bytes(b"".join(rows))
         loading._stage(connection, [Path(folder) / "rows.json"])
     run(connection, "insert_calls")

@@ -82,7 +82,7 @@ def test_the_figures_add_up_for_any_uses(uses):
     open_candidates = [each for each in advice.candidates if not each.worked_since]
     assert len(advice.suggestions) >= len(open_candidates)
     assert len(regression_cases(choices)) >= bool(advice.suggestions)
-    assert "T-1" not in agent_notes("tix", advice)
+    assert "T-1" not in agent_notes("tix", advice.suggestions, for_user=False)
     msgspec.json.encode(advice)
 
 

@@ -6,7 +6,7 @@ from tests.analysis.stories import in_sessions, ok, rejected
 
 
 def notes(*uses):
-    return agent_notes("tix", advise(uses))
+    return agent_notes("tix", advise(uses).suggestions, for_user=False)
 
 
 def test_notes_hold_placeholders_instead_of_logged_values():
@@ -24,9 +24,8 @@ def test_notes_hold_placeholders_instead_of_logged_values():
     assert notes(*in_sessions(4, story)).splitlines() == [
         "## Using `tix`",
         "",
-        "- `tix show` does not exist. Use `view`: `tix view <id>`.",
         "- `tix add` has no `--title`. Give the value as a positional argument: `tix add <text>`.",
-        "- `tix edit` does not accept `--team`.",
+        "- `tix show` does not exist. Use `view`: `tix view <id>`.",
         "- `tix list` requires `--board`: `tix list --board <value>`.",
     ]
 
@@ -57,7 +56,7 @@ def test_a_misplaced_word_is_the_users_and_stays_out():
 
 def test_a_missing_feature_comes_with_its_makeshift():
     uses = in_sessions(4, lambda n: [rejected("diff 7 --stat", "--stat"), ok("diff 7 --name-only")])
-    assert notes(*uses).endswith("The nearest that works: `tix diff <number> --name-only`.\n")
+    assert notes(*uses).endswith("With `tix diff`, use `--name-only` instead of `--stat`.\n")
 
 
 def test_a_positional_that_moved_behind_another_flag_leaves_the_example_with_it():

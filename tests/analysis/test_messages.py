@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from logmine.analysis.reports.messages import group_errors
+from logmine.analysis.messages import group_errors
 from tests.builder import use
 
 

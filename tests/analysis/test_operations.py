@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from logmine.analysis.advice.forms import form_of, successes
 from logmine.analysis.advice.operations import Operation, operation_of
@@ -11,6 +12,7 @@ from tests.builder import use
 
 
 def has_worked(operation, forms, uses):
+    operation = replace(operation, tool="tix" if uses[-1].argv else "mcp__tix")
     return operation in dict(successes({operation: forms}, stored(uses)))
 
 

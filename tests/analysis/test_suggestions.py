@@ -121,7 +121,8 @@ def test_a_requirement_that_keeps_being_added_gets_a_default():
 
 
 def test_a_prompt_is_reported_with_the_flag_that_avoided_it():
-    prompt = rejected("rm T-1", None, "needs_terminal")
+    prompt = rejected("rm T-1", None, "needs_terminal", evidence="Delete it? [y/N]")
+    assert changes(rejected("rm T-1", None, "needs_terminal")) == []  # no prompt was seen
     assert changes(prompt) == [("non_interactive", "", None)]
     assert changes(prompt, ok("rm T-1 --yes")) == [("non_interactive", "", "--yes")]
 
@@ -177,7 +178,7 @@ def test_a_proposal_that_is_another_word_does_not_hide_a_missing_feature():
 
 def test_a_prompt_that_comes_only_sometimes_is_not_taken_for_mended():
     def prompt():
-        return rejected("deploy prod", None, "needs_terminal")
+        return rejected("deploy prod", None, "needs_terminal", evidence="Deploy? [y/N]")
 
     assert changes(ok("deploy dev"), prompt()) == []
     (suggestion,) = advise([ok("deploy dev"), prompt(), prompt(), ok("deploy dev")]).suggestions

@@ -19,7 +19,7 @@ def test_the_difference_between_two_long_commands_stays_in_sight():
 
 def test_a_makeshift_is_not_passed_off_as_a_fix():
     text = shown(*in_sessions(4, lambda n: [rejected("view 7 --all", "--all"), ok("view 7")]))
-    assert "implement · 4 sessions · only a makeshift worked" in text
+    assert "only a makeshift worked" in text
 
 
 def test_where_nothing_worked_the_tools_complaint_is_the_evidence():

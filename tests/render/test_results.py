@@ -62,10 +62,10 @@ def test_a_report_of_many_errors_fits_about_one_screen():
     assert max(map(len, lines)) <= 80
 
 
-def test_a_candidate_is_not_repeated_as_a_suggestion_to_implement_it():
+def test_a_report_has_one_list_of_what_to_change():
     text = prose(report(EARLIER))
-    assert "tix update --team" in text
-    assert "implement" not in text
+    assert text.count("implement update --team") == 1
+    assert "candidates" not in text
     assert "alias of view" in text
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from logmine.analysis.advice.choices import Choice, choose_changes
 from logmine.analysis.advice.cost import Cost, estimate_cost
@@ -16,7 +17,8 @@ from logmine.analysis.advice.episodes import (
 )
 from logmine.analysis.advice.forms import histories_of
 from logmine.analysis.advice.operations import Candidate, Operation, is_candidate
-from logmine.analysis.advice.suggestions import Suggestion, suggestion_of
+from logmine.analysis.advice.suggestion import Suggestion
+from logmine.analysis.advice.work_order import work_order
 from logmine.records.follow_up import Failure
 from logmine.records.verdict import Category
 from logmine.store.queries import Uses
@@ -34,7 +36,7 @@ class Tolerance(Struct, frozen=True, kw_only=True):
 
 class Advice(Struct, frozen=True, kw_only=True):
     candidates: tuple[Candidate, ...]  # the most widespread first
-    suggestions: tuple[Suggestion, ...]  # likewise, but those already made come last
+    suggestions: tuple[Suggestion, ...]  # the work order
     cost: Cost
     tolerance: Tolerance
     failed_after_help: int  # interface errors by an agent that had read the relevant help
@@ -43,8 +45,9 @@ class Advice(Struct, frozen=True, kw_only=True):
 def advise(
     uses: Uses, failures: Sequence[Failure], calls: int, min_attempts: int
 ) -> tuple[Advice, list[Choice]]:
-    """The advice on one tool, and the evidence behind each suggestion."""
-    groups = group_episodes(failures)
+    """The advice on one tool or on all, and the evidence behind each suggestion."""
+    errors = [each for each in failures if each.use.failed]
+    groups = group_episodes(errors)
     histories = histories_of(groups, uses)
     choices = choose_changes(groups, histories, min_attempts)
     advice = Advice(
@@ -53,9 +56,9 @@ def advise(
             for operation, group in groups.items()
             if is_candidate(operation, len(group), min_attempts)
         ),
-        suggestions=tuple(sorted(map(suggestion_of, choices), key=lambda each: each.worked_since)),
-        cost=estimate_cost(failures, groups),
-        tolerance=_tolerance(failures, calls),
+        suggestions=tuple(work_order(failures, choices, uses)),
+        cost=estimate_cost(errors, groups),
+        tolerance=_tolerance(errors, calls),
         failed_after_help=sum(each.follow_up.after_help for each in failures),
     )
     return advice, choices
@@ -66,9 +69,7 @@ def _candidate(
 ) -> Candidate:
     times = [each.failure.started_at for each in episodes if each.failure.started_at]
     return Candidate(
-        subcommand=operation.subcommand,
-        kind=operation.kind,
-        token=operation.token,
+        **asdict(operation),
         attempts=len(episodes),
         sessions=count_sessions(episodes),
         first_seen=min(times, default=None),

@@ -8,7 +8,6 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from logmine.analysis.advice.corrections import (
-    Action,
     Correction,
     Strength,
     correction_of,
@@ -17,7 +16,8 @@ from logmine.analysis.advice.corrections import (
 from logmine.analysis.advice.episodes import Episode, count_fixes, count_sessions
 from logmine.analysis.advice.forms import History
 from logmine.analysis.advice.operations import REJECTIONS, Operation, is_candidate
-from logmine.grammar.vocabulary import are_interchangeable
+from logmine.grammar.vocabulary import are_interchangeable, is_misspelt_verb, reads
+from logmine.records.remedy import Action
 from logmine.records.verdict import Misuse
 
 _Proposal = tuple[Correction, Sequence[Episode]]
@@ -31,6 +31,7 @@ class Choice(Struct, frozen=True, kw_only=True):
     correction: Correction
     witnesses: Sequence[Episode]  # never empty
     is_made: bool  # the tool has since come to accept what failed
+    worked_ever: bool  # in some call, the tool did accept it
 
 
 def choose_changes(
@@ -41,14 +42,16 @@ def choose_changes(
     choices = []
     for operation, episodes in groups.items():
         history = histories[operation]
-        if _has_other_cause(operation, episodes, history):
+        is_utility = episodes[0].follow_up.is_utility  # it differs from machine to machine
+        if not is_utility and _has_other_cause(operation, episodes, history):
             continue
+        choice: _Proposal | None
         if operation.kind == Misuse.NEEDS_TERMINAL:
-            choice: _Proposal | None = _without_prompt(episodes)
+            choice = _without_prompt(episodes)
         else:
             choice = _agreed_correction(episodes) or _proposed_by_tool(episodes)
-        if choice is None and is_candidate(operation, len(episodes), min_attempts):
-            choice = Correction(Action.IMPLEMENT, None, Strength.FAIR), _makeshifts(episodes)
+        if choice is None and (action := _missing(operation, len(episodes), history, min_attempts)):
+            choice = Correction(action, None, Strength.FAIR), _makeshifts(episodes)
         if choice is not None:
             correction, witnesses = choice
             choices.append(
@@ -57,10 +60,23 @@ def choose_changes(
                     episodes=episodes,
                     correction=correction,
                     witnesses=witnesses,
-                    is_made=history.worked_since and not history.worked_before,
+                    is_made=history.worked_since and not (history.worked_before or is_utility),
+                    worked_ever=history.worked_ever,
                 )
             )
     return choices
+
+
+def _missing(
+    operation: Operation, attempts: int, history: History, min_attempts: int
+) -> Action | None:
+    """What to ask for where agents keep trying something, and no correction does its job."""
+    if operation.kind == Misuse.CONFLICTING_FLAGS and attempts >= min_attempts:
+        return Action.COMBINE
+    if not is_candidate(operation, attempts, min_attempts) or is_misspelt_verb(operation.token):
+        return None
+    is_made = history.worked_since and not history.worked_before
+    return Action.RESTORE if history.worked_ever and not is_made else Action.IMPLEMENT
 
 
 def _has_other_cause(operation: Operation, episodes: Sequence[Episode], history: History) -> bool:
@@ -136,13 +152,19 @@ def _proposed_by_tool(episodes: Sequence[Episode]) -> _Proposal | None:
         token, proposal = episode.goal.token, episode.failure.did_you_mean
         if not proposal or proposal == token:
             continue
-        if are_interchangeable(token, proposal.rpartition(" ")[2]):  # `install`: `pip install`
+        name = proposal.rpartition(" ")[2]  # `install`: `pip install`
+        # `reviews` asks to see them, while `review` makes one.
+        asks_to_read = reads(token) or token.removesuffix("s") == name
+        if are_interchangeable(token, name) and (reads(name) or not asks_to_read):
             was_tried = any(each.retry and each.retry.use.token == proposal for each in episodes)
             return None if was_tried else (renaming(episode.goal, proposal), [episode])
     return None
 
 
-def _without_prompt(episodes: Sequence[Episode]) -> _Proposal:
+def _without_prompt(episodes: Sequence[Episode]) -> _Proposal | None:
+    episodes = [each for each in episodes if each.failure.evidence]  # a hang may have any cause
+    if not episodes:
+        return None
     escapes: dict[str | None, list[Episode]] = defaultdict(list)
     for episode in episodes:
         if episode.fix and not episode.worked_unchanged:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from enum import IntEnum, StrEnum
+from enum import IntEnum
 from itertools import pairwise
 
 from msgspec import Struct
@@ -34,17 +34,8 @@ from logmine.grammar.words import (
     split_at_subcommand,
     value_after,
 )
+from logmine.records.remedy import Action
 from logmine.records.verdict import Misuse
-
-
-class Action(StrEnum):
-    ALIAS = "alias"
-    NAMED_FLAG = "named_flag"
-    REORDER = "reorder"
-    NORMALIZE = "normalize"
-    IMPLEMENT = "implement"
-    DEFAULT = "default"
-    NON_INTERACTIVE = "non_interactive"
 
 
 class Strength(IntEnum):

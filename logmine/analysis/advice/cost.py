@@ -6,6 +6,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
 
+from msgspec import convert
+from msgspec.structs import asdict
+
 from logmine.analysis.advice.episodes import Episode
 from logmine.analysis.advice.operations import Operation
 from logmine.records.follow_up import Failure, Loss
@@ -15,6 +18,7 @@ class OperationLoss(Loss, frozen=True, kw_only=True):
     subcommand: str
     kind: str
     token: str
+    tool: str = ""
 
 
 class MonthLoss(Loss, frozen=True, kw_only=True):
@@ -37,11 +41,8 @@ def estimate_cost(
         if time := each.use.started_at:
             months[f"{time.year:04}-{time.month:02}"].append(each.follow_up)
     operations = [
-        OperationLoss(
-            subcommand=key.subcommand,
-            kind=key.kind,
-            token=key.token,
-            **add_up([losses[each.failure.id] for each in groups[key]]),
+        convert(
+            asdict(key) | add_up([losses[each.failure.id] for each in groups[key]]), OperationLoss
         )
         for key in sorted(groups)
     ]

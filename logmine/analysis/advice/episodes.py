@@ -12,7 +12,7 @@ from logmine.analysis.advice.operations import Operation, operation_of
 from logmine.analysis.retries.attempts import Attempt, Goal, aligned, attempt_of, goal_of
 from logmine.analysis.retries.prompts import bypass_in
 from logmine.grammar.words import SHAPES, VALUE, is_flag
-from logmine.records.follow_up import Failure
+from logmine.records.follow_up import Failure, FollowUp
 from logmine.records.use import Use
 from logmine.records.verdict import Misuse
 
@@ -21,6 +21,7 @@ class Episode(Struct, frozen=True, kw_only=True, gc=False):
     """A failure's words, and those of the later attempts in the same terms."""
 
     goal: Goal
+    follow_up: FollowUp
     retry: Attempt | None  # the next attempt; None if the agent gave up
     fix: Attempt | None  # the attempt that worked in the end, after any further failures
 
@@ -63,7 +64,7 @@ def _episode(failure: Failure) -> Episode:
     retry, fix = (
         aligned(attempt_of(use), goal) if use else None for use in (failure.retry, failure.fix)
     )
-    return Episode(goal=goal, retry=retry, fix=fix)
+    return Episode(goal=goal, follow_up=failure.follow_up, retry=retry, fix=fix)
 
 
 def _is_misplaced(operation: Operation, episode: Episode) -> bool:

@@ -28,6 +28,7 @@ from logmine.store.queries import Uses
 
 
 class History(Struct, kw_only=True):
+    worked_ever: bool = False
     worked_before: bool = False  # its first failure
     worked_since: bool = False  # its last failure
 
@@ -53,7 +54,10 @@ def histories_of(
     for operation, success in successes(forms, uses, apart={id for _, id in corrections}):
         group = group_of[operation]
         first, last = (groups[group][place].failure.started_at for place in (0, -1))
-        if (group, success.use.id) not in corrections and success.first and success.last:
+        if (group, success.use.id) in corrections:
+            continue
+        histories[group].worked_ever = True
+        if success.first and success.last:
             histories[group].worked_before |= first is not None and success.first < first
             histories[group].worked_since |= last is not None and success.last > last
     return histories
@@ -73,21 +77,21 @@ def successes(
     failures: Mapping[Operation, Collection[str]], uses: Uses, *, apart: Collection[str] = ()
 ) -> Iterator[tuple[Operation, Success]]:
     """Where an operation succeeded in a form in which it has failed."""
-    by_word: dict[str, list[Operation]] = defaultdict(list)
-    by_subcommand: dict[str, list[Operation]] = defaultdict(list)
+    by_word: dict[tuple[str, str], list[Operation]] = defaultdict(list)
+    by_subcommand: dict[tuple[str, str], list[Operation]] = defaultdict(list)
     for operation in (operation for operation, forms in failures.items() if any(forms)):
         if operation.kind in REJECTIONS and operation.token not in SHAPES:
-            by_word[operation.token].append(operation)
+            by_word[operation.tool, operation.token].append(operation)
         else:
-            by_subcommand[operation.subcommand].append(operation)
+            by_subcommand[operation.tool, operation.subcommand].append(operation)
     if not by_word and not by_subcommand:
         return
     # Whether a prompt was bypassed shows in the whole line, which differs from call to call.
     prompts = {each.subcommand for each in failures if each.kind == Misuse.NEEDS_TERMINAL}
     for success in uses.successes(by_word, by_subcommand, apart=apart, subcommands_apart=prompts):
         use, words = success.use, _words_in(success.use)
-        suspects = [*by_subcommand.get(use.subcommand, ())]
-        for word in by_word.keys() & _list_items(words):
+        suspects = [*by_subcommand.get((use.tool_name, use.subcommand), ())]
+        for word in by_word.keys() & {(use.tool_name, item) for item in _list_items(words)}:
             suspects += (each for each in by_word[word] if _reaches(each, use.subcommand))
         for operation in [] if asks_for_help(use.argv) else suspects:
             form = _form(operation, use)

@@ -31,6 +31,7 @@ class Operation(Struct, frozen=True, order=True, gc=False):
     subcommand: str
     kind: str
     token: str
+    tool: str = ""
 
 
 class Candidate(Struct, frozen=True, kw_only=True):
@@ -45,6 +46,7 @@ class Candidate(Struct, frozen=True, kw_only=True):
     last_seen: datetime | None
     example: str
     worked_since: bool  # the same form succeeded after its last failure
+    tool: str = ""
 
 
 def operation_of(use: Use) -> Operation | None:
@@ -56,7 +58,7 @@ def operation_of(use: Use) -> Operation | None:
         return None  # it is an operation of the program to blame, not of the shell
     if use.tool_type.has_parameters and kind == Misuse.UNKNOWN_SUBCOMMAND:
         # A server lacks one of its tools. A tool that is itself missing has nothing to change.
-        return Operation("", kind, use.subcommand) if use.subcommand else None
+        return Operation("", kind, use.subcommand, use.tool_name) if use.subcommand else None
     shape = shape_of(token)
     if (
         kind == Misuse.UNKNOWN_FLAG
@@ -65,7 +67,7 @@ def operation_of(use: Use) -> Operation | None:
         and not is_flag(token)
     ):
         shape = TEXT  # such as `- a list item`
-    return Operation(use.subcommand, kind, shape)
+    return Operation(use.subcommand, kind, shape, use.tool_name)
 
 
 def is_candidate(operation: Operation, attempts: int, min_attempts: int) -> bool:

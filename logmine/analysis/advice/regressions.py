@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from logmine.analysis.advice.choices import Choice
-from logmine.analysis.advice.corrections import Action
 from logmine.analysis.advice.episodes import Episode
+from logmine.analysis.advice.suggestion import MISSING
+from logmine.records.remedy import Action
 
 
 class RegressionCase(Struct, frozen=True, kw_only=True):
@@ -27,7 +28,7 @@ def regression_cases(choices: Sequence[Choice]) -> list[RegressionCase]:
     cases = []
     for choice in choices:
         action = choice.correction.action
-        is_missing = action is Action.IMPLEMENT  # what worked then was a makeshift
+        is_missing = action in MISSING  # what worked then was a makeshift
         cases += [
             RegressionCase(
                 action=action,

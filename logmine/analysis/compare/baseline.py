@@ -78,7 +78,9 @@ def thaw(baseline: Baseline, later_uses: Uses, later_mix: Mix, min_attempts: int
     def restore(*texts: str) -> str:
         return reveal(texts[-1], known)
 
-    side = _reword(live_side(baseline), _Wording(restore, restore, restore, restore))
+    side = _reword(
+        live_side(baseline), _Wording(restore, restore, restore, restore), later_uses.tool_name()
+    )
     candidates = tuple(each for each in side.report.candidates if each.attempts >= min_attempts)
     return replace(side, report=replace(side.report, candidates=candidates))
 
@@ -103,10 +105,10 @@ class _Wording(NamedTuple):
     value: Callable[[Factor, str], str]
 
 
-def _reword(side: Side, wording: _Wording) -> Side:
+def _reword(side: Side, wording: _Wording, tool: str = "") -> Side:
     def rename(row: _AboutOperation) -> _AboutOperation:
         token = wording.token(row.kind, row.token)
-        return replace(row, subcommand=wording.subcommand(row.subcommand), token=token)
+        return replace(row, subcommand=wording.subcommand(row.subcommand), token=token, tool=tool)
 
     report = side.report
     report = replace(
@@ -115,9 +117,9 @@ def _reword(side: Side, wording: _Wording) -> Side:
         candidates=tuple(rename(row) for row in report.candidates),
         cost=replace(report.cost, operations=tuple(rename(row) for row in report.cost.operations)),
     )
-    return Side(
+    return replace(
+        side,
         report=report,
-        sample=side.sample,
         mix={
             factor: dict(
                 sorted((wording.value(factor, name), each) for name, each in values.items())

@@ -132,11 +132,20 @@ class _Report(_Rate):
     scope: _Scope
 
 
+class _Cause(Struct):
+    key: str
+    category: str
+    kind: str
+    failures: int
+    sessions: int
+
+
 class SavedSide(Struct):
     report: _Report
     sample: Sample
     mix: dict[str, dict[str, Sample]]
     operations: list[_Forms]
+    causes: list[_Cause] | None = None
 
 
 class Baseline(Struct, frozen=True, kw_only=True):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from datetime import timedelta
+from shlex import quote
 
 from logmine.analysis.compare.baseline import fingerprint_filters
 from logmine.analysis.compare.baseline_format import Baseline
@@ -40,6 +41,11 @@ def about_spanning(share: float) -> list[str]:
     ]
 
 
+def about_overlap(sessions: int) -> list[str]:
+    text = f"Both sets of logs hold {_count(sessions, 'session')}, which counts on each side."
+    return [text] if sessions else []
+
+
 def about_baseline(
     baseline: Baseline, scope: Scope, window: timedelta | None, rules: str
 ) -> list[str]:
@@ -59,6 +65,14 @@ def about_baseline(
     if window is not None and report.first_call and baseline.until - report.first_call > window:
         warnings.append("--window limits only the later calls: a baseline cannot be cut.")
     return warnings
+
+
+def of_tool(tool: str | None) -> str:
+    return f" of {tool}" if tool else ""
+
+
+def tool_option(tool: str | None) -> str:
+    return f" --tool {quote(tool)}" if tool else ""
 
 
 def _count(number: int, noun: str) -> str:

@@ -27,6 +27,7 @@ class Change(Struct, frozen=True, kw_only=True):
     subcommand: str
     kind: str
     token: str
+    tool: str
     before: int  # failed attempts
     after: int
     status: Status
@@ -40,10 +41,11 @@ class FailedForms(Struct, frozen=True, kw_only=True):
     token: str
     attempts: int
     forms: list[str]
+    tool: str = ""
 
     @property
     def operation(self) -> Operation:
-        return Operation(self.subcommand, self.kind, self.token)
+        return Operation(self.subcommand, self.kind, self.token, self.tool)
 
 
 def failed_forms_of(uses: Iterable[Use]) -> list[FailedForms]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from datetime import datetime, timedelta
-from shlex import quote
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -11,11 +10,15 @@ from msgspec.structs import asdict
 from logmine.analysis.advice.advice import MIN_ATTEMPTS
 from logmine.analysis.compare.baseline import thaw
 from logmine.analysis.compare.baseline_format import Baseline
+from logmine.analysis.compare.causes import CauseChange, find_cause_changes
 from logmine.analysis.compare.caveats import (
     about_baseline,
+    about_overlap,
     about_side,
     about_spanning,
     about_undated,
+    of_tool,
+    tool_option,
 )
 from logmine.analysis.compare.changes import Change, find_changes
 from logmine.analysis.compare.confounders import Confounder, describe, find_confounders
@@ -40,14 +43,14 @@ _LONGEST_SPAN = timedelta(days=365_000)  # longer than any log, and short enough
 class Split(Struct, frozen=True, kw_only=True):
     """A call made at the very instant is after it."""
 
-    at: datetime
+    at: datetime | None  # None where two sets of logs are compared
     commit: str | None = None  # the full hash
     subject: str | None = None  # the first line of the commit's message
     baseline: str | None = None  # its name
 
 
 class Comparison(Struct, frozen=True, kw_only=True):
-    tool: str
+    tool: str | None  # None for all tools
     split: Split
     verdict: Conclusion
     difference: float  # after minus before
@@ -57,13 +60,14 @@ class Comparison(Struct, frozen=True, kw_only=True):
     warnings: list[str]  # one for each confounder among them
     confounders: list[Confounder]
     changes: list[Change]
+    causes: list[CauseChange]
     before: Report  # the scope of each side holds its limits in time
     after: Report
     scope: Scope
 
 
 def compare_uses(
-    tool: str,
+    tool: str | None,
     uses: Uses,
     split: Split,
     *,
@@ -72,8 +76,9 @@ def compare_uses(
     min_attempts: int = MIN_ATTEMPTS,
 ) -> Comparison:
     """Compare up to `window` before the split with up to `window` from the end of `grace`."""
+    assert split.at is not None
     earlier = uses.during(_shift(split.at, window, -1), split.at)
-    later = _later(uses, split, grace, window)
+    later = _later(uses, split.at, grace, window)
     before = _side(tool, uses, earlier, split, "before", min_attempts)
     after = _side(tool, uses, later, split, "after", min_attempts)
     warnings = about_spanning(later.calls_in_sessions_of(earlier) / after.report.calls)
@@ -91,11 +96,27 @@ def compare_with_baseline(
 ) -> Comparison:
     """Compare a baseline with the later uses. `rules` is as for `freeze`."""
     split = Split(at=baseline.until, baseline=baseline.name)
-    later = _later(uses, split, grace, window)
+    later = _later(uses, baseline.until, grace, window)
     after = _side(baseline.tool, uses, later, split, "after", min_attempts)
     before = thaw(baseline, later, after.mix, min_attempts)
     warnings = about_baseline(baseline, uses.scope, window, rules)
     return _compare_sides(before, after, uses, later, split, warnings)
+
+
+def compare_sets(tool: str | None, earlier: Uses, later: Uses, min_attempts: int) -> Comparison:
+    """Compare the runs in two stores, whenever they were made."""
+    sides = {"before": earlier, "after": later}
+    before, after = (measure_side(tool, uses, min_attempts) for uses in sides.values())
+    for name, side in zip(sides, (before, after), strict=True):
+        if not side.report.calls:
+            message = (
+                f"No call{of_tool(tool)} that matches the filters ran in the logs of --{name}."
+            )
+            raise LogmineError(
+                ErrorKind.NO_DATA, f"no_calls_{name}", message, "logmine compare --help"
+            )
+    shared = len(earlier.session_keys() & later.session_keys())
+    return _compare_sides(before, after, later, later, Split(at=None), about_overlap(shared))
 
 
 def _compare_sides(
@@ -109,13 +130,13 @@ def _compare_sides(
         split=split,
         **asdict(difference),
         more_calls=more_calls_needed(before.sample, after.sample),
-        in_grace=uses.during(split.at, later.scope.since).totals().calls,
+        in_grace=uses.during(split.at, later.scope.since).totals().calls if split.at else 0,
         warnings=[
             *warnings,
             *(describe(each, difference.verdict) for each in confounders),
             *about_side(before, "before"),
             *about_side(after, "after"),
-            *about_undated(uses.totals().undated),
+            *about_undated(uses.totals().undated if split.at else 0),
         ],
         confounders=confounders,
         changes=find_changes(
@@ -124,14 +145,19 @@ def _compare_sides(
             later,
             pooled=before.pooled_operations() | after.pooled_operations(),
         ),
+        causes=[]
+        if before.causes is None
+        else find_cause_changes(
+            before.causes, after.causes or [], after.report.calls / before.report.calls
+        ),
         before=before.report,
         after=after.report,
         scope=uses.scope,
     )
 
 
-def _later(uses: Uses, split: Split, grace: timedelta, window: timedelta | None) -> Uses:
-    start = split.at + min(grace, _LONGEST_SPAN)
+def _later(uses: Uses, at: datetime, grace: timedelta, window: timedelta | None) -> Uses:
+    start = at + min(grace, _LONGEST_SPAN)
     return uses.during(start, _shift(start, window, 1))
 
 
@@ -139,26 +165,32 @@ def _shift(instant: datetime, window: timedelta | None, direction: int) -> datet
     return None if window is None or window > _LONGEST_SPAN else instant + direction * window
 
 
-def _side(tool: str, uses: Uses, part: Uses, split: Split, name: str, min_attempts: int) -> Side:
+def _side(
+    tool: str | None, uses: Uses, part: Uses, split: Split, name: str, min_attempts: int
+) -> Side:
     side = measure_side(tool, part, min_attempts)
     if not side.report.calls:
         raise _empty_side(tool, uses, part.scope, split, name)
     return side
 
 
-def _empty_side(tool: str, uses: Uses, limits: Scope, split: Split, side: str) -> LogmineError:
+def _empty_side(
+    tool: str | None, uses: Uses, limits: Scope, split: Split, side: str
+) -> LogmineError:
+    assert split.at is not None
+
     def show(instant: datetime) -> str:
         return f"{local_time(instant, limits):%Y-%m-%d %H:%M %Z}"
 
     whole = uses.during(None, split.at) if side == "before" else uses.during(split.at, None)
     totals, beyond = uses.totals(), whole.totals().calls
     point = "the end of the baseline" if split.baseline else "the split"
-    message = f"No call of {tool} ran {side} {point}, {show(split.at)}"
-    hint = f"logmine report --tool {quote(tool)}"
+    message = f"No call{of_tool(tool)} ran {side} {point}, {show(split.at)}"
+    hint = f"logmine report{tool_option(tool)}"
     if beyond:
         options = "--window" if side == "before" else "--window or --grace"
         message += f", within the limits set. {options} left out all {beyond:,}: change or drop it."
-    elif cut := _filter_past(split, limits, side):
+    elif cut := _filter_past(split.at, limits, side):
         message += f": {cut} leaves out that whole side. Change or drop it."
     elif not (totals.first_call and totals.last_call):
         message += ". None that matches the filters ran and has a time."
@@ -173,8 +205,8 @@ def _empty_side(tool: str, uses: Uses, limits: Scope, split: Split, side: str) -
     return LogmineError(ErrorKind.NO_DATA, f"no_calls_{side}", message, hint)
 
 
-def _filter_past(split: Split, scope: Scope, side: str) -> str | None:
+def _filter_past(at: datetime, scope: Scope, side: str) -> str | None:
     """The time filter that lies on the wrong side of the split."""
     if side == "before":
-        return "--since" if scope.since and scope.since >= split.at else None
-    return "--until" if scope.until and scope.until <= split.at else None
+        return "--since" if scope.since and scope.since >= at else None
+    return "--until" if scope.until and scope.until <= at else None

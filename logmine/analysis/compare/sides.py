@@ -5,6 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 from logmine.analysis.advice.operations import Operation
+from logmine.analysis.compare.causes import CauseCount, count_causes
 from logmine.analysis.compare.changes import FailedForms, failed_forms_of
 from logmine.analysis.compare.confounders import SPLITS, Mix
 from logmine.analysis.reports.report import Report, measure
@@ -18,20 +19,23 @@ class Side(Struct, frozen=True, kw_only=True):
     sample: Sample
     mix: Mix
     operations: list[FailedForms]
+    causes: list[CauseCount] | None = None  # None in a baseline that was saved without them
 
     def pooled_operations(self) -> set[Operation]:
         """Those that the report counts together, as `<value>`, and so does not name."""
         named = {
-            Operation(row.subcommand, row.kind, row.token) for row in self.report.cost.operations
+            Operation(row.subcommand, row.kind, row.token, row.tool)
+            for row in self.report.cost.operations
         }
         return {
             each.operation
             for each in self.operations
-            if each.operation not in named and Operation(each.subcommand, each.kind, VALUE) in named
+            if each.operation not in named
+            and Operation(each.subcommand, each.kind, VALUE, each.tool) in named
         }
 
 
-def measure_side(tool: str, uses: Uses, min_attempts: int) -> Side:
+def measure_side(tool: str | None, uses: Uses, min_attempts: int) -> Side:
     report, samples, failures = measure(
         tool, uses, min_attempts=min_attempts, splits=SPLITS.values()
     )
@@ -40,4 +44,5 @@ def measure_side(tool: str, uses: Uses, min_attempts: int) -> Side:
         sample=samples["all"][""],
         mix={factor: dict(samples[split]) for factor, split in SPLITS.items()},
         operations=failed_forms_of(each.use for each in failures),
+        causes=count_causes(failures),
     )

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from logmine.analysis.advice.episodes import group_episodes
 from logmine.analysis.advice.operations import operation_of
-from logmine.analysis.reports.messages import ErrorGroup, group_errors
+from logmine.analysis.messages import ErrorGroup, group_errors
 from logmine.grammar.words import VALUE
 from logmine.records.follow_up import Failure
 from logmine.records.scope import Scope

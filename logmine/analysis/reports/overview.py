@@ -5,9 +5,14 @@ from __future__ import annotations
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from logmine.analysis.advice.advice import advise
+from logmine.analysis.advice.cost import Cost
+from logmine.analysis.advice.suggestion import Suggestion
+from logmine.analysis.reports.report import count_categories
 from logmine.analysis.stats.groups import Dimension, Group, rank_groups
 from logmine.analysis.stats.rates import Rate, rate_of
 from logmine.records.scope import Scope
+from logmine.records.verdict import Category
 from logmine.store.queries import Uses, load_tallies
 
 
@@ -35,15 +40,20 @@ class Overview(Struct, frozen=True, kw_only=True):
     unknown: int
     unblamed: int  # errors that are in no row
     tools: list[ToolRate]
+    categories: dict[Category, int]  # those with errors, commonest first
+    cost: Cost
+    suggestions: tuple[Suggestion, ...]
     by: Dimension | None = None
     groups: list[Group] = []  # of whole calls, one for each value of `by`
     scope: Scope
 
 
-def build_overview(uses: Uses, by: Dimension | None) -> Overview:
+def build_overview(uses: Uses, by: Dimension | None, min_attempts: int) -> Overview:
     """`uses` are all the calls, each as a whole."""
     totals, samples = uses.totals(), uses.samples(["all", by or "all"])
     rate = rate_of(samples["all"][""])
+    failures = uses.failures()
+    advice, _ = advise(uses, failures, rate.calls, min_attempts)
     tools = []
     for fields in map(asdict, load_tallies(uses)):
         tools.append(ToolRate(**asdict(rate_of(fields.pop("sample"))), **fields))
@@ -58,6 +68,9 @@ def build_overview(uses: Uses, by: Dimension | None) -> Overview:
         unknown=totals.unknown,
         unblamed=totals.unblamed,
         tools=tools,
+        categories=count_categories(failures),
+        cost=advice.cost,
+        suggestions=advice.suggestions,
         by=by,
         groups=rank_groups(samples[by]) if by else [],
         scope=uses.scope,

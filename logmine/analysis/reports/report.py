@@ -13,8 +13,8 @@ from msgspec.structs import asdict
 from logmine.analysis.advice.advice import MIN_ATTEMPTS, Tolerance, advise
 from logmine.analysis.advice.cost import Cost
 from logmine.analysis.advice.operations import Candidate
-from logmine.analysis.advice.suggestions import Suggestion
-from logmine.analysis.reports.messages import ErrorGroup, group_errors
+from logmine.analysis.advice.suggestion import Suggestion
+from logmine.analysis.messages import ErrorGroup, group_errors
 from logmine.analysis.stats.groups import Dimension, Group, rank_groups
 from logmine.analysis.stats.rates import Interval, rate_of
 from logmine.analysis.stats.trend import Trend, buckets_of, plan_trend
@@ -38,7 +38,7 @@ WHO_ACTS = {
 class Report(Struct, frozen=True, kw_only=True):
     """`calls` ran; `errors` and `workload` are among them; `not_run` and `unknown` come on top."""
 
-    tool: str
+    tool: str | None  # None only on a side of a comparison of all tools
     calls: int
     errors: int
     error_rate: float | None  # None if no call ran
@@ -74,7 +74,7 @@ class Measurement(NamedTuple):
 
 
 def measure(
-    tool: str,
+    tool: str | None,
     uses: Uses,
     *,
     min_attempts: int = MIN_ATTEMPTS,
@@ -83,7 +83,7 @@ def measure(
 ) -> Measurement:
     """`splits` are the further samples that the caller needs."""
     totals, failures = uses.totals(), uses.failures()
-    errors = [each.use for each in failures]
+    errors = [each.use for each in failures if each.use.failed]
     period, starts, borders = plan_trend(totals, uses.scope)
     samples = uses.samples(["all", "subcommand", "period", by or "all", *splits], borders)
     report = Report(
@@ -94,11 +94,13 @@ def measure(
         not_run=totals.not_run,
         unknown=totals.unknown,
         set_aside=totals.set_aside,
-        categories=dict(Counter(use.category or Category.OTHER for use in errors).most_common()),
+        categories=count_categories(failures),
         first_call=totals.first_call,
         last_call=totals.last_call,
         # A shell has none: its calls hold those of many programs, and often several each.
-        subcommands=[] if totals.has_whole_lines else rank_groups(samples["subcommand"]),
+        subcommands=[]
+        if totals.has_whole_lines or not tool
+        else rank_groups(samples["subcommand"]),
         common_errors=group_errors(errors),
         trend=Trend(
             period=period, buckets=buckets_of(starts, samples["period"]), undated=totals.undated
@@ -109,3 +111,8 @@ def measure(
         scope=uses.scope,
     )
     return Measurement(report, samples, failures)
+
+
+def count_categories(failures: Iterable[Failure]) -> dict[Category, int]:
+    counts = Counter(each.use.category or Category.OTHER for each in failures if each.use.failed)
+    return dict(counts.most_common())

@@ -23,6 +23,11 @@ class Step(NamedTuple):
     verdict: Verdict
     lead: Judgement  # the tool's own: the verdict, or one of its invocations
 
+    @property
+    def argv(self) -> tuple[str, ...]:
+        """Empty unless the tool is a program."""
+        return self.lead.argv if isinstance(self.lead, Invocation) else ()
+
     def use(self, run: Judgement | None = None) -> Use:
         """As the store would give it, for the lead or for another of the program's invocations."""
         call, fields = self.call, asdict(run or self.lead)

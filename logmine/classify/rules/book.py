@@ -27,6 +27,7 @@ class RuleBook:
         rules = (rule for file in builtin for rule in file.rule)
         self.rules: tuple[Rule, ...] = (*user.rule, *sorted(rules, key=lambda rule: rule.loose))
         self.built_in = {rule.id: rule for file in builtin for rule in file.rule}
+        self.by_id = {rule.id: rule for rule in self.rules}
         self.well_known = frozenset(name for file in builtin for name in file.programs)
         self.programs: dict[str, Program] = {}
         self.canonical: dict[str, str] = {}

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from logmine.grammar.subcommands import Layout
-from logmine.records.verdict import Category
+from logmine.records.verdict import Actor, Category
 from logmine.shell.wrappers import Wrapper
 
 # What a command is for. docs/rules.md explains each role.
@@ -52,6 +52,8 @@ class Rule(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     loose: bool = False  # it goes by a few common words, so the wording may overrule it
     programs: tuple[str, ...] = ()  # `git`, `git push`, a tool's name, or a role such as `@runner`
     unless: str | None = None  # a pattern that turns the rule off for the whole output
+    remedy: str | None = None
+    actor: Actor | None = None
     examples: tuple[str | Example, ...] = ()
     counter_examples: tuple[str | Example, ...] = ()
     source: str = ""  # the file it came from, set on loading

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from logmine.analysis.advice.operations import Candidate
-from logmine.analysis.advice.suggestions import Suggestion
+from logmine.analysis.advice.suggestion import Suggestion
 from logmine.analysis.compare.changes import Change, Status
 from logmine.analysis.compare.comparison import Comparison
 from logmine.analysis.reports.report import Report
@@ -40,7 +40,8 @@ from logmine.render.document import (
     strong,
 )
 from logmine.render.text import duration, one_line, percent, percent_range, plural, points, rough
-from logmine.render.views.advice import candidate_entries, correction
+from logmine.render.views.advice import candidate_entries
+from logmine.render.views.causes import cause_changes
 from logmine.render.views.phrases import (
     command,
     dates,
@@ -50,6 +51,7 @@ from logmine.render.views.phrases import (
     operation,
 )
 from logmine.render.views.rates import position_of, trend_points
+from logmine.render.views.work_order import correction
 
 _SIDES = ("before", "after")
 _TOP_CHANGES = 12
@@ -80,6 +82,7 @@ def comparison_document(comparison: Comparison) -> Document:
         *_sides(comparison),
         *_categories(comparison.before, comparison.after),
         *_changes(comparison),
+        *cause_changes(comparison.causes),
         *_candidates(comparison),
     ]
     split = comparison.split
@@ -88,7 +91,7 @@ def comparison_document(comparison: Comparison) -> Document:
         f"split at {_instant(comparison)}" if split.commit or split.baseline else "",
         *filters(comparison.scope),
     ]
-    title = f"{comparison.tool} before and after {_split_name(comparison)}"
+    title = f"{comparison.tool or 'All calls'} before and after {_split_name(comparison)}".strip()
     return Document(blocks, title, " · ".join(filter(None, about)))
 
 
@@ -100,7 +103,8 @@ def _split_name(comparison: Comparison) -> str:
 
 
 def _instant(comparison: Comparison) -> str:
-    return f"{local_time(comparison.split.at, comparison.scope):%Y-%m-%d %H:%M:%S %Z}"
+    at = comparison.split.at
+    return f"{local_time(at, comparison.scope):%Y-%m-%d %H:%M:%S %Z}" if at else ""
 
 
 def _verdict(comparison: Comparison) -> list[Block]:
@@ -136,6 +140,8 @@ def _what_would_settle_it(comparison: Comparison) -> str:
 
 
 def _trend(comparison: Comparison) -> list[Block]:
+    if comparison.split.at is None:
+        return []
     before, after = comparison.before, comparison.after
     marker = Marker(_split_name(comparison), position_of(comparison.split.at, comparison.scope))
     rates = [*trend_points(before), *trend_points(after)]
@@ -218,19 +224,21 @@ def _telling_first(changes: Sequence[Change]) -> list[Change]:
     return [*top, *ranked[_TOP_CHANGES:]]
 
 
-def _key(row: Change | Candidate | Suggestion) -> tuple[str, str, str]:
-    return row.subcommand, row.kind, row.token
+def _key(row: Change | Candidate | Suggestion) -> tuple[str | None, ...]:
+    return row.tool, row.subcommand, row.kind, row.token
 
 
 def _name(comparison: Comparison, change: Change) -> Span:
-    return operation(comparison.tool, change.subcommand, change.kind, change.token)
+    return operation(change.tool, change.subcommand, change.kind, change.token)
 
 
 def _change(
     comparison: Comparison, change: Change, suggestion: Suggestion | None, digits: int
 ) -> Entry:
     flags = [f"--{name}={getattr(change, name)}" for name in ("subcommand", "kind", "token")]
-    calls = next_step(comparison.scope, "Its calls", command("errors", comparison.tool, *flags))
+    calls = next_step(
+        comparison.scope, "Its calls", command("errors", comparison.tool or change.tool, *flags)
+    )
     return Entry(
         Span(change.status, _STATUS_STYLES[change.status]),
         (f"{change.before:>{digits},} → {change.after:,}  ", _name(comparison, change)),
@@ -248,7 +256,7 @@ def _candidates(comparison: Comparison) -> list[Block]:
             replace(each, worked_since=each.worked_since or _key(each) in fixed)
             for each in side.candidates
         ]
-        entries = candidate_entries(side.tool, candidates, side.scope, Top(_TOP_CANDIDATES))
+        entries = candidate_entries(candidates, side.scope, Top(_TOP_CANDIDATES))
         heading = Heading(f"Missing-feature candidates {name}")
         return [heading, entries if side.candidates else Paragraph("None.")]
 

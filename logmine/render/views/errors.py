@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from logmine.analysis.messages import ErrorGroup
 from logmine.analysis.reports.errors import ErrorList, FailedCall
-from logmine.analysis.reports.messages import ErrorGroup
 from logmine.records.scope import Scope
 from logmine.records.verdict import Category, Outcome
 from logmine.render.document import (
@@ -22,7 +22,6 @@ from logmine.render.document import (
     muted,
 )
 from logmine.render.text import one_line, plural
-from logmine.render.views.advice import times
 from logmine.render.views.phrases import (
     command,
     excerpt,
@@ -31,6 +30,7 @@ from logmine.render.views.phrases import (
     show_call,
     subtitle,
     time_of,
+    times,
 )
 
 _LATEST = 10

@@ -20,15 +20,25 @@ from logmine.render.document import (
     strong,
 )
 from logmine.render.text import percent, plural
+from logmine.render.views.advice import cost_sentence
 from logmine.render.views.phrases import command, name_or_none, next_step, subtitle
 from logmine.render.views.rates import RATE_COLUMNS, counted, rate_cells, split_by
+from logmine.render.views.report import categories_chart
+from logmine.render.views.work_order import best_changes
 
 _TOP = 15
 _BARS = 10
+_CHANGES = 5
 
 
 def overview_document(overview: Overview) -> Document:
-    blocks = [*_totals(overview), *split_by(overview.by, overview.groups), *_ranking(overview)]
+    blocks = [
+        *_totals(overview),
+        *best_changes(overview.suggestions, None, _CHANGES),
+        *split_by(overview.by, overview.groups),
+        *categories_chart(overview.categories),
+        *_ranking(overview),
+    ]
     return Document(blocks, "Errors by program and tool", subtitle(overview.scope))
 
 
@@ -39,6 +49,7 @@ def _totals(overview: Overview) -> list[Block]:
     facts = [
         ("Counted", counted(overview.calls, overview.errors, overview.workload)),
         ("Set aside", f"{overview.not_run:,} not run, {overview.unknown:,} of unknown outcome"),
+        *([("Cost", cost_sentence(overview.cost))] if overview.errors else []),
     ]
     return [
         Headline(strong(percent(overview.error_rate)), f"of all calls failed: {counts}"),

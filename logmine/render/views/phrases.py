@@ -26,6 +26,10 @@ def joined(separator: str, parts: Iterable[Text]) -> tuple[Span, ...]:
     return tuple(pieces[1:])
 
 
+def times(count: int) -> str:
+    return f"{count:,}\N{MULTIPLICATION SIGN}"
+
+
 def date_of(instant: datetime, scope: Scope) -> str:
     return f"{local_time(instant, scope):%Y-%m-%d}"
 

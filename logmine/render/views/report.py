@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from logmine.analysis.advice.corrections import Action
+from collections.abc import Mapping
+
 from logmine.analysis.reports.report import WHO_ACTS, Report
 from logmine.records.call import Reason
-from logmine.records.verdict import Outcome, SetAside
+from logmine.records.verdict import Category, Outcome, SetAside
 from logmine.render.document import (
     Bar,
     BarChart,
@@ -27,17 +28,17 @@ from logmine.render.document import (
 )
 from logmine.render.text import percent, percent_range, plural
 from logmine.render.views.advice import (
-    candidate_entries,
     cost_sentence,
     cost_tables,
-    suggestion_entries,
     tolerance_note,
 )
 from logmine.render.views.errors import message_entry
 from logmine.render.views.phrases import command, dates, kind_in_words, subtitle
 from logmine.render.views.rates import counted, group_table, split_by, trend_points
+from logmine.render.views.work_order import best_changes
 
 _TOP = 3
+_CHANGES = 5
 
 _SET_ASIDE: dict[str, str] = {
     Reason.PARALLEL: "cancelled with a batch",
@@ -58,12 +59,13 @@ _SET_ASIDE: dict[str, str] = {
 def report_document(report: Report) -> Document:
     blocks = [
         *_answer(report),
+        *best_changes(report.suggestions, report.tool, _CHANGES),
         *_trend(report),
         *split_by(report.by, report.groups),
-        *_categories(report),
+        *categories_chart(report.categories),
         *_subcommands(report),
         *_common_errors(report),
-        *_advice(report),
+        *_cost(report),
     ]
     span = dates(report.first_call, report.last_call, report.scope)
     return Document(blocks, f"Agents' calls to {report.tool}", subtitle(report.scope, span))
@@ -108,13 +110,13 @@ def _trend(report: Report) -> list[Block]:
     return [RateChart(f"Rate by {report.trend.period}", points)] if len(points) > 1 else []
 
 
-def _categories(report: Report) -> list[Block]:
-    if not report.errors:
+def categories_chart(categories: Mapping[Category, int]) -> list[Block]:
+    if not categories:
         return []
-    counts = report.categories.items()
+    counts, errors = categories.items(), sum(categories.values())
     table = Table(
         [Column("category"), Column("errors", True), Column("share", True), Column("who must act")],
-        [[name, f"{n:,}", percent(n / report.errors), WHO_ACTS[name]] for name, n in counts],
+        [[name, f"{n:,}", percent(n / errors), WHO_ACTS[name]] for name, n in counts],
     )
     groups = [
         BarGroup((strong(name), " ", muted(WHO_ACTS[name])), [Bar(n, f"{n:,}")])
@@ -142,22 +144,8 @@ def _common_errors(report: Report) -> list[Block]:
     ]
 
 
-def _advice(report: Report) -> list[Block]:
+def _cost(report: Report) -> list[Block]:
     blocks: list[Block] = []
-    if report.candidates:
-        top = Top(_TOP, command("suggest", report.tool))
-        entries = candidate_entries(report.tool, report.candidates, report.scope, top)
-        blocks += [Heading("Missing-feature candidates"), entries]
-    # To implement a candidate goes without saying, and would crowd the other suggestions out.
-    named = {(each.subcommand, each.token) for each in report.candidates}
-    others = [
-        each
-        for each in report.suggestions
-        if each.action is not Action.IMPLEMENT or (each.subcommand, each.token) not in named
-    ]
-    if others:
-        heading = "Suggestions" if len(others) == len(report.suggestions) else "Other suggestions"
-        blocks += [Heading(heading), suggestion_entries(report.tool, others, _TOP)]
     if report.errors:
         blocks += [
             PageOnly([Heading("Estimated cost")]),

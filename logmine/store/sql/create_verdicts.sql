@@ -16,7 +16,13 @@ CREATE OR REPLACE TABLE internal.invocations (
 CREATE OR REPLACE TABLE internal.follow_ups (
     id VARCHAR, errors BIGINT, retries BIGINT, help_lookups BIGINT, seconds BIGINT, tokens BIGINT,
     cached_tokens BIGINT, program VARCHAR, retry_id VARCHAR, retry_position INTEGER,
-    fix_id VARCHAR, fix_position INTEGER, after_help BOOLEAN
+    fix_id VARCHAR, fix_position INTEGER, after_help BOOLEAN,
+    cause VARCHAR, label VARCHAR, subject VARCHAR, is_utility BOOLEAN, is_ordinary BOOLEAN,
+    is_primary BOOLEAN,
+    remedies STRUCT(
+        action VARCHAR, new VARCHAR, old VARCHAR, worked BOOLEAN, id VARCHAR, quote VARCHAR,
+        shown VARCHAR, actor VARCHAR
+    )[]
 );
 
 CREATE OR REPLACE TABLE internal.sessions (agent VARCHAR, session_id VARCHAR, folder VARCHAR);

@@ -1,32 +1,40 @@
--- Each run of the chosen tool, with the tool's own judgement. Only a call's lead run is counted.
-CREATE OR REPLACE TEMP VIEW runs AS
+-- Each run of a tool, with the tool's own judgement. Only a call's lead run is counted.
+-- With no name, `sort` is 'tool' for every call as a whole, or 'any' for the runs of all tools.
+CREATE OR REPLACE TEMP MACRO runs_of(sort, name) AS TABLE
 WITH calls AS NOT MATERIALIZED (
     SELECT
         id, call_id, agent, session_id, started_at, project, model, version,
-        tool, command, parameters, target, exit_code, output_chars, shell IS NOT NULL AS is_shell
+        tool, command, parameters, target, exit_code, output_chars, shell IS NOT NULL AS is_shell,
+        CASE WHEN sort != 'tool' THEN regexp_extract(tool, '^(mcp__.+?)__', 1) ELSE '' END AS server
     FROM scoped
 )
-SELECT *, 'program' AS tool_type
+SELECT *, 'program' AS tool_type, program AS tool_name
 FROM store.internal.invocations JOIN calls USING (id)
-WHERE getvariable('tool').type = 'program' AND program = getvariable('tool').name
+WHERE sort = 'any' OR sort = 'program' AND program = name
 UNION ALL BY NAME
 SELECT
     * EXCLUDE (commands_in_call, seen_with) REPLACE (
-        CASE getvariable('tool').type
-            WHEN 'server' THEN tool[len(getvariable('tool').name) + 3:] ELSE subcommand
-        END AS subcommand
+        CASE WHEN server = '' THEN subcommand ELSE tool[len(server) + 3:] END AS subcommand
     ),
     true AS is_lead,
-    CASE WHEN is_shell THEN 'shell' ELSE getvariable('tool').type END AS tool_type
+    CASE WHEN is_shell THEN 'shell' WHEN server = '' THEN 'tool' ELSE 'server' END AS tool_type,
+    CASE WHEN server = '' THEN tool ELSE server END AS tool_name
 FROM store.internal.verdicts JOIN calls USING (id)
-WHERE getvariable('tool').type = 'server' AND starts_with(tool, getvariable('tool').name || '__')
-    OR getvariable('tool').type = 'tool' AND coalesce(tool = getvariable('tool').name, true);
+WHERE sort = 'any'
+    OR sort = 'server' AND starts_with(tool, name || '__')
+    OR sort = 'tool' AND (name IS NULL OR tool = name);
 
+CREATE OR REPLACE TEMP VIEW runs AS FROM runs_of(getvariable('tool').type, getvariable('tool').name);
+
+-- Counts go by `chosen_runs`, and advice by `advised_runs`. For one tool they are the same.
 CREATE OR REPLACE TEMP VIEW chosen_runs AS FROM runs;
+CREATE OR REPLACE TEMP VIEW advised_runs AS FROM runs_of('any', NULL::VARCHAR);
+
+CREATE OR REPLACE TEMP MACRO is_between(moment, since, until) AS
+(since IS NULL OR moment >= since) AND (until IS NULL OR moment < until);
 
 CREATE OR REPLACE TEMP MACRO runs_between(since, until) AS TABLE
-FROM chosen_runs
-WHERE (since IS NULL OR started_at >= since) AND (until IS NULL OR started_at < until);
+FROM chosen_runs WHERE is_between(started_at, since, until);
 
 CREATE OR REPLACE TEMP MACRO uses_between(since, until) AS TABLE
 FROM runs_between(since, until) WHERE is_lead;

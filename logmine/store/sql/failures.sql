@@ -1,20 +1,33 @@
 -- The failures in order, each with its follow-up, and the attempts after the interface errors.
-WITH failures AS MATERIALIZED (
+-- A failing test or build is among them only if it has a remedy. Among all tools, a call counts once.
+WITH followed AS MATERIALIZED (
+    FROM store.internal.follow_ups WHERE is_primary OR getvariable('tool').name IS NOT NULL
+),
+needed AS MATERIALIZED (
+    FROM advised_runs
+    WHERE id IN (SELECT unnest([id, retry_id, fix_id]) FROM followed)
+),
+failures AS MATERIALIZED (
     SELECT run, follow_up
-    FROM uses_between($since::BIGINT, $until::BIGINT) AS run
-    JOIN store.internal.follow_ups AS follow_up ON follow_up.id = run.id AND follow_up.program
+    FROM needed AS run
+    JOIN followed AS follow_up ON follow_up.id = run.id AND follow_up.program
         IS NOT DISTINCT FROM CASE WHEN tool_type = 'program' THEN run.program END
-    WHERE failed
+    WHERE is_lead AND is_between(started_at, $since::BIGINT, $until::BIGINT)
 ),
 attempts AS MATERIALIZED (
     SELECT id, position, as_use(run) AS use
-    FROM chosen_runs AS run
+    FROM needed AS run
     WHERE id IN (
         SELECT unnest([follow_up.retry_id, follow_up.fix_id])
         FROM failures WHERE run.category = 'interface'
     )
 )
-SELECT to_json({use: as_use(run), follow_up: follow_up, retry: retry.use, fix: fix.use})
+SELECT to_json({
+    use: as_use(run),
+    follow_up: follow_up,
+    retry: CASE WHEN run.category = 'interface' THEN retry.use END,
+    fix: CASE WHEN run.category = 'interface' THEN fix.use END
+})
 FROM failures
 LEFT JOIN attempts AS retry
     ON retry.id = follow_up.retry_id AND retry.position IS NOT DISTINCT FROM follow_up.retry_position

@@ -27,6 +27,12 @@ FROM read_json($files, format = 'newline_delimited', hive_partitioning = false, 
     follow_ups: 'STRUCT(
         errors BIGINT, retries BIGINT, help_lookups BIGINT, seconds BIGINT, tokens BIGINT,
         cached_tokens BIGINT, program VARCHAR, retry_id VARCHAR, retry_position INTEGER,
-        fix_id VARCHAR, fix_position INTEGER, after_help BOOLEAN
+        fix_id VARCHAR, fix_position INTEGER, after_help BOOLEAN,
+        cause VARCHAR, label VARCHAR, subject VARCHAR, is_utility BOOLEAN, is_ordinary BOOLEAN,
+        is_primary BOOLEAN,
+        remedies STRUCT(
+            action VARCHAR, new VARCHAR, old VARCHAR, worked BOOLEAN, id VARCHAR, quote VARCHAR,
+            shown VARCHAR, actor VARCHAR
+        )[]
     )[]'
 });

@@ -1,19 +1,21 @@
 -- The runs that worked and may have one of the forms asked for. Alike runs make one row.
 WITH candidates AS MATERIALIZED (
     SELECT run
-    FROM runs_between($since::BIGINT, $until::BIGINT) AS run
-    WHERE outcome = 'ok' AND (
-        subcommand IN $subcommands::VARCHAR[]
-        OR $words != '' AND regexp_matches(
-            array_to_string([subcommand] || argv[2:] || parameters, ' '), $words
-        )
-    )
+    FROM advised_runs AS run
+    WHERE outcome = 'ok' AND is_between(started_at, $since::BIGINT, $until::BIGINT)
+      AND tool_name IN $tools::VARCHAR[]
+      AND regexp_matches(
+          tool_name || ' ' || subcommand || '/' || array_to_string(argv[2:] || parameters, ' '), $pattern
+      )
+      -- With its complaints thrown away, a failure behind a pipe looks like a success.
+      AND NOT regexp_matches(coalesce(command, ''), '(?s)(2>|&>) ?/dev/null.*[|;]')
 )
 SELECT to_json({
     use: as_use(any_value(run)), first: iso(min(run.started_at)), last: iso(max(run.started_at))
 })
 FROM candidates
 GROUP BY
+    run.tool_name,
     run.subcommand,
     run.parameters,
     -- Texts differ from call to call, and no form depends on what they say.

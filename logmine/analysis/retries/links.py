@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from logmine.analysis.retries.search import RetrySearch
@@ -12,15 +11,20 @@ from logmine.records.follow_up import FollowUp
 from logmine.records.use import Use
 
 
-def follow_ups_in(thread: Thread) -> dict[str, list[FollowUp]]:
-    """By the id of the failed call."""
-    found = defaultdict(list)
-    usage = None
+def linked_failures(thread: Thread, usage: Usage) -> Iterator[tuple[Step, FollowUp]]:
     for steps in steps_of_failing_tools(thread):
-        usage = usage or Usage(thread)
-        for step, follow_up in _follow_ups(steps, usage):
-            found[step.call.id].append(follow_up)
-    return found
+        yield from _follow_ups(steps, usage)
+
+
+def lone_follow_up(step: Step, usage: Usage) -> FollowUp:
+    """For a failing test or build, which is no error: it costs only its own run."""
+    return FollowUp(
+        program=None if step.lead is step.verdict else step.lead.program,
+        errors=1,
+        seconds=time_lost([step], None, 0)[0],
+        tokens=usage.new_tokens(step),
+        cached_tokens=usage.cached_tokens(step),
+    )
 
 
 def _follow_ups(steps: Sequence[Step], usage: Usage) -> Iterator[tuple[Step, FollowUp]]:

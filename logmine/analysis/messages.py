@@ -40,7 +40,7 @@ def group_errors(errors: Iterable[Use]) -> list[ErrorGroup]:
         category = use.category or Category.OTHER
         # The same flag refused by two subcommands takes two changes; one outage does not.
         place = use.subcommand if category is Category.INTERFACE else ""
-        members[category, use.kind, place, _template(use)].append(use)
+        members[category, use.kind, place, template_of(use)].append(use)
     groups = [
         ErrorGroup(
             message=_shared_message(template, uses),
@@ -72,7 +72,7 @@ def _shared_message(template: tuple[str, ...], uses: list[Use]) -> str:
     )
 
 
-def _template(use: Use) -> tuple[str, ...]:
+def template_of(use: Use) -> tuple[str, ...]:
     """The pieces without quotations, numbers, paths and echoes of the call's arguments."""
     own_words = {use.program, *use.subcommand.split()}
     if use.token and (use.token.startswith("-") or not _VARYING.search(use.token)):

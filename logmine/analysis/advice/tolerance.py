@@ -1,15 +1,18 @@
-"""A change to the tool as its author reads it."""
+"""A change that makes a tool accept what agents type, as its author reads it."""
 
 from __future__ import annotations
 
 import re
 from itertools import pairwise
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from logmine.analysis.advice.choices import Choice
-from logmine.analysis.advice.corrections import Action, Correction
-from logmine.analysis.advice.episodes import count_fixes, count_sessions, shortest
+from logmine.analysis.advice.corrections import Correction
+from logmine.analysis.advice.episodes import count_fixes, shortest
+from logmine.analysis.advice.plain_words import is_plain, were_typed
+from logmine.analysis.advice.suggestion import MISSING, Basis, Suggestion, facts_of
+from logmine.analysis.advice.tolerance_notes import flag_wanted, note_on
 from logmine.analysis.retries.attempts import Attempt, Goal
 from logmine.analysis.retries.prompts import bypassed_command
 from logmine.grammar.vocabulary import is_known_verb, is_noun, is_switch, parts_of
@@ -23,52 +26,46 @@ from logmine.grammar.words import (
     positionals_of,
     shape_of,
 )
-from logmine.records.verdict import Misuse
+from logmine.records.follow_up import Failure
+from logmine.records.remedy import Action
+from logmine.records.verdict import Actor, Misuse
 
+_ACCEPT_THE_CALL = "accept the call that the evidence shows"
 _CHOICES = re.compile(r"(?i)\b(?:available|one of|choose from|(?:possible|valid) values)\b(.*)")
 
 
-class Suggestion(Struct, frozen=True, kw_only=True):
-    """A change to the tool, with the evidence for it."""
-
-    action: Action
-    subcommand: str
-    kind: str
-    token: str
-    target: str | None  # what the token should stand for, where the action has such a thing
-    change: str  # the suggestion as one phrase: "accept show as an alias of view"
-    attempts: int
-    sessions: int
-    confirmed: int  # how often an agent made this very correction and succeeded
-    typed: str  # a command that failed
-    message: str | None = None  # the line in which the tool rejected it
-    worked: str | None  # the command that then succeeded
-    usage: str | None = None  # the words of `worked` after the program, with placeholders
-    worked_since: bool  # the failing form succeeded after its last failure: the change is made
-
-
 def suggestion_of(choice: Choice) -> Suggestion:
-    operation, correction = choice.operation, choice.correction
+    operation, correction, action = choice.operation, choice.correction, choice.correction.action
+    failures = [Failure(each.failure, each.follow_up) for each in choice.episodes]
     example = shortest(choice.witnesses)
     fix = None if example.worked_unchanged else example.fix
     token = correction.token or operation.token
-    is_confirmed = correction.action is not Action.IMPLEMENT
-    return Suggestion(
-        action=correction.action,
+    confirmed = 0 if action in MISSING else count_fixes(choice.witnesses)
+    change = _phrase(correction, example.goal, operation.subcommand, token)
+    uses = [example.failure, *([fix.use] if fix else [])]
+    named = token, example.goal.flag, operation.subcommand, operation.tool
+    is_typed = were_typed(named, uses) and is_plain(correction.target or VALUE)
+    suggestion = Suggestion(
+        **facts_of(failures),
+        action=action,
         subcommand=operation.subcommand,
-        kind=operation.kind,
         token=token,
         target=correction.target,
-        change=_phrase(correction, example.goal, operation.subcommand, token),
-        attempts=len(choice.episodes),
-        sessions=count_sessions(choice.episodes),
-        confirmed=count_fixes(choice.witnesses) if is_confirmed else 0,
+        change=change,
+        task=change if is_typed and (fix or not correction.target) else _ACCEPT_THE_CALL,
+        actor=Actor.TOOL,
+        basis=Basis.RETRY if confirmed else Basis.MESSAGE,
+        confirmed=confirmed,
+        tried=confirmed,
         typed=example.goal.attempt.text,
         message=example.failure.evidence,
         worked=_as_typed(fix, example.bypass) if fix else None,
         usage=_usage(fix, correction, example.goal) if fix and fix.use.argv else None,
         worked_since=choice.is_made,
+        agent_note=None,
     )
+    note = note_on(suggestion, exists=choice.worked_ever) if fix and is_typed else None
+    return replace(suggestion, agent_note=note)
 
 
 def _as_typed(fix: Attempt, bypass: str | None) -> str:
@@ -85,7 +82,7 @@ def _usage(fix: Attempt, correction: Correction, goal: Goal) -> str:
         *([goal.token] if goal.kind == Misuse.UNKNOWN_SUBCOMMAND and goal.token.isalpha() else ()),
     }
     flags = {*names, goal.token, goal.flag}
-    if correction.action in (Action.IMPLEMENT, Action.DEFAULT, Action.NON_INTERACTIVE):
+    if correction.action in (*MISSING, Action.DEFAULT, Action.NON_INTERACTIVE):
         flags |= fix.flags - goal.attempt.flags
     path = list(fix.path)
     words = []
@@ -154,6 +151,16 @@ def _phrase(correction: Correction, goal: Goal, subcommand: str, token: str) -> 
         case Action.NON_INTERACTIVE:
             hint = f", as with {target}" if target else ""
             return f"let {subcommand or 'it'} run without a terminal{hint}"
+        case Action.COMBINE:
+            others = [
+                f
+                for f in sorted(goal.attempt.flags - {token})
+                if f in (goal.attempt.use.evidence or "")
+            ]
+            named = " and ".join(filter(is_plain, others)) or "the other flags"
+            return f"accept {typed or 'these flags'} together with {named}, and let one of them win"
+        case Action.RESTORE:
+            return f"accept {typed} everywhere: it worked in other calls, so versions may differ"
         case Action.IMPLEMENT if goal.kind == Misuse.UNKNOWN_FLAG and token == TEXT:
             return f"accept an argument{of_command} that starts with a dash"
         case Action.IMPLEMENT:
@@ -162,9 +169,4 @@ def _phrase(correction: Correction, goal: Goal, subcommand: str, token: str) -> 
                 and token not in SHAPES
             )
             return f"{'implement' if is_name else 'accept'} {typed}"
-
-
-def flag_wanted(target: str | None) -> str | None:
-    """The flag of a target such as `--name <value>`: a positional had to be given to it."""
-    flag, _, value = (target or "").partition(" ")
-    return flag if value in SHAPES or value == VALUE else None
+    raise AssertionError(correction.action)

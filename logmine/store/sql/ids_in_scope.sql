@@ -1,0 +1,1 @@
+SELECT id FROM scoped WHERE id IN (SELECT unnest($ids::VARCHAR[]));
