@@ -6,13 +6,15 @@ import shlex
 
 from msgspec import Struct
 
+from logmine.classify.line.commands import read_line
 from logmine.classify.rules.book import RuleBook, load_rulebook
+from logmine.classify.rules.hits import Output, find_hits
 from logmine.classify.rules.output import clean
 from logmine.classify.rules.patterns import compiled
-from logmine.classify.rules.schema import Example, Rule
+from logmine.classify.rules.schema import Example, Rule, Tier
 from logmine.classify.verdicts import classify
 from logmine.records.call import Call, Status
-from logmine.records.verdict import Verdict
+from logmine.records.verdict import Outcome, Verdict
 
 
 class Problem(Struct, frozen=True):
@@ -54,6 +56,12 @@ def _verdict(example: Example, rule: Rule, book: RuleBook) -> Verdict:
     """The verdict on a failed call that printed the example."""
     program = rule.programs[0] if rule.programs else "tool"
     tool, command = "Bash", example.command
+    if rule.tier is Tier.NOISE:  # it is cut out, and seldom gives the verdict
+        names = read_line(command or program, "bash", book).names
+        output = Output(clean(example.output), command or "", names)
+        find_hits([output], book)
+        cut_by = [hit.rule.id for hit in output.noise]
+        return Verdict(outcome=Outcome.OK, rule=rule.id if rule.id in cut_by else None)
     if command is None and (program == "@tool" or program.startswith("mcp__")):
         tool = program if program.count("__") > 1 else f"{program}__tool"
     elif command is None:

@@ -5,20 +5,28 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from logmine.classify.blame.finding import Failure, Finding
 from logmine.classify.blame.masked import may_hide_failure
 from logmine.classify.blame.masked_by_wording import wording_may_show_failure
+from logmine.classify.blame.outside import (
+    failing_noise,
+    failure_outside,
+    find_killed_shell,
+    signing_wrapper,
+)
 from logmine.classify.blame.resolve import Resolver
 from logmine.classify.blame.timeouts import find_timeout
 from logmine.classify.causes.cause import Cause, cause_of_hit, unexplained
+from logmine.classify.causes.evidence import cause_line, telling_line
 from logmine.classify.invocations import all_alike, judge_invocations
 from logmine.classify.line.commands import Line, read_line
+from logmine.classify.line.rewrites import line_as_logged, line_as_shown
 from logmine.classify.rules.book import RuleBook
-from logmine.classify.rules.hits import Hit, Search, find_hits
+from logmine.classify.rules.hits import Hit, Output, find_hits
 from logmine.classify.rules.output import clean
-from logmine.classify.rules.schema import Tier
+from logmine.classify.rules.schema import ANY_PROGRAM, Tier
 from logmine.records.call import Call, Reason, Status
 from logmine.records.verdict import Category, Invocation, Kind, Misuse, Outcome, SetAside, Verdict
 from logmine.shell.paths import FAILS, RUNS, SUCCEEDS
@@ -38,48 +46,73 @@ def classify(call: Call, book: RuleBook) -> Verdict:
 
 def classify_all(calls: Sequence[Call], book: RuleBook) -> list[Verdict]:
     """Take each step for all calls in turn. That suits the CPU cache, and is a third faster."""
-    lines = [
-        None
-        if call.command is None or call.reason is Reason.MALFORMED
-        else read_line(call.command, call.shell or "bash", book)
-        for call in calls
-    ]
-    outputs = [clean(call.output) if call.output else b"" for call in calls]
-    found = find_hits(list(map(_search, calls, lines, outputs)), book)
+    outputs = [Output(clean(call.output), call.command or "") for call in calls]
+    lines = [_line(call, book) for call in calls]
+    parts = list(zip(calls, lines, outputs, strict=True))
+    for call, line, output in parts:
+        output.names = _names_to_search(call, line, output.data)
+    find_hits((output for output in outputs if output.names), book)
     return [
-        _shell_verdict(call, line, data, hits) if line else _tool_verdict(call, data, hits, book)
-        for call, line, data, hits in zip(calls, lines, outputs, found, strict=True)
+        _shell_verdict(call, line, output) if line else _tool_verdict(call, output, book)
+        for call, line, output in parts
     ]
 
 
-def _search(call: Call, line: Line | None, data: bytes) -> Search | None:
-    """None where no message could change the verdict."""
-    if not data or call.status in _UNJUDGED:
+def _line(call: Call, book: RuleBook) -> Line | None:
+    if call.command is None or call.reason is Reason.MALFORMED:
         return None
+    shell = call.shell or "bash"
+    typed = read_line(call.command, shell, book)
+    if call.executed_command and call.status not in _UNJUDGED:
+        return line_as_logged(typed, call.executed_command, shell)
+    return typed
+
+
+def _names_to_search(call: Call, line: Line | None, data: bytes) -> frozenset[str]:
+    """Whose rules to try. Empty where no message could change the verdict."""
+    if not data or call.status in _UNJUDGED:
+        return frozenset()
     if line is None:
         tool = call.tool or ""
-        return Search(data, frozenset((tool, tool.rpartition("__")[0], "@tool")))
+        return frozenset((tool, tool.rpartition("__")[0], "@tool"))
     if call.status is Status.SUCCEEDED and not may_hide_failure(line, data, _ending(call, line)):
-        return None
-    return Search(data, line.names)
+        return frozenset()
+    return line.names or frozenset([ANY_PROGRAM])
 
 
-def _shell_verdict(call: Call, line: Line, data: bytes, hits: list[Hit]) -> Verdict:
+def _shell_verdict(call: Call, line: Line, output: Output) -> Verdict:
+    if output.names and (shown := line_as_shown(line, output.data)):
+        verdict = _line_verdict(call, shown, output)
+        if verdict.outcome is Outcome.ERROR and verdict.program in shown.names - line.names:
+            return verdict
+    return _line_verdict(call, line, output)
+
+
+def _line_verdict(call: Call, line: Line, output: Output) -> Verdict:
+    data, hits = output.data, output.hits
     if call.status in _UNJUDGED:
         return _set_aside(call, line)
     if call.reason is Reason.NOT_STARTED:
-        cause = Cause(
-            Category.SHELL, Kind.NOT_STARTED, "status.not_started", unexplained(data).evidence
-        )
-        skipped = all_alike(line, Outcome.NOT_RUN, SetAside.SKIPPED)
-        return Verdict(outcome=Outcome.ERROR, invocations=skipped, **asdict(cause))
+        evidence = output.noise[0].line if output.noise else telling_line(data, line.book)
+        cause = Cause(Category.SHELL, Kind.NOT_STARTED, "status.not_started", evidence)
+        return _verdict(call, line, failure_outside(cause, line))
+    if call.exit_code and (killed := find_killed_shell(call, line, data)):
+        return _verdict(call, line, killed)
+    if noise := output.noise and failing_noise(call, line, output):
+        finding = Resolver(line, data, RUNS, None).resolve(hits)  # the status tells nothing
+        if not (finding.failures or finding.unblamed):
+            finding = failure_outside(cause_of_hit(noise, data, line.book), line, finding)
+        return _verdict(call, line, finding)
     if call.status in (Status.TIMED_OUT, Status.RUNNING):
         timeout = find_timeout(call, line, data, hits)
         return _verdict(call, line, timeout) if timeout else _set_aside(call, line)
     is_plain = not hits and line.runs_through and "$?" not in (call.command or "")
+    is_plain = is_plain and not signing_wrapper(line, data)
     if call.status is Status.SUCCEEDED and is_plain and not wording_may_show_failure(line, data):
         return _healthy(line, all_alike(line, Outcome.OK))
-    finding = Resolver(line, data, _ending(call, line), call.exit_code).resolve(hits)
+    is_vague = call.shell == "powershell" and call.exit_code == 1  # its status for any failure
+    code = None if is_vague else call.exit_code
+    finding = Resolver(line, data, _ending(call, line), code).resolve(hits)
     if call.status is Status.UNREPORTED and not finding.failures:
         return _set_aside(call, line)
     return _verdict(call, line, finding)
@@ -150,20 +183,22 @@ def _tool_precedence(hit: Hit) -> tuple[bool, bool, bool, int, bool]:
     return rule.tier is not Tier.USER, not own_words, hit.offset > 0, hit.rank, not rule.programs
 
 
-def _tool_verdict(call: Call, data: bytes, hits: list[Hit], book: RuleBook) -> Verdict:
+def _tool_verdict(call: Call, output: Output, book: RuleBook) -> Verdict:
     """Judge a built-in or MCP tool, or any call that the harness turned away."""
     if call.status is Status.SUCCEEDED:
         return _healthy_tool(call.tool)
     if call.status in _SET_ASIDE:
         outcome, kind = _why_set_aside(call)
         return Verdict(outcome=outcome, kind=kind, program=call.tool)
+    data, hits = output.data, output.hits
     hit = min(hits, key=_tool_precedence, default=None)
     if call.status is Status.TIMED_OUT:
         cause = Cause(Category.OTHER, Kind.TIMEOUT, "status.timed_out")
     elif hit:
         cause = cause_of_hit(hit, data, book, others=hits)
     else:
-        cause = unexplained(data)
+        cause = unexplained(telling_line(data, book))
     if call.reason is Reason.MALFORMED and cause.category is Category.OTHER:
         cause = Cause(Category.INTERFACE, Misuse.INVALID_VALUE, "status.malformed", cause.evidence)
+    cause = replace(cause, evidence=cause_line(cause.evidence, data, book))
     return Verdict(outcome=Outcome.ERROR, program=call.tool, **asdict(cause))

@@ -42,6 +42,7 @@ class Kind(StrEnum):
     """The kinds of other errors that code refers to. Rules may add any others."""
 
     NOT_STARTED = "not_started"
+    HARNESS = "harness"  # the client failed after the command had succeeded
     SYNTAX = "syntax"
     QUOTING = "quoting"
     HEREDOC = "heredoc"
@@ -57,6 +58,7 @@ class Kind(StrEnum):
     SCRIPT_FAILED = "script_failed"
     TRACEBACK = "traceback"
     CRASH = "crash"
+    KILLED = "killed"
     TIMEOUT = "timeout"
     EXIT_CODE = "exit_code"  # an exit status that the rules give only a category
     UNSPECIFIED = "unspecified"  # the wording suggests only a category
@@ -72,6 +74,11 @@ class SetAside(StrEnum):
     SKIPPED = "skipped"  # an earlier command stopped the line
     SUSPECT = "suspect"  # the line failed, and this may be the command that failed
     UNCERTAIN = "uncertain"  # the line may not have reached this command
+
+
+class Certainty(StrEnum):
+    RULE = "rule"  # a rule, an exit status or the log itself gave the verdict
+    GUESS = "guess"  # the learned weights did
 
 
 class Actor(StrEnum):
@@ -93,7 +100,8 @@ class Judgement(Struct, frozen=True, kw_only=True, gc=False):
     kind: str | None = None  # a `Misuse`, `Kind`, `SetAside` or `Reason`, or named by a rule
     token: str | None = None  # what an interface error rejected or missed, as typed
     rule: str | None = None
-    evidence: str | None = None  # the line of output that the rule matched
+    certainty: Certainty = Certainty.RULE
+    evidence: str | None = None  # the line of output that states the cause
     did_you_mean: str | None = None  # what the tool itself proposed for the token
 
     @property

@@ -56,6 +56,7 @@ _VARIABLE = re.compile(r"""(?<![^\s;])(\w++)=("[^"(`]++"|'[^']++'|[^\s;&|"'(`]++
 def compile_flow(line: str, shell: str, wrappers: Wrappers) -> Flow:
     line = line[:MAX_LINE]
     compiler = _Compiler(line, wrappers, MAX_SHELLS)
+    compiler.relays_status |= shell == "powershell" and "|" in line  # as with `pipefail`
     entry = compiler.add(parse(line, shell), _SUCCESS, _FAILURE, 0, ())
     if len(compiler.commands) > MAX_COMMANDS:
         first = split_roughly(line, powershell=shell == "powershell").links[:MAX_COMMANDS]

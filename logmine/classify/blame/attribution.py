@@ -7,6 +7,7 @@ is presumed healthy, and error text near it counts as content unless `masked.py`
 from __future__ import annotations
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from logmine.classify.blame.masked import shows_content, shows_failure
 from logmine.classify.blame.scores import (
@@ -22,7 +23,8 @@ from logmine.classify.line.commands import Command
 from logmine.classify.line.run import Run
 from logmine.classify.rules.hits import Hit
 from logmine.classify.rules.schema import RANKS, Tier
-from logmine.records.verdict import Category, Kind
+from logmine.classify.wording.misuse import is_about_state
+from logmine.records.verdict import Category, Kind, Misuse
 
 
 class Attribution(Struct, frozen=True, gc=False):
@@ -37,12 +39,19 @@ class Attribution(Struct, frozen=True, gc=False):
 def attribute_hits(hits: list[Hit], run: Run) -> list[Attribution]:
     """One attribution for each line that shows a failure, the most informative first."""
     attributions = [found for hit in hits if (found := _attribute(hit, run))]
-    # Several rules may match a line. Prefer the earlier tier, a strong score, then a narrower rule.
-    attributions.sort(key=lambda c: (c.hit.rank, -(c.score // TIED), not c.hit.rule.programs))
+    attributions.sort(key=_preference)
     by_line: dict[int, Attribution] = {}
     for found in attributions:
-        by_line.setdefault(found.hit.offset, found)
+        best = by_line.setdefault(found.hit.offset, found)
+        if best.layer < 0 <= found.layer and best.score < TIED and best.commands == found.commands:
+            by_line[found.hit.offset] = replace(best, layer=found.layer)  # a wrapper's own words
     return sorted(by_line.values(), key=_precedence)
+
+
+def _preference(found: Attribution) -> tuple[int, bool, int, bool]:
+    """Of the rules that match one line, take the earlier tier and then the narrower rule."""
+    rule = found.hit.rule
+    return found.hit.rank, not rule.command, -(found.score // TIED), not rule.programs
 
 
 def _precedence(found: Attribution) -> tuple[bool, int, int, int]:
@@ -65,6 +74,10 @@ def _attribute(hit: Hit, run: Run) -> Attribution | None:
     is_bare_finding = hit.rule.tier is Tier.VAGUE and hit.rule.category is Category.WORKLOAD
     if is_bare_finding and any(map(shows_content, run.line.commands)):
         return None  # `grep -n` prints `file:3: text` too
+    is_loose = hit.rule.loose and hit.rule.id in run.line.book.built_in
+    is_misuse = hit.rule.category is Category.INTERFACE and hit.rule.kind != Misuse.NEEDS_TERMINAL
+    if is_loose and is_misuse and is_about_state(hit.line):
+        return None
     named = programs_named(hit, run.data)
     fits: list[tuple[int, int, Command]] = []
     is_content = False  # the message is about a healthy command, which only displayed it

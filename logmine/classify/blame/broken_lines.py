@@ -19,7 +19,7 @@ _UNPARSED = (
 
 
 def find_broken_line(line: Line, data: bytes, hits: list[Hit], failed: bool) -> Finding | None:
-    for hit in hits:
+    for hit in sorted(hits, key=lambda hit: not hit.rule.command):  # the narrower rules first
         if hit.rule.category is not Category.SHELL or hit.rule.kind not in _UNPARSED:
             continue
         flawed = [command for command in line.commands if command.source.flawed]

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import re
 
+from msgspec.structs import replace
+
 from logmine.classify.causes.by_wording import shows_the_codes_output
 from logmine.classify.causes.cause import Cause, cause_of_guess
 from logmine.classify.line.commands import Command, Line
@@ -18,7 +20,7 @@ from logmine.classify.wording.arguments import is_path
 from logmine.classify.wording.guess import Guess, guess_meaning
 from logmine.classify.wording.message import Message, find_message
 from logmine.grammar.words import asks_for_help
-from logmine.records.verdict import Category, Kind
+from logmine.records.verdict import Category
 from logmine.shell.flow import BACKGROUND, DIVERTED, SILENCED
 
 _HEALTHY = 0.1  # the chance that all is well must be lower than this
@@ -65,13 +67,12 @@ def masked_cause(command: Command, run: Run) -> Cause | None:
     if message is None:
         return None
     guess = guess_meaning(message, command)
-    if guess.health >= _HEALTHY or not _objects(guess):
+    if guess.health >= _HEALTHY or not _shows_failure(guess):
         return None
     if _SUCCESS.search(text) and not _ANNOUNCES_ERROR.match(guess.line):
         return None
-    if guess.is_sure:
-        return cause_of_guess(guess)
-    return Cause(Category.OTHER, Kind.UNCLASSIFIED, "wording.other", guess.line)
+    unsure = replace(guess, category=Category.OTHER, kind=None, token=None)
+    return cause_of_guess(guess if guess.is_sure else unsure)
 
 
 def _can_complain(command: Command, book: RuleBook) -> bool:
@@ -87,12 +88,16 @@ def _can_complain(command: Command, book: RuleBook) -> bool:
     )
 
 
-def _objects(guess: Guess) -> bool:
+def _shows_failure(guess: Guess) -> bool:
     """Whether the line has a word of objection, and not only in a name such as `errors.py`."""
     prose = " ".join(word for word in guess.line.split() if not _is_name(word))
     if guess.category is Category.WORKLOAD:  # a checker also prints warnings when it passes
         return bool(_FAILED_CHECK.search(prose))
-    return compiled(_OBJECTION).occurs_in(prose.encode())
+    return objects(prose)
+
+
+def objects(text: str) -> bool:
+    return compiled(_OBJECTION).occurs_in(text.encode())
 
 
 def _is_name(word: str) -> bool:

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from logmine.classify.blame.attribution import Attribution, attribute_hits
 from logmine.classify.blame.broken_lines import find_broken_line
 from logmine.classify.blame.finding import Failure, Finding
-from logmine.classify.blame.masked_by_wording import masked_cause, wording_may_show_failure
+from logmine.classify.blame.masked_by_wording import masked_cause, objects, wording_may_show_failure
+from logmine.classify.blame.outside import signing_wrapper
 from logmine.classify.blame.predicates import has_said_yes
 from logmine.classify.blame.scores import PLACED, SUITED, SUSPECTED, TIED
 from logmine.classify.causes.by_wording import refine_by_wording
@@ -18,12 +21,15 @@ from logmine.classify.causes.cause import (
     cause_of_hit,
     cause_of_status,
     reason_behind,
+    unexplained,
 )
+from logmine.classify.causes.evidence import cause_line
 from logmine.classify.causes.stack_traces import origin_of_trace
 from logmine.classify.line.commands import Command, Line
 from logmine.classify.line.echoes import find_echoes
 from logmine.classify.line.run import Run
 from logmine.classify.rules.hits import Hit
+from logmine.classify.rules.output import line_at
 from logmine.records.verdict import Category, Kind
 from logmine.shell.flow import BACKGROUND, REPEATED
 from logmine.shell.paths import ANYTHING, FAILS, RUNS, SKIPPED, SUCCEEDS, Paths, trace
@@ -59,6 +65,8 @@ class Resolver:
         self._assume(dict.fromkeys(self.echoes.absent, SKIPPED))
         ambiguous = [found for found in self.attributions if not self._blame(found)]
         self._blame_by_printed_status()
+        if not self.failures and (signed := signing_wrapper(self.line, self.data)):
+            self._blame_wrapper(*signed)
         if self.failed:
             return self._decide(ambiguous)
         if ambiguous and not self.failures:  # a hidden failure that fits several programs
@@ -116,7 +124,7 @@ class Resolver:
                 continue
             exited_zero = not self.failed and self.paths.fates[command.step] & RUNS == SUCCEEDS
             if self._assume({command.step: FAILS}) or (exited_zero and not self.failures):
-                self.failures[command.step] = self._failure(found, command)
+                self._record_message(found, command)
                 break
         return True
 
@@ -126,14 +134,19 @@ class Resolver:
             # Behind `&&`, the status may be that of an earlier command.
             has_failed = code and self.paths.fates[command.step] == FAILS
             if has_failed and command.step not in self.failures and not command.has("@predicate"):
-                self.failures[command.step] = self._failure_by_status(command, code)
+                self._record(command, cause_of_status(command, code, self._run()))
+
+    def _blame_wrapper(self, command: Command, layer: int) -> None:
+        message = line_at(self.data, 0)
+        if (self.failed or objects(message)) and self._assume({command.step: FAILS}):
+            self._record(command, unexplained(message), layer)
 
     def _blame_by_wording(self) -> None:
         run = self._run()
         for command in self.line.commands:
             cause = masked_cause(command, run)
             if cause and self._assume({command.step: FAILS}):
-                self.failures[command.step] = Failure(command, cause)
+                self._record(command, cause)
 
     def _rank_runs(self, commands: list[Command]) -> list[Command]:
         """Of several runs of one program that fit a message alike, the likeliest first."""
@@ -151,7 +164,7 @@ class Resolver:
             ),
         )
 
-    def _failure(self, found: Attribution, command: Command) -> Failure:
+    def _record_message(self, found: Attribution, command: Command) -> Failure:
         """One message may show who failed, another why, and a third that it was the wrapper."""
         own = [other for other in self.attributions if command in other.commands]
         hit = own[0].hit if len(own[0].commands) > 1 and own[0].score < TIED else found.hit
@@ -163,23 +176,25 @@ class Resolver:
         if has_started or layer >= len(command.wrappers):
             layer = -1
         decides = self.failed and command.step in self.paths.deciders and layer < 0
-        cause = (
-            cause_by_exit_code(hit, command, self.code, self.data, self.book) if decides else None
-        )
+        cause = cause_by_exit_code(hit, command, self.code, self.book) if decides else None
         if cause is None and layer < 0 and hit.rule.id in self.book.built_in:
             cause = cause_by_frames(hit, command, self.data)
-        program = (*command.wrappers, command.identity)[layer].program
-        argv = command.layers[layer]
-        cause = cause or cause_of_hit(hit, self.data, self.book, program, argv, self.hits)
-        if layer < 0 and not (
-            decides and self.book.exit_meaning(command.identity.paths, self.code)
-        ):
-            cause = refine_by_wording(cause, command, self._run())
-        return Failure(command, cause, layer)
+        blamed = command.as_layer(layer)
+        cause = cause or cause_of_hit(
+            hit, self.data, self.book, blamed.program, blamed.argv, self.hits
+        )
+        is_settled = decides and self.book.exit_meaning(command.identity.paths, self.code)
+        return self._record(command, cause, layer, is_settled=bool(is_settled))
 
-    def _failure_by_status(self, command: Command, code: int | None) -> Failure:
-        cause = cause_of_status(command, code, self.data, self.book)
-        return Failure(command, refine_by_wording(cause, command, self._run()))
+    def _record(
+        self, command: Command, cause: Cause, layer: int = -1, *, is_settled: bool = False
+    ) -> Failure:
+        run = self._run()
+        if not is_settled:
+            cause = refine_by_wording(cause, command.as_layer(layer), run)
+        evidence = cause_line(cause.evidence, run.printed(command, cause.evidence), self.book)
+        self.failures[command.step] = Failure(command, replace(cause, evidence=evidence), layer)
+        return self.failures[command.step]
 
     def _decide(self, ambiguous: list[Attribution]) -> Finding:
         """Find the command that gave the line its failing status."""
@@ -189,7 +204,7 @@ class Resolver:
         for found in ambiguous:
             if fitting := [command for command in found.commands if command in suspects]:
                 return self._unblamed(fitting, cause_of_hit(found.hit, self.data, self.book))
-        likely = self._likeliest(suspects)
+        likely, run = self._likeliest(suspects), self._run()
         if not likely and self.failures:  # the shell gave up on the line, as zsh does after a glob
             return self._finding(self.failures[max(self.failures)])
         # A signal can end a utility without a message, but not a builtin such as `echo`.
@@ -197,13 +212,10 @@ class Resolver:
         if len({command.program for command in suspects}) == 1:
             command = min(reversed(suspects), key=lambda command: command.has("@report"))
             self._assume({command.step: FAILS})
-            failure = self.failures[command.step] = self._failure_by_status(command, self.code)
-            return self._finding(failure)
-        causes = {cause_of_status(command, self.code, self.data, self.book) for command in suspects}
-        cause = causes.pop() if len(causes) == 1 else None
-        return self._unblamed(
-            suspects, cause or cause_of_status(None, self.code, self.data, self.book)
-        )
+            return self._finding(self._record(command, cause_of_status(command, self.code, run)))
+        causes = {cause_of_status(command, self.code, run) for command in suspects}
+        cause = causes.pop() if len(causes) == 1 else cause_of_status(None, self.code, run)
+        return self._unblamed(suspects, cause)
 
     def _likeliest(self, suspects: list[Command]) -> list[Command]:
         """Leave out the commands that would have printed a message if they had failed."""
@@ -224,6 +236,7 @@ class Resolver:
     def _unblamed(self, suspects: list[Command], cause: Cause) -> Finding:
         steps = frozenset(command.step for command in suspects)
         self._presume_success(but=steps)
+        cause = replace(cause, evidence=cause_line(cause.evidence, self.data, self.book))
         return Finding(self.paths.fates, self.failures, None, cause, steps)
 
     def _finding(self, decider: Failure | None = None) -> Finding:
@@ -247,7 +260,7 @@ class Resolver:
             return None
         self.allowed, self.ending = [ANYTHING] * len(self.allowed), RUNS
         self._assume({command.step: FAILS})
-        failure = self.failures[command.step] = self._failure(found, command)
+        failure = self._record_message(found, command)
         for other in self.attributions:
             if other.commands[-1].step < command.step and other.score >= TIED:
                 self._blame(other)

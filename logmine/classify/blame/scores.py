@@ -26,9 +26,9 @@ TIED = TYPED  # from here on, the message is this command's beyond doubt
 UNFIT = -1
 
 _USAGE_REACH = 400
-# `ls: `, `tar (child): `, `npm error `, `[tix] ` or `[bat error]: `
+# `ls: `, `Get-Item : `, `tar (child): `, `npm error `, `[tix] ` or `[bat error]: `
 _SIGNATURE = re.compile(
-    r"([\w./+\\-]{1,200})(?:(?: [\w()-]{1,30})?:| error| ERR!) |\[([\w.-]{1,40})(?: error)?\]"
+    r"([\w./+\\-]{1,200})(?:(?: [\w()-]{1,30})? ?:| error| ERR!) |\[([\w.-]{1,40})(?: error)?\]"
 )
 _USAGE = re.compile(
     rb"(?i)(?:usage:\s{1,9}|(?:try|see|run|for) ['\"`])(?:\S{1,99} -m )?([\w./+-]{1,99})([ a-z-]*+)"
@@ -83,6 +83,8 @@ def _score(
     for name, path in named.items():
         if name in names or name in who.signatures or name == who.program.rpartition(".")[0]:
             score = NAMED + bool(who.subcommand and path.startswith(who.subcommand))
+    if not score and "@utility" in names and _is_signed_by_a_utility(hit, book):
+        return UNFIT
     if rule.category is Category.INTERFACE:
         typed = as_typed(hit, argv)
         # A plain word among a utility's arguments is often what it was told to look for.
@@ -114,6 +116,10 @@ def _score(
     )
 
 
+def _is_signed_by_a_utility(hit: Hit, book: RuleBook) -> bool:
+    return "@utility" in book.roles.get(hit.line.partition(": ")[0], ())
+
+
 def _is_related(hit: Hit, who: Identity, argv: Argv, book: RuleBook) -> bool:
     rule = hit.rule
     if rule.category is Category.WORKLOAD:
@@ -129,7 +135,7 @@ def _holds(word: str, command: Command) -> int:
     source = command.source
     if source.words[:1] == (word,):
         return TYPED  # less than a rule about the program itself gets
-    if word in source.words or f"={word}" in source.words:
+    if word in source.words or f"={word}" in source.words or f"`{word}`" in source.text:
         return NAMED + TYPED
     if word.strip("=") and word in source.text:
         return NAMED

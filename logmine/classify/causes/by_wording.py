@@ -6,16 +6,21 @@ import re
 
 from msgspec.structs import replace
 
-from logmine.classify.causes.cause import Cause, cause_of_guess
+from logmine.classify.causes.cause import Cause, cause_of_guess, unexplained
+from logmine.classify.causes.evidence import telling_line
 from logmine.classify.causes.stack_traces import Origin, origin_of_trace
+from logmine.classify.causes.tokens import BARE_USAGE, departs_from_usage
 from logmine.classify.line.commands import Command
 from logmine.classify.line.run import Run
 from logmine.classify.rules.schema import Rule, Tier
+from logmine.classify.wording.arguments import read_arguments
 from logmine.classify.wording.guess import Guess, guess_meaning
 from logmine.classify.wording.message import find_message
+from logmine.classify.wording.misuse import Support, support_for_misuse
 from logmine.records.verdict import Category, Kind, Misuse
 
 _REFUTED = 0.05  # a loose rule yields if its category is less likely than this
+_ANNOUNCES_ERROR = re.compile(r"(?i)(?:\S+ ){0,3}\W*(?:error|fatal|failed)\b")
 _RUNNERS_OWN_LINES = 6
 _NO_EXPLANATION = (None, "stack.own-code")
 _BUG = re.compile(
@@ -28,6 +33,8 @@ def refine_by_wording(cause: Cause, command: Command, run: Run) -> Cause:
     """The same cause, unless the wording tells more. A user's rule always stands."""
     book = run.line.book
     rule = book.built_in.get(cause.rule or "")
+    if rule and not _has_evidence(rule, cause, command, run):
+        cause, rule = unexplained(telling_line(run.printed(command, cause.evidence), book)), None
     is_unexplained = cause.rule in _NO_EXPLANATION or bool(rule and rule.kind == Kind.UNCLASSIFIED)
     is_loose = rule.loose and not command.has("@utility") if rule else cause.rule == "exit.runner"
     wants_a_token = bool(rule and _wants_a_token(rule, cause))
@@ -37,7 +44,7 @@ def refine_by_wording(cause: Cause, command: Command, run: Run) -> Cause:
     message = find_message(text, book)
     if not message.lines:
         return cause
-    guess = guess_meaning(message, command)
+    guess = guess_meaning(message, command, is_backed=cause.category is Category.INTERFACE)
     if guess.category is cause.category:
         return _with_best_token(cause, rule, guess, command) if rule else cause
     is_refuted = cause.category is Category.OTHER or guess.chances[cause.category] < _REFUTED
@@ -56,6 +63,26 @@ def shows_the_codes_output(command: Command, text: str) -> bool:
     if origin_of_trace(text.encode(), command.program) is Origin.PROGRAM:
         return False
     return text.count("\n") >= _RUNNERS_OWN_LINES or text.startswith((">", "$", "FAIL"))
+
+
+def _has_evidence(rule: Rule, cause: Cause, command: Command, run: Run) -> bool:
+    """An interface rule that goes by a few words, or by a usage text, needs more to back it."""
+    if rule.category is not Category.INTERFACE or not (rule.loose or rule.tier is Tier.VAGUE):
+        return True
+    if cause.kind == Misuse.NEEDS_TERMINAL or any("$" in word for word in command.argv):
+        return True
+    message = find_message(run.output_around(cause.evidence or "", command), run.line.book)
+    complaint = message.lines[0] if message.is_troubled else ""
+    if rule.id == BARE_USAGE and not _ANNOUNCES_ERROR.match(complaint):
+        return bool(cause.token) or departs_from_usage(command.argv, run.data)
+    lines = message.lines if rule.tier is Tier.VAGUE else [cause.evidence or ""]
+    typed = read_arguments(command)
+    support = max((support_for_misuse(line, cause.kind, typed) for line in lines), default=0)
+    if support == Support.PARTIAL and message.lines:
+        if cause.token and cause.kind != Misuse.MISSING_ARGUMENT:
+            return True
+        return guess_meaning(message, command).category is Category.INTERFACE
+    return support == Support.FULL
 
 
 def _wants_a_token(rule: Rule, cause: Cause) -> bool:
@@ -97,4 +124,5 @@ def _with_best_token(cause: Cause, rule: Rule, guess: Guess, command: Command) -
         )
     if not is_better:
         return cause
-    return replace(cause, kind=guess.kind, token=guess.token, evidence=guess.line)
+    evidence = guess.line if rule.tier is Tier.VAGUE else cause.evidence
+    return replace(cause, kind=guess.kind, token=guess.token, evidence=evidence)

@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from operator import attrgetter
 
 from msgspec import Struct
 
+from logmine.classify.causes.evidence import telling_line
 from logmine.classify.causes.stack_traces import Origin, origin_of_trace
 from logmine.classify.causes.tokens import kind_and_token, suggestion_near
 from logmine.classify.line.commands import Command
+from logmine.classify.line.run import Run
 from logmine.classify.rules.book import RuleBook
 from logmine.classify.rules.hits import Hit
 from logmine.classify.rules.output import line_at
 from logmine.classify.rules.schema import ANY_PROGRAM, Tier
 from logmine.classify.wording.guess import Guess
-from logmine.records.verdict import Category, Kind, Misuse
+from logmine.records.verdict import Category, Certainty, Kind, Misuse
 from logmine.shell.wrappers import Argv
 
 _REASON_REACH = 300
 _NO_REASON = (Category.WORKLOAD, Category.OTHER)
-_TROUBLE = re.compile(rb"(?i)error|fatal|fail")
 
 
 class Cause(Struct, frozen=True, gc=False):
@@ -31,6 +31,7 @@ class Cause(Struct, frozen=True, gc=False):
     evidence: str | None = None
     token: str | None = None
     did_you_mean: str | None = None
+    certainty: Certainty = Certainty.RULE
 
 
 def cause_of_hit(
@@ -54,27 +55,35 @@ def cause_of_hit(
     return Cause(rule.category, kind, rule.id, hit.line, token, proposed)
 
 
-def cause_of_status(
-    command: Command | None, code: int | None, data: bytes, book: RuleBook
-) -> Cause:
+def cause_of_status(command: Command | None, code: int | None, run: Run) -> Cause:
     """The cause of a failure whose output no rule explains."""
-    evidence = (command and _signed_line(data, command)) or telling_line(data)
+    book, data = run.line.book, run.printed()
+    signed = command and _signed_line(data, command)
     paths = command.identity.paths if command else ()
     if meaning := book.exit_meaning((*paths, ANY_PROGRAM), code):
+        evidence = signed or telling_line(data, book, or_last=False)
         return Cause(meaning.category, meaning.kind, meaning.rule, evidence)
+    own = run.own_output(command).encode() if command else b""
+    evidence = signed or telling_line(own, book, or_last=False) or telling_line(data, book)
     if command and command.has("@predicate") and code in (1, None):
-        return Cause(Category.WORKLOAD, Kind.NEGATIVE_ANSWER, "exit.predicate")
+        has_complained = command.has("@matcher") and (
+            signed or telling_line(own, book, or_last=False)
+        )
+        if not has_complained:
+            return Cause(Category.WORKLOAD, Kind.NEGATIVE_ANSWER, "exit.predicate")
     if command and command.has("@utility") and command.fails_quietly and code in (1, 2):
         return Cause(Category.LOGIC, Kind.NOT_FOUND, "exit.silenced")  # as `2>/dev/null` expects
     if command and command.has("@runner") and evidence:
         return Cause(Category.WORKLOAD, Kind.SCRIPT_FAILED, "exit.runner", evidence)
-    return unexplained(data)
+    return unexplained(evidence)
 
 
 def cause_of_guess(guess: Guess) -> Cause:
     category = guess.category
     kind = guess.kind or (Kind.UNCLASSIFIED if category is Category.OTHER else Kind.UNSPECIFIED)
-    return Cause(category, kind, f"wording.{category}", guess.line, guess.token)
+    return Cause(
+        category, kind, f"wording.{category}", guess.line, guess.token, None, Certainty.GUESS
+    )
 
 
 def reason_behind(hit: Hit, hits: Sequence[Hit], command: Command, data: bytes) -> Hit:
@@ -107,7 +116,7 @@ def cause_by_frames(hit: Hit, command: Command, data: bytes) -> Cause | None:
 
 
 def cause_by_exit_code(
-    hit: Hit, command: Command, code: int | None, data: bytes, book: RuleBook
+    hit: Hit, command: Command, code: int | None, book: RuleBook
 ) -> Cause | None:
     """The meaning of the exit status, if it says more than the message does."""
     meaning = book.exit_meaning(command.identity.paths, code)
@@ -117,15 +126,14 @@ def cause_by_exit_code(
         yields_to_user = rule.tier is not Tier.USER and rule.category is not Category.SHELL
         if is_weak or (meaning.from_user and yields_to_user):
             return Cause(meaning.category, meaning.kind, meaning.rule, hit.line)
-    if rule.kind == Kind.UNCLASSIFIED and book.exit_meaning([ANY_PROGRAM], code):
-        return cause_of_status(command, code, hit.line.encode(), book)
+    if rule.kind == Kind.UNCLASSIFIED and (usual := book.exit_meaning([ANY_PROGRAM], code)):
+        return Cause(usual.category, usual.kind, usual.rule, hit.line)
     if rule.kind == Kind.UNCLASSIFIED and command.has("@runner"):
         return Cause(Category.WORKLOAD, Kind.SCRIPT_FAILED, "exit.runner", hit.line)
     return None
 
 
-def unexplained(data: bytes) -> Cause:
-    evidence = telling_line(data)
+def unexplained(evidence: str | None) -> Cause:
     return Cause(Category.OTHER, Kind.UNCLASSIFIED if evidence else Kind.NO_MESSAGE, None, evidence)
 
 
@@ -133,10 +141,3 @@ def _signed_line(data: bytes, command: Command) -> str | None:
     """The opening line, if the program put its name to it."""
     signature = f"{command.program}: ".encode(errors="replace")
     return line_at(data, 0) if data.startswith(signature) else None
-
-
-def telling_line(data: bytes) -> str | None:
-    """The first line that speaks of trouble, or else the last line."""
-    trouble = _TROUBLE.search(data)
-    end = trouble.start() if trouble else len(data.rstrip())
-    return line_at(data, data.rfind(b"\n", 0, end) + 1) or None

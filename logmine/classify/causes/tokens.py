@@ -26,6 +26,9 @@ _LISTS_COMMANDS = re.compile(
 )
 _CHOICES = re.compile(rb"(?i)\W{0,4}usage: \S{1,200} [<{\[(][\w-]{1,40} ?\|")
 _GROUP_USAGE = re.compile(rb"(?i)\W{0,4}usage: \S{1,200} ([\w-]{1,40}) [<\[](?:sub)?command")
+_SYNOPSIS = re.compile(r"(?i)usage:\s++(.{1,300})")
+_OPTIONAL = re.compile(r"\[[^\[\]]*+(?:\[[^\]]*+\][^\[\]]*+)*+\]")
+_SLOT = re.compile(r"<[^>]*+>|\{[^}]*+\}|[\w-]\S*+")
 _EXACT_COUNT = re.compile(r"(?:requires|expected) (?:exactly )?(\d) arg")
 
 
@@ -191,6 +194,22 @@ def _explain_usage(argv: Argv, usage: bytes) -> tuple[str, str | None]:
     if unlisted:
         return Misuse.UNKNOWN_FLAG, unlisted[0] if len(unlisted) == 1 else None
     return Misuse.MISSING_ARGUMENT, None
+
+
+def departs_from_usage(argv: Argv, data: bytes) -> bool:
+    """Whether the call has a flag that the usage text lacks, or lacks what its synopsis needs."""
+    text = data.decode(errors="replace")
+    flags = [word.partition("=")[0] for word in argv[1:] if _FLAG.match(word)]
+    if any(flag not in text and not re.search(rf"-\w*{flag[1]}", text) for flag in flags):
+        return True
+    synopsis = _SYNOPSIS.search(text)
+    if not synopsis or len(argv) == 1:
+        return True
+    words = _OPTIONAL.sub("", synopsis[1]).split()[1:]
+    needed = [word for word in _SLOT.findall(" ".join(words)) if word not in argv]
+    given = [word for word in argv[1:] if word not in words and not _FLAG.match(word)]
+    has_room = "..." in synopsis[1] or len(_OPTIONAL.findall(synopsis[1])) > 1
+    return len(given) < len(needed) or (len(given) > len(needed) + len(flags) and not has_room)
 
 
 def suggestion_near(hit: Hit, data: bytes, program: str, book: RuleBook) -> str | None:

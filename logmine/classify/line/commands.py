@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
@@ -38,6 +38,14 @@ class Command(ParsedCommand, frozen=True, eq=False, gc=False):
     wrappers: tuple[Identity, ...]
     program: str
     argv: Argv  # without the wrappers
+    is_hooked: bool = False  # a hook put the last wrapper in front of it
+
+    def as_layer(self, layer: int) -> Command:
+        """One of its wrappers as a command of its own; -1 is the program itself."""
+        if layer < 0:
+            return self
+        identity, argv = self.wrappers[layer], self.layers[layer]
+        return replace(self, identity=identity, program=identity.program, argv=argv)
 
     def has(self, role: Role) -> bool:
         return role in self.identity.names
@@ -54,11 +62,16 @@ class Line(Struct, frozen=True, gc=False):
     names: frozenset[str]  # of all its programs and wrappers
     main: Command | None  # the command that the line was written for
     runs_through: bool  # every command runs, as long as none complains
+    replaced: tuple[Command, ...] = ()  # typed commands that a hook took out
 
 
 @lru_cache(maxsize=512)
 def read_line(text: str, shell: str, book: RuleBook) -> Line:
-    flow = compile_flow(text, shell, book.wrappers)
+    return line_of(compile_flow(text, shell, book.wrappers), book)
+
+
+def line_of(flow: Flow, book: RuleBook, hooked: Container[int] = ()) -> Line:
+    """`hooked` are the steps whose last wrapper a hook added."""
     commands = []
     names: set[str] = set()
     for step, parsed in enumerate(flow.commands):
@@ -70,7 +83,7 @@ def read_line(text: str, shell: str, book: RuleBook) -> Line:
             if len(parsed.layers) > 1:
                 wrappers = tuple([_identify(layer, book) for layer in parsed.layers[:-1]])
                 names = names.union(*[wrapper.names for wrapper in wrappers])
-            known = (step, identity, wrappers, identity.program, argv)
+            known = (step, identity, wrappers, identity.program, argv, step in hooked)
             commands.append(
                 Command(parsed.layers, parsed.source, parsed.order, parsed.setting, *known)
             )

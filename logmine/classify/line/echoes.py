@@ -19,6 +19,7 @@ class Echoes(Struct, frozen=True, gc=False):
     seen: dict[int, tuple[int, int]]  # step -> the span of its line in the output
     absent: frozenset[int]  # the steps whose line would be there if they had run
     statuses: dict[int, int]  # step -> its exit status, where `echo "exit: $?"` printed it
+    lines: frozenset[bytes]  # all that `echo` printed
 
     def regions(self, steps: int, size: int) -> list[range]:
         """For each step, the part of the output that lies between the echoed lines around it."""
@@ -44,10 +45,13 @@ def find_echoes(line: Line, data: bytes) -> Echoes:
                 seen[command.step] = start, position
             elif whole and text not in data:
                 absent.add(command.step)
-    return Echoes(seen, frozenset(absent), _statuses(line, data))
+    lines = {data[start : end - 1] for start, end in seen.values()}
+    statuses = _statuses(line, data, lines)
+    return Echoes(seen, frozenset(absent), statuses, frozenset(lines))
 
 
-def _statuses(line: Line, data: bytes) -> dict[int, int]:
+def _statuses(line: Line, data: bytes, lines: set[bytes]) -> dict[int, int]:
+    """The printed status of each step. The lines that hold them are added to `lines`."""
     if "echo" not in line.names:
         return {}
     reports: dict[bytes, list[Command]] = {}  # the text of an echo -> the commands before it
@@ -60,6 +64,7 @@ def _statuses(line: Line, data: bytes) -> dict[int, int]:
         start, _, end = text.partition(b"$?")
         pattern = b"(?m)^%b(\\d{1,3})%b$" % (re.escape(start), re.escape(end))
         codes = re.findall(pattern, data)
+        lines.update(start + code + end for code in codes)
         if len(codes) == len(commands):
             statuses |= {
                 command.step: int(code) for command, code in zip(commands, codes, strict=True)

@@ -35,6 +35,13 @@ class Run(Struct, frozen=True, gc=False):
         status = self.echoes.statuses.get(command.step)
         return rest if status is not None and str(status) in last else text  # `echo "exit: $?"`
 
+    def printed(self, command: Command | None = None, holding: str | None = "") -> bytes:
+        """The output without echoed lines: at the command's place, if `holding` is there."""
+        region = self.regions[command.step] if command else range(0)
+        own = self.data[region.start : region.stop]
+        data = own if holding and holding[:80].encode() in own else self.data
+        return b"\n".join([line for line in data.split(b"\n") if line not in self.echoes.lines])
+
     def output_around(self, evidence: str, command: Command) -> str:
         """The command's own output, or else the evidence with the line after it."""
         text = self.own_output(command)

@@ -69,7 +69,7 @@ class RuleBook:
         for kind, words in file.purposes.items():
             self.purposes.setdefault(kind, []).extend(words.replace(",", " ").split())
         for name, pattern in file.phrases.items():
-            self.phrases[name] = f"{self.phrases.get(name, '')}\n{pattern}"
+            self.phrases[name] = f"{pattern}\n{self.phrases.get(name, '')}"
 
     def phrase(self, name: Phrase) -> Pattern:
         return compiled(self.phrases[name])

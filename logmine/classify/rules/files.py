@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 import tomllib
 from collections.abc import Iterable
@@ -15,10 +16,11 @@ from logmine.classify.rules.output import clean
 from logmine.classify.rules.patterns import Pattern, PatternError, compiled
 from logmine.classify.rules.schema import Example, Phrase, Program, Role, Rule, RulesFile, Tier
 from logmine.failure import ErrorKind, LogmineError
-from logmine.records.verdict import Category, Misuse
+from logmine.records.verdict import Actor, Category, Misuse
 from logmine.shell.wrappers import Wrapper
 
 _ROLES = [role[1:] for role in get_args(Role)]
+_SENTENCE = re.compile(r"\S[^\x00-\x1f]{0,299}")
 _Table = TypeVar("_Table", bound=msgspec.Struct)
 
 
@@ -69,15 +71,22 @@ def _rule(path: Path, number: int, table: Any) -> Rule:
     if isinstance(table, dict):
         place = f"rule {table.get('id', number)}"
         table = {"tier": Tier.USER.value} | table
-        for key, choices in (("category", Category), ("tier", Tier)):
+        for key, choices in (("category", Category), ("tier", Tier), ("actor", Actor)):
             _check_choices(path, place, key, [table[key]] if key in table else [], choices)
     rule = _convert(path, place, table, Rule)
     if rule.category is Category.INTERFACE:
         _check_choices(path, place, "kind", [rule.kind], Misuse)
     roles = [program[1:] for program in rule.programs if program.startswith("@")]
     _check_choices(path, place, "role", roles, (*_ROLES, "tool"))
-    if rule.unless is not None:
-        _expression(path, place, rule.unless)
+    if rule.remedy is not None and not _SENTENCE.fullmatch(rule.remedy):
+        cause = "a remedy is one sentence on one line, of at most 300 characters"
+        raise mistake(path, place, "invalid_rule", cause)
+    if rule.exit_codes and rule.tier is not Tier.NOISE:
+        cause = "only noise has exit_codes; those of a program go under [programs.NAME]"
+        raise mistake(path, place, "invalid_rule", cause)
+    for pattern in (rule.unless, rule.command):
+        if pattern is not None:
+            _expression(path, place, pattern)
     expression = _expression(path, place, rule.pattern)
     for example in rule.examples:
         output = example.output if isinstance(example, Example) else example

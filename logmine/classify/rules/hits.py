@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from operator import attrgetter
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from logmine.classify.rules.book import RuleBook
-from logmine.classify.rules.output import MAX_EVIDENCE, line_at
-from logmine.classify.rules.patterns import Match, compiled
+from logmine.classify.rules.output import MAX_EVIDENCE, clean, line_at
+from logmine.classify.rules.patterns import Match, Pattern, compiled
 from logmine.classify.rules.schema import RANKS, Rule, Tier
+from logmine.grammar.mentions import mentions
+from logmine.shell.syntax import unquote
 
 MAX_MATCHES = 24  # for one rule, of which only the first and the last few are kept
 KEPT_AT_EACH_END = 3
@@ -23,13 +25,6 @@ MAX_HITS = 60
 _DESCRIPTION = re.compile(rb" {1,12}+--?\w[^\n]{0,60}?(?:  +|\t)\w|[\w./-]{1,300}+:\d++:\d++: ")
 _AFTER_A_HUNK = re.compile(rb"\n[^ +\\\n-]")
 _IN_ANY_OUTPUT = (Tier.CAUSE, Tier.GENERAL)
-
-
-class Search(Struct, frozen=True, gc=False):
-    """An output in which to try the rules that hold for every program, or for one of `names`."""
-
-    data: bytes
-    names: frozenset[str]
 
 
 class Hit(Struct, frozen=True, gc=False):
@@ -44,30 +39,65 @@ class Hit(Struct, frozen=True, gc=False):
     captures: dict[str, str]
 
 
-def find_hits(searches: Sequence[Search | None], book: RuleBook) -> list[list[Hit]]:
-    """The hits of each search. One rule at a time, so that its automaton stays in the cache."""
-    worth_trying: defaultdict[int, list[tuple[bytes, list[Hit]]]] = defaultdict(list)
-    found: list[list[Hit]] = [[] for _ in searches]
-    for search, hits in zip(searches, found, strict=True):
-        if search:
-            for index in book.prefilter.candidates(search.data):
-                programs = book.rules[index].programs
-                if not programs or not search.names.isdisjoint(programs):
-                    worth_trying[index].append((search.data, hits))
+class Output(Struct, gc=False):
+    """A call's output. `find_hits` cuts the noise out of `data`, and fills the two lists."""
+
+    data: bytes
+    command: str = ""
+    names: frozenset[str] = frozenset()  # rules for other programs than these are not tried
+    hits: list[Hit] = field(default_factory=list)
+    noise: list[Hit] = field(default_factory=list)
+
+
+def find_hits(outputs: Iterable[Output], book: RuleBook) -> None:
+    """Try one rule at a time on all outputs, so that its automaton stays in the CPU cache."""
+    worth_trying: defaultdict[int, list[Output]] = defaultdict(list)
+    for output in outputs:
+        for index in book.prefilter.candidates(output.data):
+            rule = book.rules[index]
+            if rule.programs and output.names.isdisjoint(rule.programs):
+                continue
+            if rule.tier is Tier.NOISE:
+                _cut_noise(output, rule, book.prefilter.patterns[index])
+            else:
+                worth_trying[index].append(output)
     for index in sorted(worth_trying):
         rule, pattern = book.rules[index], book.prefilter.patterns[index]
-        for data, hits in worth_trying[index]:
-            if matches := list(islice(pattern.matches(data), MAX_MATCHES)):
-                hits += _hits(rule, matches, data, book)
-    return [
-        hits if len(hits) <= MAX_HITS else sorted(hits, key=attrgetter("rank"))[:MAX_HITS]
-        for hits in found
-    ]
+        for output in worth_trying[index]:
+            if matches := list(islice(pattern.matches(output.data), MAX_MATCHES)):
+                output.hits += _hits(rule, matches, output, book)
+                if len(output.hits) > MAX_HITS:
+                    output.hits = sorted(output.hits, key=attrgetter("rank"))[:MAX_HITS]
 
 
-def _hits(rule: Rule, matches: list[Match], data: bytes, book: RuleBook) -> Iterator[Hit]:
-    if rule.unless and compiled(rule.unless).occurs_in(data):
+def _cut_noise(output: Output, rule: Rule, pattern: Pattern) -> None:
+    """Cut whole lines, except what is captured as `keep`. A typed `word` shows it is no noise."""
+    data, position = output.data, 0
+    kept: list[bytes] = []
+    for match in pattern.matches(data):
+        offset = data.rfind(b"\n", 0, match.start) + 1
+        if offset < position or match.captures.get("word") in output.names:
+            continue
+        if not kept:
+            if not _applies(rule, output):
+                return
+            output.noise.append(_hit(rule, match, offset, data))
+        kept += [data[position:offset], match.captures.get("keep", "").encode()]
+        position = data.find(b"\n", match.end) + 1 or len(data)
+    if kept:
+        output.data = b"".join([*kept, data[position:]]).lstrip(b"\n")
+
+
+def _applies(rule: Rule, output: Output) -> bool:
+    if rule.unless and compiled(rule.unless).occurs_in(output.data):
+        return False
+    return not rule.command or compiled(rule.command).occurs_in(clean(output.command))
+
+
+def _hits(rule: Rule, matches: list[Match], output: Output, book: RuleBook) -> Iterator[Hit]:
+    if not _applies(rule, output):
         return
+    data, typed = output.data, _typed_words(rule, output.command)
     del matches[KEPT_AT_EACH_END:-KEPT_AT_EACH_END]
     for match in matches:
         offset = data.rfind(b"\n", 0, match.start) + 1
@@ -75,11 +105,26 @@ def _hits(rule: Rule, matches: list[Match], data: bytes, book: RuleBook) -> Iter
             _DESCRIPTION.match(data, offset) or _is_diff(data, offset)
         ):
             continue
-        line = _excerpt(data, offset, match.start)
+        hit = _hit(rule, match, offset, data)
+        if typed:
+            word = next((word for word in typed if mentions(hit.line, word)), None)
+            if word is None:
+                continue
+            hit.captures["word"] = word
         # Maven announces even a failed build under `[INFO]`.
-        if rule.programs or rule.tier in (Tier.USER, Tier.VERDICT) or not book.is_aside(line):
-            column = match.start - offset
-            yield Hit(rule, RANKS[rule.tier], offset, line, column, match.text, match.captures)
+        if rule.programs or rule.tier in (Tier.USER, Tier.VERDICT) or not book.is_aside(hit.line):
+            yield hit
+
+
+def _typed_words(rule: Rule, command: str) -> list[str]:
+    """What the rule's `command` captures as `word`, as the shell passes it on."""
+    matches = compiled(rule.command).matches(clean(command)) if rule.command else ()
+    return [unquote(match.captures["word"]) for match in matches if "word" in match.captures]
+
+
+def _hit(rule: Rule, match: Match, offset: int, data: bytes) -> Hit:
+    line, column = _excerpt(data, offset, match.start), match.start - offset
+    return Hit(rule, RANKS[rule.tier], offset, line, column, match.text, match.captures)
 
 
 def _is_diff(data: bytes, offset: int) -> bool:

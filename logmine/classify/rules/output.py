@@ -9,9 +9,7 @@ MAX_EVIDENCE = 300
 
 _ESCAPES = re.compile(r"\x1b(?:\[[0-9;?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+\x07?|[()][0-9A-B]|\\)")
 _CURLY_QUOTES = {"\u2018": "'", "\u2019": "'", "\u201c": '"', "\u201d": '"'}
-# What a login shell prints while it starts has nothing to do with the command.
-_STARTUP = re.compile(rb"\S{0,200}(?:shell-snapshots/|/\.(?:bash|zsh|z?profile))[^\n]*+\n?")
-_FRAME = " \t│┃|\u203a"
+_FRAME = " \t│┃|\u203a\u2009"
 
 
 def clean(output: str) -> bytes:
@@ -27,11 +25,7 @@ def clean(output: str) -> bytes:
             output = output.replace(curly, plain)
     if output.startswith(("{", "time=", "level=")):  # a message inside JSON or logfmt
         output = output.replace('\\"', "'")
-    data = output.encode(errors="replace")
-    start = 0
-    while data.startswith(b"/", start) and (noise := _STARTUP.match(data, start)):
-        start = noise.end()
-    return data[start:]
+    return output.encode(errors="replace")
 
 
 def line_at(data: bytes, offset: int) -> str:

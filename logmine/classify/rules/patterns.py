@@ -11,7 +11,7 @@ from typing import Any
 import re2
 from msgspec import Struct
 
-CAPTURES = ("token", "flag", "program", "word")
+CAPTURES = ("token", "flag", "program", "word", "keep")
 _QUOTED = r""""(?P<NAME>[^"\n]*)"|['`](?P<NAME>[^'`\n]*)['`]"""
 _PLACEHOLDERS = {
     # A quoted phrase, or one bare word.
@@ -52,6 +52,7 @@ def _expand(pattern: str) -> bytes:
 
 class Match(Struct, frozen=True, gc=False):
     start: int
+    end: int
     text: str
     captures: dict[str, str]
 
@@ -75,7 +76,7 @@ class Pattern:
     def matches(self, data: bytes) -> Iterator[Match]:
         for match in self._expression.finditer(data):
             captures = {name: _as_text(text) for name, n in self.captures if (text := match[n])}
-            yield Match(match.start(), _as_text(match[0]), captures)
+            yield Match(match.start(), match.end(), _as_text(match[0]), captures)
 
 
 @cache

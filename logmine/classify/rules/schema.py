@@ -17,7 +17,7 @@ Role = Literal[
     "@remote", "@report", "@flat", "@relay", "@filter", "@selector", "@silent", "@matcher",
     "@locator", "@pardoned",
 ]  # fmt: skip
-Phrase = Literal["aside", "prompt", "suggestion"]
+Phrase = Literal["aside", "prompt", "suggestion", "summary", "detail"]
 ANY_PROGRAM = "*"
 
 
@@ -30,6 +30,7 @@ class Tier(StrEnum):
     CAUSE = "cause"  # a network, HTTP or identity failure, in any program's output
     GENERAL = "general"  # the usual wording of home-made CLIs
     VAGUE = "vague"  # shows a failure, and little about its cause
+    NOISE = "noise"  # not from the command, and cut out before the other rules run
 
 
 RANKS = {tier: rank for rank, tier in enumerate(Tier)}
@@ -52,7 +53,9 @@ class Rule(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     loose: bool = False  # it goes by a few common words, so the wording may overrule it
     programs: tuple[str, ...] = ()  # `git`, `git push`, a tool's name, or a role such as `@runner`
     unless: str | None = None  # a pattern that turns the rule off for the whole output
-    remedy: str | None = None
+    command: str | None = None  # a pattern that the command line must hold
+    exit_codes: tuple[int, ...] = ()  # for noise: the statuses that it can give the line
+    remedy: str | None = None  # what to do instead, true of every message that the rule matches
     actor: Actor | None = None
     examples: tuple[str | Example, ...] = ()
     counter_examples: tuple[str | Example, ...] = ()

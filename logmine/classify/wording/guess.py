@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+from operator import itemgetter
+
 from msgspec import Struct
 
 from logmine.classify.line.commands import Command
 from logmine.classify.wording.arguments import read_arguments
 from logmine.classify.wording.message import Message
+from logmine.classify.wording.misuse import Support, support_for_misuse
 from logmine.classify.wording.rejection import rejection
 from logmine.classify.wording.terms import line_terms, shape_terms
 from logmine.classify.wording.weights import ALWAYS, HEALTHY, Weights, chances, load_weights
 from logmine.records.verdict import Category
 
 _SURE = 0.5
-_SURE_OF_INTERFACE = 0.65  # higher, since these errors become advice to change the tool
+_LEAST_REST = 0.2
+# Misuse is two in five of the examples, but one in seven of real errors. So the bar is higher.
+_SURE_OF_INTERFACE = {Support.FULL: 0.7, Support.PARTIAL: 0.95}
 
 
 class Guess(Struct, frozen=True, gc=False):
@@ -23,11 +28,7 @@ class Guess(Struct, frozen=True, gc=False):
     line: str  # the one that supports that category most
     kind: str | None  # only for an interface error, like the token
     token: str | None
-
-    @property
-    def is_sure(self) -> bool:
-        bar = _SURE_OF_INTERFACE if self.category is Category.INTERFACE else _SURE
-        return self.chances[self.category] >= bar
+    is_sure: bool
 
 
 def terms_of(message: Message, command: Command) -> tuple[set[str], dict[str, set[str]]]:
@@ -38,23 +39,32 @@ def terms_of(message: Message, command: Command) -> tuple[set[str], dict[str, se
     return shape.union([ALWAYS], *by_line.values()), by_line
 
 
-def guess_meaning(message: Message, command: Command) -> Guess:
-    """The message must have at least one line."""
+def guess_meaning(message: Message, command: Command, *, is_backed: bool = False) -> Guess:
+    """The message must have a line. `is_backed` says that a rule has shown misuse already."""
     weights = load_weights()
     terms, by_line = terms_of(message, command)
     scores = weights.categories.scores(terms)
     health = chances(scores)[HEALTHY]
     del scores[HEALTHY]
     likelihood = {Category(label): chance for label, chance in chances(scores).items()}
-    category = max(likelihood, key=likelihood.__getitem__)
-    line = max(by_line, key=lambda line: _support(category, by_line[line], weights))
-    if category is not Category.INTERFACE:
-        return Guess(health, likelihood, category, line, None, None)
-    kinds = weights.kinds.scores(terms)
-    kind, token = rejection(kinds, [line, *message.lines], read_arguments(command))
-    return Guess(health, likelihood, category, line, kind, token)
+    typed = read_arguments(command)
+    for category in sorted(likelihood, key=likelihood.__getitem__, reverse=True):
+        line = max(by_line, key=lambda line: _weight_for(category, by_line[line], weights))
+        if category is not Category.INTERFACE:
+            break
+        kind, token = rejection(weights.kinds.scores(terms), [line, *message.lines], typed)
+        support, line = max(
+            ((support_for_misuse(each, kind, typed), each) for each in (line, message.lines[0])),
+            key=itemgetter(0),
+        )
+        if support or is_backed:
+            is_sure = likelihood[category] >= _SURE_OF_INTERFACE.get(support, 1)
+            return Guess(health, likelihood, category, line, kind, token, is_sure)
+        rest = max(1 - likelihood[category], _LEAST_REST)  # the other categories share its chance
+        likelihood = {each: chance / rest for each, chance in likelihood.items()} | {category: 0.0}
+    return Guess(health, likelihood, category, line, None, None, likelihood[category] >= _SURE)
 
 
-def _support(category: Category, terms: set[str], weights: Weights) -> int:
+def _weight_for(category: Category, terms: set[str], weights: Weights) -> int:
     scores = weights.categories.scores(terms)
     return scores[category] - scores[HEALTHY]

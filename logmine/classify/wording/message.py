@@ -28,6 +28,8 @@ class Message(Struct, frozen=True, gc=False):
     lines: list[str]  # at most six, those that speak of trouble first
     length: int  # in lines, without help text and stack frames
     shapes: frozenset[str]  # of `usage`, `trace`, `caret`, `diff` and `asides`
+    is_troubled: bool  # the first line has a word such as `error`
+    last: str
 
 
 def find_message(text: str, book: RuleBook) -> Message:
@@ -41,7 +43,7 @@ def find_message(text: str, book: RuleBook) -> Message:
         said = prose
     troubled = [line for line in said if _TROUBLE.match(line)]
     chosen = dict.fromkeys(troubled[:2] + said[:2] + said[-2:])
-    return Message(list(chosen), len(prose), frozenset(shapes))
+    return Message(list(chosen), len(prose), frozenset(shapes), bool(troubled), "".join(said[-1:]))
 
 
 def _prose(lines: list[str], shapes: set[str]) -> Iterator[str]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from logmine.classify.wording.arguments import Arguments, Part
+from logmine.classify.wording.misuse import support_for_misuse
 from logmine.grammar.mentions import flags_in, mentions, quoted_words
 from logmine.records.verdict import Misuse
 
@@ -21,10 +22,6 @@ _NAMING = (Part.PROGRAM, Part.SUBCOMMAND, Part.FLAG, Part.FLAG_NAME)
 _JOINT = re.compile(r"[=,:]")
 _ASIDES = re.compile(
     r"(?i)^\w++: |[.;,(] ?(?:did you|please|try|use|run|see)\b.*|(?-i:\b(?:Run|Try|See) .*)"
-)
-_PROMPTING = re.compile(
-    r"(?i)tty|terminal|prompt|interactiv|(?:for|of|user|read\w*) input"
-    r"|stdin|eof|abort|confirm|[?:]$|y/n"
 )
 
 
@@ -46,7 +43,7 @@ def rejection(scores: dict[str, int], lines: list[str], typed: Arguments) -> tup
 
 def _is_possible(kind: str, lines: list[str], typed: Arguments) -> bool:
     if kind == Misuse.NEEDS_TERMINAL:
-        return any(map(_PROMPTING.search, lines))
+        return any(support_for_misuse(line, kind, typed) for line in lines)
     if kind == Misuse.UNKNOWN_SUBCOMMAND:  # `Invalid version: huge` has understood `version`
         path = typed.playing(Part.SUBCOMMAND)
         if any(f" {name}: {word}" in lines[0] for name in path for word in typed.parts):

@@ -40,7 +40,8 @@ _SAME = {
 
 def shape_terms(message: Message, arguments: Arguments, *, is_runner: bool) -> set[str]:
     """What the output and the command look like, whatever their words."""
-    shapes = {*message.shapes, f"length {bisect(_LENGTHS, message.length)}"}
+    # Some parsers print their usage after every failure, so it says nothing about the cause.
+    shapes = {*message.shapes - {"usage"}, f"length {bisect(_LENGTHS, message.length)}"}
     shapes.update(f"typed {part}" for part in arguments.parts.values() if part != Part.PROGRAM)
     return {f"#{shape}" for shape in shapes | ({"runner"} if is_runner else set())}
 

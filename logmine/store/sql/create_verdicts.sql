@@ -2,14 +2,14 @@
 CREATE OR REPLACE TABLE internal.verdicts (
     id VARCHAR, outcome VARCHAR, program VARCHAR, subcommand VARCHAR, masked BOOLEAN,
     category VARCHAR, kind VARCHAR, token VARCHAR, rule VARCHAR, evidence VARCHAR,
-    did_you_mean VARCHAR, commands_in_call INTEGER, argv VARCHAR[],
+    did_you_mean VARCHAR, certainty VARCHAR, commands_in_call INTEGER, argv VARCHAR[],
     ran BOOLEAN, failed BOOLEAN, seen_with BIGINT
 );
 
 CREATE OR REPLACE TABLE internal.invocations (
     id VARCHAR, outcome VARCHAR, program VARCHAR, subcommand VARCHAR, masked BOOLEAN,
     category VARCHAR, kind VARCHAR, token VARCHAR, rule VARCHAR, evidence VARCHAR,
-    did_you_mean VARCHAR, position INTEGER, argv VARCHAR[],
+    did_you_mean VARCHAR, certainty VARCHAR, position INTEGER, argv VARCHAR[],
     is_lead BOOLEAN, ran BOOLEAN, failed BOOLEAN
 );
 
@@ -45,11 +45,13 @@ SELECT
     make_timestamptz(started_at * 1000) AS started_at,
     make_timestamptz(finished_at * 1000) AS finished_at,
     tool, command, executed_command, parameters, target, exit_code, output,
-    outcome, masked, category, kind, program, subcommand, token, rule, evidence, did_you_mean
+    outcome, masked, category, kind, program, subcommand, token, rule, evidence, did_you_mean,
+    certainty
 FROM internal.requests JOIN internal.verdicts USING (id);
 
 CREATE OR REPLACE VIEW invocations AS
 SELECT
     id, call_id, position, program, subcommand, argv,
-    outcome, masked, category, kind, token, rule, evidence, did_you_mean
+    outcome, masked, category, kind, token, rule, evidence, did_you_mean,
+    certainty
 FROM internal.invocations JOIN internal.archive USING (id);

@@ -15,10 +15,11 @@ FROM read_json($files, format = 'newline_delimited', hive_partitioning = false, 
     verdict: 'STRUCT(
         outcome VARCHAR, program VARCHAR, subcommand VARCHAR, masked BOOLEAN, category VARCHAR,
         kind VARCHAR, token VARCHAR, rule VARCHAR, evidence VARCHAR, did_you_mean VARCHAR,
+        certainty VARCHAR,
         invocations STRUCT(
             outcome VARCHAR, program VARCHAR, subcommand VARCHAR, masked BOOLEAN, category VARCHAR,
             kind VARCHAR, token VARCHAR, rule VARCHAR, evidence VARCHAR, did_you_mean VARCHAR,
-            position INTEGER, argv VARCHAR[]
+            certainty VARCHAR, position INTEGER, argv VARCHAR[]
         )[]
     )',
     argv: 'VARCHAR[]', ran: 'BOOLEAN', failed: 'BOOLEAN',

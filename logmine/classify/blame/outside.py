@@ -1,0 +1,73 @@
+"""Failures that are not the typed program's: of the harness, the shell or a wrapper."""
+
+from __future__ import annotations
+
+from logmine.classify.blame.finding import Failure, Finding
+from logmine.classify.causes.cause import Cause
+from logmine.classify.line.commands import Command, Line
+from logmine.classify.line.echoes import find_echoes
+from logmine.classify.rules.hits import Hit, Output
+from logmine.classify.rules.output import clean, line_at
+from logmine.classify.rules.patterns import compiled
+from logmine.records.call import Call, Status
+from logmine.records.verdict import Kind
+from logmine.shell.paths import ANYTHING, SKIPPED, SUCCEEDS
+
+_LINES_OF_A_REFUSAL = 3
+
+
+def failing_noise(call: Call, line: Line, output: Output) -> Hit | None:
+    """Noise that can have given the line its status, or that is all a typed command printed."""
+    for hit in output.noise:
+        if call.status is Status.FAILED and (call.exit_code or 1) in hit.rule.exit_codes:
+            return hit
+        workers = {command.program for command in line.commands if not command.has("@plumbing")}
+        if hit.captures.get("program") in workers and not output.data.strip():
+            return hit
+    return None
+
+
+def failure_outside(cause: Cause, line: Line, finding: Finding | None = None) -> Finding:
+    """No command is blamed. `finding` is what the commands did, if they were started at all."""
+    steps = range(len(line.flow.commands))
+    if finding is None or cause.kind == Kind.NOT_STARTED:
+        return Finding([SKIPPED for _ in steps], {}, None, cause)
+    suspects = frozenset(() if cause.kind == Kind.HARNESS else steps)
+    return Finding(finding.fates, {}, None, cause, suspects)
+
+
+def find_killed_shell(call: Call, line: Line, data: bytes) -> Finding | None:
+    """`pkill -f NAME` also ends the shell that runs it, whose own command line holds NAME."""
+    for rule in line.book.rules:
+        if rule.kind != Kind.KILLED or call.exit_code not in rule.exit_codes or not rule.command:
+            continue
+        match = next(compiled(rule.command).matches(clean(call.command or "")), None)
+        name = match and match.captures.get("program")
+        killer = next((command for command in line.commands if command.program == name), None)
+        if killer and not _went_on(killer, line, data):
+            before = SUCCEEDS if line.runs_through else ANYTHING
+            steps = range(len(line.flow.commands))
+            fates = [before if step < killer.step else SKIPPED for step in steps]
+            failure = Failure(killer, Cause(rule.category, rule.kind, rule.id))
+            return Finding(fates, {killer.step: failure}, failure)
+    return None
+
+
+def _went_on(killer: Command, line: Line, data: bytes) -> bool:
+    """Whether there is output that only a later command can have printed."""
+    echoes = find_echoes(line, data)
+    earlier = [command for command in line.commands if command.step < killer.step]
+    is_quiet = all(command.has("@silent") or command.step in echoes.seen for command in earlier)
+    rest = set(data.split(b"\n")) - echoes.lines - {b""}
+    return max(echoes.seen, default=-1) > killer.step or (is_quiet and bool(rest))
+
+
+def signing_wrapper(line: Line, data: bytes) -> tuple[Command, int] | None:
+    """The command and layer of a wrapper that put its name to the whole of a short output."""
+    for command in line.commands:
+        for layer, wrapper in enumerate(command.wrappers):
+            name, first = wrapper.program, line_at(data, 0)
+            if first.startswith((f"{name}: ", f"[{name}] ", f"Try '{name} ")):
+                is_whole = data.strip().count(b"\n") < _LINES_OF_A_REFUSAL
+                return (command, layer) if is_whole and not line.book.is_aside(first) else None
+    return None

@@ -1,0 +1,86 @@
+"""The line that really ran, where a hook or an alias changed what the agent typed.
+
+A hook may put a program in front of a command (`rtk grep`), which then counts as its wrapper. Or it
+may run another program instead (`rtk read` for `cat`), and then the typed one did not run.
+"""
+
+from __future__ import annotations
+
+import re
+
+from msgspec.structs import replace
+
+from logmine.classify.line.commands import Command, Line, line_of, read_line
+from logmine.grammar.mentions import flags_in
+from logmine.shell.wrappers import Argv, base_name
+
+_REACH = 2000
+_COMPLAINT_LINES = 4
+_NAME = rb"([a-z][\w-]{1,30})"
+_USAGE = re.compile(rb"(?m)^[Uu]sage:\s++%b(?: %b)?" % (_NAME, _NAME))
+_SIGNED = re.compile(rb"%b: `?\1 %b" % (_NAME, _NAME))
+
+
+def line_as_logged(typed: Line, executed_text: str, shell: str) -> Line:
+    """For a log that records the rewritten command."""
+    executed = read_line(executed_text, shell, typed.book)
+    layers = {}
+    for command in executed.commands:
+        if command.program not in typed.names and (inner := _launched(command.argv, typed)):
+            layers[command.step] = (*command.layers, inner)
+    return _with_layers(executed, layers, typed)
+
+
+def line_as_shown(typed: Line, data: bytes) -> Line | None:
+    """What may have run, where the output names a program that was never typed."""
+    shown = _SIGNED.match(data) or (b"sage:" in data and _USAGE.search(data, 0, _REACH))
+    if not shown:
+        return None
+    program, word = shown[1].decode(), (shown[2] or b"").decode()
+    if program in typed.names or any(_may_name(program, command) for command in typed.commands):
+        return None
+    if wrapped := [command for command in typed.commands if command.program == word]:
+        layers = {c.step: (*c.layers[:-1], (program, *c.argv), c.argv) for c in wrapped}
+        return _with_layers(typed, layers, typed)
+    # Only a utility is sure to use its own name, so only there does another name show a change.
+    complaint = data[: shown.start()].decode(errors="ignore")
+    for command in typed.commands:
+        if command.has("@utility") and _rejects_its_flag(complaint, command):
+            argv = (program, *word.split(), *command.argv[1:])
+            return _with_layers(typed, {command.step: (*command.layers[:-1], argv)}, typed)
+    return None
+
+
+def _launched(argv: Argv, typed: Line) -> Argv:
+    """The command behind an added program: one that was typed, or else a utility."""
+    programs = {command.program for command in typed.commands}
+    for start, word in enumerate(argv[1:4], 1):
+        is_utility = start == 1 and "@utility" in typed.book.roles.get(word, ())
+        if base_name(word) in programs or is_utility:
+            return argv[start:]
+    return ()
+
+
+def _may_name(program: str, command: Command) -> bool:
+    """Whether the command explains why the output names that program."""
+    runs_others = command.has("@runner") or command.has("@relay")
+    names = (*command.identity.signatures, *command.layers[0])
+    return (
+        runs_others or program.startswith(command.program) or any(program in name for name in names)
+    )
+
+
+def _rejects_its_flag(complaint: str, command: Command) -> bool:
+    flags = flags_in(" ".join(complaint.splitlines()[-_COMPLAINT_LINES:]))
+    return any(word.startswith(tuple(flags)) for word in command.argv[1:])
+
+
+def _with_layers(line: Line, layers: dict[int, tuple[Argv, ...]], typed: Line) -> Line:
+    commands = [
+        parsed and replace(parsed, layers=layers.get(step, parsed.layers))
+        for step, parsed in enumerate(line.flow.commands)
+    ]
+    hooked = [c.step for c in line.commands if len(layers.get(c.step, ())) > len(c.layers)]
+    ran = line_of(replace(line.flow, commands=tuple(commands)), line.book, hooked)
+    gone = [command for command in typed.commands if command.program not in ran.names]
+    return replace(ran, replaced=tuple(gone))

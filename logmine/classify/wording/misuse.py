@@ -1,0 +1,96 @@
+"""Whether a message is about the shape of a call, as an interface error must be.
+
+Errors of state use many of the same words. So the message must also reject something that was
+typed, or name something that the line lacks.
+"""
+
+from __future__ import annotations
+
+import re
+from enum import IntEnum
+
+from logmine.classify.wording.arguments import Arguments, Part
+from logmine.grammar.lexicon import words_in
+from logmine.grammar.mentions import mentions
+from logmine.records.verdict import Misuse
+
+# The state of things, or a place in a file's content.
+_NOT_SHAPE = re.compile(
+    r"""(?ix)\b(?:already|exists?|(?<!not\ )running|active|yet|locked)\b
+    |not\ (?:installed|empty|running(?!\ inter))|in\ progress|under\ way|right\ now
+    |\b(?:server|be\ in\ a)\b
+    |no\ such\ file|(?:module|file|path)\ not\ found|no\ module\ named|match\ any\ (?!built)
+    |(?:can't|not|unable\ to|failed\ to)\ (?:find\ module|open(?!\ tty)|load|connect)
+    |valid\ (?:\w+\ )?(?:directory|folder|path)|\bline\ \d|^[\w./-]+\.\w+:\d|\);"""
+)
+_UNKNOWN = re.compile(
+    r"(?i)\b(?:unknown|unrecogni[sz]ed|undefined|invalid|(?:not|n't) a (?:valid|known)) (\w+)"
+    r"(?: (?:name|id|number))?(?:$|[:.,]| ['\"`]| \S+$| \S+ -)"
+)
+_LACKS = re.compile(
+    r"""(?ix)(?:^|:\ )(?:no\ (?:\w+\ ){1,3}(?:given|specified|provided|supplied|listed)|no\ input)
+    |(?:^|:\ )missing\ \w+(?:\ \w+)?\W*$|\bmust\ (?:be\ )?(?:provide|specif|suppl|pass|give)"""
+)
+_REJECTS = re.compile(
+    r"""(?ix)\b(?:un(?:known|recogni[sz]\w+|supported|expected|defined|matched|used|handled)
+    |in(?:valid|correct|compatible)|illegal|bad|bogus|wrong|malformed|must|should|only|too|range
+    |between|exclusive|together|both|either|neither|conflict\w*|contradict\w*|deprecated|obsolete
+    |removed|renamed|replaced|dropped|no\ longer|did\ you\ mean|one\ of|choose|pars\w+|convert
+    |extra|surplus|excess|stray|ambiguous|twice|takes|no\ such|same\ time|at\ (?:least|most))\b
+    |(?:not|n't|\bno)\ (?:\w+\ ){0,2}
+    (?:valid|support|allow|permit|recogni|underst|accept|take|know|use|combin|appl|an?\ )"""
+)
+_WANTS = re.compile(
+    r"(?i)\b(?:miss\w+|requir\w+|need\w*|expect\w*|specif\w+|provide\w*|suppl\w+|pass|give\w*|must"
+    r"|mandatory|wants|without|forg[eo]t|which|too few|not enough)\b"
+)
+_SYNTAX = re.compile(
+    r"(?i)\b(?:flag|opt(?:ion)?|switch|arg(?:ument)?|operand|param(?:eter)?"
+    r"|(?:sub)?command(?! line e)|verb|action|positional)(?:s|es)?\b"
+    r"|(?<![\w-])--?[a-z]|<[\w -]+>"
+)
+_PROMPTS = re.compile(
+    r"(?i)tty|terminal|prompt|interactiv|stdin|\bEOF|abort|confirm|[?:]$|y/n|input"
+)
+_NAMES = re.compile(r"""--[\w-]++|["'`][\w-]++["'`]""")
+_WORD = re.compile(r"[a-z]+")
+_ARGUMENTS = (Part.FLAG, Part.FLAG_NAME, Part.VALUE, Part.WORD)
+
+
+class Support(IntEnum):
+    NONE = 0
+    PARTIAL = 1  # it objects without naming an argument, or names one without objecting
+    FULL = 2
+
+
+def support_for_misuse(line: str, kind: str, typed: Arguments) -> Support:
+    if kind == Misuse.NEEDS_TERMINAL:
+        return Support.FULL if _PROMPTS.search(line) else Support.NONE
+    if is_about_state(line):
+        return Support.NONE
+    speaks_of_syntax, wants = bool(_SYNTAX.search(line)), bool(_WANTS.search(line))
+    words = {word.removesuffix("s") for word in _WORD.findall(line.lower())}
+    says_what = speaks_of_syntax or not words.isdisjoint(words_in("nouns", "operands"))
+    if (wants and says_what) or _LACKS.search(line):
+        return Support.FULL
+    names = speaks_of_syntax or any(_names(line, *each) for each in typed.parts.items())
+    return Support(names + bool(wants or _REJECTS.search(line)))
+
+
+def is_about_state(line: str) -> bool:
+    unknown = _UNKNOWN.search(line)
+    is_missing_record = (
+        unknown and unknown[1].lower() in words_in("records") and "one of" not in line
+    )
+    return bool(is_missing_record or _NOT_SHAPE.search(_NAMES.sub("", line)))
+
+
+def _names(line: str, word: str, part: Part) -> bool:
+    if part in (Part.PROGRAM, Part.PATH):  # a complaint about a file is seldom about the call
+        return False
+    if part not in _ARGUMENTS:  # a message also names its subcommand
+        return any(f"{quote}{word}" in line for quote in "'\"`") or line.rstrip(".").endswith(
+            f" {word}"
+        )
+    pieces = (word, *re.split("[,=:]", word))
+    return any(mentions(line.lower(), piece.lower()) or piece in line.split() for piece in pieces)
