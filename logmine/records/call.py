@@ -54,11 +54,13 @@ class Call(Struct, frozen=True, kw_only=True, gc=False):
     shell: str | None = None  # `bash` (any POSIX shell) or `powershell`, if it ran a command
     command: str | None = None
     parameters: tuple[str, ...] = ()  # the sorted argument names of a tool that is not a shell
+    arguments: str | None = None  # JSON text: such a tool's arguments, without their long strings
     target: str | None = None  # the file or address that such a tool was pointed at
     started_at: int | None = None
     subagent_id: str = ""
     message_id: str | None = None  # calls that share it were issued together
     project: str | None = None  # the session's folder, as far as this record shows it
+    cwd: str | None = None  # the folder that this call ran in
     model: str | None = None
     version: str | None = None
     input_chars: int = 0  # the size of all its arguments

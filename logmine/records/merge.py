@@ -14,7 +14,7 @@ _STATUS_RANK = {status: rank for rank, status in enumerate(Status)}
 _NEVER = 2**63
 _request_fields = attrgetter(
     "call_id", "tool", "shell", "command", "parameters", "target", "subagent_id", "message_id",
-    "project", "model", "version", "input_chars",
+    "project", "model", "version", "input_chars", "cwd", "arguments",
 )  # fmt: skip
 
 
@@ -33,11 +33,13 @@ def merge(first: Call, second: Call) -> Call:
         shell=request.shell,
         command=request.command,
         parameters=request.parameters,
+        arguments=request.arguments,
         target=request.target,
         started_at=request.started_at,
         subagent_id=request.subagent_id,
         message_id=request.message_id,
         project=request.project,
+        cwd=request.cwd,
         model=request.model,
         version=request.version,
         input_chars=request.input_chars,
