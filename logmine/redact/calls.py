@@ -1,37 +1,65 @@
-"""Redact every field of a call that holds logged text."""
+"""Redact every field of a call, but for those that are named here as holding no free text."""
 
 from __future__ import annotations
 
 import re
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any
 
 from msgspec.structs import replace
 
 from logmine.records.call import Call
-from logmine.redact.secrets import REDACTED, redact, split_secrets
+from logmine.redact.arguments import split_arguments
+from logmine.redact.secrets import REDACTED, split_secrets
 
-_REQUEST_FIELDS = ("command", "executed_command", "target")
+# Calls are joined and grouped by their ids. The others are numbers, or words of logmine's own.
+EXEMPT = frozenset((
+    "id", "task_id", "call_id", "session_id", "subagent_id", "message_id",
+    "agent", "shell", "status", "reason", "exit_code", "started_at", "finished_at",
+    "input_chars", "output_chars", "input_tokens", "cached_tokens", "output_tokens",
+))  # fmt: skip
 _SHORTEST_ECHO = 4
 _SHORTEST_UNMISTAKABLE = 12
+
+# These are the same in call after call, so one look at them together serves for many calls.
+_REPEATED = ("tool", "parameters", "project", "cwd", "model", "version")
+_ALL = tuple(name for name in Call.__struct_fields__ if name not in EXEMPT)
+_OTHERS = tuple(name for name in _ALL if name not in _REPEATED)
+_repeated_values = attrgetter(*_REPEATED)
 
 
 def redact_call(call: Call) -> Call:
     """The call without its secrets; the same object if it has none."""
-    changes: dict[str, str] = {}
+    changes: dict[str, Any] = {}
     typed: list[str] = []
-    for field in _REQUEST_FIELDS:
-        if text := getattr(call, field):
-            redacted, secrets = split_secrets(text)
-            if secrets:
+    for field in _OTHERS if _are_clean(_repeated_values(call)) else _ALL:
+        if value := getattr(call, field):
+            redacted, secrets = split_arguments(value) if field == "arguments" else _split(value)
+            if redacted is not value and redacted != value:
                 changes[field] = redacted
-                typed += secrets
-    output = call.output and redact(call.output)
-    if not changes and output is call.output:
+                typed += secrets if field != "output" else ()
+    if not changes:
         return call
-    changes["output"] = output
+    changes.setdefault("output", call.output)
     # A tool repeats an argument that it rejects, without the name that marked it as a secret.
     for secret in sorted(set(typed), key=lambda secret: (-len(secret), secret)):
-        changes = {field: _without_echo(text, secret) for field, text in changes.items()}
+        for field, value in changes.items():
+            if isinstance(value, str) and field != "arguments":
+                changes[field] = _without_echo(value, secret)
     return replace(call, **changes)
+
+
+@lru_cache(maxsize=1024)
+def _are_clean(values: tuple[Any, ...]) -> bool:
+    return not any(_split(value)[1] for value in values if value)
+
+
+def _split(value: str | tuple[str, ...]) -> tuple[Any, list[str]]:
+    if isinstance(value, str):
+        return split_secrets(value)
+    texts, secrets = zip(*map(split_secrets, value), strict=True)
+    return texts, [secret for found in secrets for secret in found]
 
 
 def _without_echo(text: str, secret: str) -> str:

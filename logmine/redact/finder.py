@@ -14,6 +14,8 @@ from msgspec import Struct
 
 Span = tuple[int, int]
 
+ARGUMENTS = r"""(?:\\\n|[^\n;&|"']|"[^"]*"|'[^']*')*"""  # the rest of a shell command
+
 
 class Finder(Struct, frozen=True):
     hint: str  # a small RE2 pattern that matches wherever `find` could find something

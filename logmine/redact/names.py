@@ -11,11 +11,19 @@ from collections.abc import Iterator
 from functools import partial
 
 from logmine.redact.finder import Finder, Span, compiled
-from logmine.redact.values import Value, is_literal, line_before, looks_random, values_after
+from logmine.redact.values import (
+    Value,
+    is_literal,
+    is_prose,
+    line_before,
+    looks_random,
+    values_after,
+)
 
 # Only the end of a name counts, which leaves `--max-tokens` and `TOKEN_FILE` alone.
 _ENDING = (
-    r"(?i:pass(?:word|wd|phrase|code)?|pwd|_pw|_pat|secret|token|key(?:_base)?|auth|credentials?)"
+    r"(?i:pass(?:word|wd|phrase|code)?|pwd|_pw|\bPW|_pat|secret|token|key(?:_base)?|auth|credentials?"
+    r"|jwt|bearer|mnemonic|creds|cookie)"
     r"(?:_?\d|_(?:PROD|DEV|TEST|STAGING|LIVE|OLD|NEW|B64|BASE64))?"
 )
 _ASSIGNMENT = rf"""({_ENDING})(?:\\*["'])?\]?[ \t]*(?::=|=>|:-|[:=])[ \t]*"""
@@ -25,10 +33,12 @@ _SETTING = rf"""\b(?:set|setx|setenv|config)(?: --?\w+)* ["']?([\w./:@-]*{_ENDIN
 _NAME_CHARACTERS = bytes(code for code in range(128) if chr(code).isalnum()) + b"_-."
 _NAME_WORD = re.compile(rb"B(?:ASE)?64|([A-Z]+(?![a-z])|[A-Z]?[a-z]+)")
 _SECRET_NAME = re.compile(
-    rb"(?:pass(?:word|wd|phrase|code)|secret|token|_(?:pwd|pw|pass|pat)|sshpass"
+    rb"(?:pass(?:word|wd|phrase|code)|secret|token|_(?:pwd|pw|pass|pat)|(?:ssh|store|key)pass"
+    rb"|jwt|bearer|mnemonic"
     rb"|(?:api|access|secret|private|signing|encryption|master|license|account|auth|role|app"
     rb"|subscription)_?key(?:_base)?)(?:_(?:prod|dev|test|staging|live|old|new))?$"
 )
+_VAGUE_ENDINGS = frozenset(b"auth cookie credential credentials creds pass pw pwd".split())
 _HARMLESS_NAME = re.compile(
     rb"^(?:no|with|has|is|ask|show|max|eos|bos|pad|tests?(?=_pass$))_|(?:next|page)_token$"
     rb"|(?:public|publishable|cache|idempotency)_key$"
@@ -41,15 +51,6 @@ _CODE = re.compile(
     rb"[A-Za-z_]++(?:\??\.#?[A-Za-z_]\w*+)++!?|[A-Za-z_][\w.:]*+\[.*+|U?[Ii]nt\d++Array"
 )
 _METAVARIABLE = re.compile(rb"[A-Z_-]++\W?")
-# What follows a secret's name in messages, help text and type declarations.
-_PROSE = frozenset(
-    b"""a an and are argument arguments as async at await be but by bool boolean can cannot command
-    configured denied deprecated does empty error expected expects expired failed flag flags for
-    found from given has if in instead int invalid is may missing must needs new not number of ok
-    only option options optional or parameter present provided read required requires revoked set
-    should specified str string strings text that the to unauthorized unknown unset use used valid
-    value via was when which will with without write""".split()
-)
 
 
 def _assigned(data: bytes) -> Iterator[Span]:
@@ -66,7 +67,7 @@ def _assigned(data: bytes) -> Iterator[Span]:
             continue
         if not before.strip() and (rest := _REST_OF_LINE.match(data, value.end)):
             value = Value(value.text + rest[0], value.start)
-        if _is_secret_name(name):
+        if is_secret_name(name):
             secret = _is_assigned_secret(data, before, name, separator, value)
         else:
             secret = _is_doubtful_secret(before, name, value) and not _is_code(data, name, value)
@@ -78,7 +79,7 @@ def _is_assigned_secret(
     data: bytes, before: bytes, name: bytes, separator: bytes, value: Value
 ) -> bool:
     if _METAVARIABLE.fullmatch(value.text) and (
-        name.startswith(b"-") or _is_secret_name(value.text)
+        name.startswith(b"-") or is_secret_name(value.text)
     ):
         return False
     if separator == b"=" and (name.isupper() or name.startswith(b"-")):
@@ -87,7 +88,7 @@ def _is_assigned_secret(
         return False
     if looks_random(value.text):
         return True
-    if separator == b":-" or _is_prose(value.text):
+    if separator == b":-" or is_prose(value.text):
         return False
     if separator == b"=" or (value.quoted and (b"=" in separator or not name.isalpha())):
         return True
@@ -104,7 +105,7 @@ def _is_code(data: bytes, name: bytes, value: Value) -> bool:
 
 def _is_doubtful_secret(before: bytes, name: bytes, value: Value) -> bool:
     """Names such as `STRIPE_KEY` and `auth` often hold other things, so the value decides."""
-    words = _words(name)
+    words = words_of(name)
     in_address = before.endswith((b";", b"?", b"&"))
     if words in (b"pwd", b"pass") and in_address:
         return not value.text.isdigit()
@@ -112,7 +113,7 @@ def _is_doubtful_secret(before: bytes, name: bytes, value: Value) -> bool:
         return False
     if words.endswith(b"key"):
         return len(value.text) >= 16 and (name.isupper() or in_address)
-    return words.rpartition(b"_")[2] in (b"auth", b"credential", b"credentials", b"pass", b"pwd")
+    return words.rpartition(b"_")[2] in _VAGUE_ENDINGS
 
 
 def _following(pattern: str, data: bytes) -> Iterator[Span]:
@@ -121,7 +122,7 @@ def _following(pattern: str, data: bytes) -> Iterator[Span]:
         name, gap = match[1], data[match.end(1) : match.end()]
         if value.text.startswith(b"-") or not is_literal(value.text):
             continue
-        if _is_secret_name(name) or name == b"--pass":
+        if is_secret_name(name) or name == b"--pass":
             secret = looks_random(value.text) or not _describes_flag(
                 data, match.start(1), gap, value
             )
@@ -146,24 +147,20 @@ def _describes_flag(data: bytes, flag_start: int, gap: bytes, value: Value) -> b
     return bool(
         (opens_line and (in_columns or in_sentence))
         or b"," in gap
-        or _is_prose(value.text)
+        or is_prose(value.text)
         or _METAVARIABLE.fullmatch(value.text)
         or (value.text.isdigit() and after[:1] == b">")  # a redirection
     )
 
 
-def _words(name: bytes) -> bytes:
+def words_of(name: bytes) -> bytes:
     """`clientSecret`, `CLIENT_SECRET` and `--client-secret` all give `client_secret`."""
     return b"_".join(filter(None, _NAME_WORD.findall(name))).lower()
 
 
-def _is_secret_name(name: bytes) -> bool:
-    words = _words(name)
+def is_secret_name(name: bytes) -> bool:
+    words = words_of(name)
     return bool(_SECRET_NAME.search(words)) and not _HARMLESS_NAME.search(words)
-
-
-def _is_prose(text: bytes) -> bool:
-    return text.rstrip(b".:!?").lower() in _PROSE
 
 
 FINDERS = (

@@ -7,15 +7,19 @@ from functools import cache
 
 import re2
 
-from logmine.redact import names, private_keys, shapes
+from logmine.redact import keys, names, places, private_keys
 from logmine.redact.finder import Span, byte_options
 
 REDACTED = "[REDACTED]"
-_FINDERS = (*shapes.FINDERS, *names.FINDERS, *private_keys.FINDERS)
+_FINDERS = (*keys.FINDERS, *places.FINDERS, *names.FINDERS, *private_keys.FINDERS)
 
 
 def redact(text: str) -> str:
     return split_secrets(text)[0]
+
+
+def may_hold_secrets(text: str) -> bool:
+    return bool(_hint_matcher()(text.encode(errors="surrogatepass")))
 
 
 def split_secrets(text: str) -> tuple[str, list[str]]:

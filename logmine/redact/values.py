@@ -11,7 +11,7 @@ from typing import Any
 
 from msgspec import Struct
 
-_OPENING_QUOTE = re.compile(rb"""[$bfr]?(\\{0,7}["'])""")
+_OPENING_QUOTE = re.compile(rb"""[$bfrEN]?(\\{0,7}["'])""")
 _WORD = re.compile(rb"""(?:[^\s"'`\\;&|<>()$]|\$(?![({])|\\[ !#&()*;<>?|])*+""")
 _UNTIL_QUOTE = {b'"': rb'(?:[^"\\\n]|\\.)*+(?=")', b"'": rb"[^'\n]*+(?=')"}
 _STAND_IN = re.compile(
@@ -20,7 +20,7 @@ _STAND_IN = re.compile(
       \$[A-Za-z_]\w*+(?:[:./\\$-].*+)? | \$[\d@*] | \\\$.++ | %\w++%? | .*?\$[({].*+
     | \{\{.*+ | \#?\{[\w.]*+\}? | <[^>]*+> | \[(?:[A-Za-z_ ]*+(?:\].*+)?|-.*+) | __\w++
       # where the secret is kept
-    | (?:~|\.\.?|[A-Z]:)[/\\].*+ | /(?:[a-z_.-]++|Users|Library|Volumes)/.*+ | op://.*+
+    | (?:~|\.\.?|[A-Z]:)[/\\].*+ | /(?:[a-z_.-]++|Users|Library|Volumes)/.*+ | (?:op|fileb?)://.*+
     | [\w./-]{1,200}\.(?:json|ya?ml|toml|txt|env|pem|key|[jt]sx?|py|go|rs|md)
       # masked already, or a switch
     | [xX\W]*+ | [\w-]{0,12}\*{4,}+ | (?i:true|false|null|nil|none|undefined|yes|no|on|off|[01])
@@ -28,6 +28,16 @@ _STAND_IN = re.compile(
     re.VERBOSE,
 )
 _RANDOM = re.compile(rb"(?=.*\d)(?=.*[A-Za-z])[\w+/=.~!@#$%^&*-]{8,}+|[A-Za-z_-]{32,}+")
+# What follows a secret's name in messages, help text and type declarations.
+_PROSE = frozenset(
+    b"""a an and are argument arguments as async at available await be but by bool boolean can
+    cannot command configured denied deprecated detected does empty error expected expects
+    expired failed flag flags for found from given has if in instead int invalid is loaded may
+    missing must needs new not number of ok only option options optional or parameter present
+    provided read required requires revoked set should specified str string strings text that
+    the to unauthorized unknown unset use used valid value via was when which will with without
+    write""".split()
+)
 _LONGEST_REREAD = 200
 
 
@@ -56,6 +66,10 @@ def values_after(matches: Iterable[Any], data: bytes) -> Iterator[tuple[Any, Val
 def is_literal(text: bytes) -> bool:
     """Whether this could be a secret itself, not a variable, path, placeholder or switch."""
     return not _STAND_IN.fullmatch(text)
+
+
+def is_prose(text: bytes) -> bool:
+    return text.rstrip(b".:!?").lower() in _PROSE
 
 
 def looks_random(text: bytes) -> bool:

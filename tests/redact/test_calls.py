@@ -1,7 +1,7 @@
 import pytest
 
 from logmine.records.call import Call
-from logmine.redact.calls import redact_call
+from logmine.redact.calls import EXEMPT, redact_call
 
 
 def call(**fields):
@@ -13,10 +13,24 @@ def test_a_call_without_secrets_is_returned_as_it_is():
     assert redact_call(clean) is clean
 
 
-@pytest.mark.parametrize("field", ["command", "executed_command", "target", "output"])
-def test_every_field_of_logged_text_is_redacted(field):
-    redacted = redact_call(call(exit_code=2, **{field: "https://dev:hunter2@db.test"}))
-    assert redacted == call(exit_code=2, **{field: "https://dev:[REDACTED]@db.test"})
+@pytest.mark.parametrize("field", sorted(set(Call.__struct_fields__) - EXEMPT))
+def test_every_field_is_redacted_unless_it_is_exempt(field):
+    def holding(password):
+        text = f"https://dev:{password}@db.test"
+        special = {"parameters": ("a", text), "arguments": f'["{text}"]'}
+        return call(exit_code=2, **{field: special.get(field, text)})
+
+    assert redact_call(holding("hunter2")) == holding("[REDACTED]")
+
+
+def test_a_secret_argument_that_the_tool_repeats_goes_from_its_error():
+    redacted = redact_call(call(arguments='{"pin":"hunter2"}', output="hunter2 is no number"))
+    assert redacted == call(arguments='{"pin":"[REDACTED]"}', output="[REDACTED] is no number")
+
+
+def test_a_folder_keeps_its_name_if_a_password_is_the_same():
+    redacted = redact_call(call(command="PGPASSWORD=shop_backend psql", cwd="/app/shop_backend"))
+    assert redacted.cwd == "/app/shop_backend"
 
 
 @pytest.mark.parametrize(
