@@ -28,10 +28,19 @@ _UNIT_NAMED = {name: unit for unit, names in _UNITS.items() for name in names}
 _AMOUNT = re.compile(r"(\d+(?:[.,]\d{1,2})?) ?([a-z]+) ?")
 _TIME = re.compile(
     r"(?P<year>\d{4})[-/.](?P<month>\d\d?)(?:[-/.](?P<day>\d\d?)"
-    r"(?:[Tt ](?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:[.,]\d+)?)?) ?(?P<zone>\S+)?)?)?"
+    r"(?:(?:[Tt]|,? (?:at )?)"
+    r"(?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:[.,]\d+)?)?) ?(?P<zone>\S+)?)?)?"
 )
 _OFFSET = re.compile(r"(?:UTC|GMT|Z|)(?:(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?)?")
 _FROM_GIT_LOG = re.compile(r"[A-Z][a-z]{2},? [\w :]+ (?:[+-]\d{4}|GMT)")
+_TWELVE_HOURS = re.compile(
+    r"(?i)(?<![\d:.+-])(?P<hour>\d\d?)(?P<rest>(?:[:.]\d\d){0,2}) ?(?P<half>[ap])\.?m\b\.?"
+)
+_MONTHS = "january february march april may june july august september october november december"
+_DATE_IN_WORDS = re.compile(
+    r"(?i)(?:[a-z]{3,9},? )??(?:(?P<month>[a-z]{3,9})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?"
+    r"|(?P<day_first>\d\d?)(?:st|nd|rd|th)? (?P<month_second>[a-z]{3,9})\.?),? (?P<year>\d{4})\b"
+)
 _YEAR_LAST = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d{2,4}\b")
 _SHORT_FORMS = {"md": "markdown", "jsonl": "cases"}
 _DAYS_AGO = {"today": 0, "yesterday": 1}
@@ -107,13 +116,13 @@ def local_zone() -> str:
 
 def _read_time(value: str, flag: str) -> tuple[date, int]:
     """A moment or a date, and the number of days that a date stands for."""
-    text = " ".join(value.split())
+    text = _TWELVE_HOURS.sub(_on_24_hours, " ".join(value.split()))
     now = datetime.now(UTC)
     if text.lower() == "now":
         return now, 0
     if text.lower() in _DAYS_AGO:
         return now.astimezone().date() - timedelta(days=_DAYS_AGO[text.lower()]), 1
-    if parts := _TIME.fullmatch(text):
+    if parts := _TIME.fullmatch(_with_year_first(text)):
         day = date(int(parts["year"]), int(parts["month"]), int(parts["day"] or 1))
         if parts["hour"]:
             clock = datetime.fromisoformat(f"{day}T{parts['hour']:0>2}{parts['rest']}")
@@ -132,6 +141,24 @@ def _read_time(value: str, flag: str) -> tuple[date, int]:
     if re.fullmatch(r"\d{8}", text):
         return date.fromisoformat(text), 1
     raise BadValue(flag, value, f"give {_TIME_FORMS}", _as_days(text))
+
+
+def _on_24_hours(clock: re.Match[str]) -> str:
+    if not 1 <= int(clock["hour"]) <= 12:
+        raise ValueError("an hour with AM or PM is from 1 to 12")
+    hour = int(clock["hour"]) % 12 + (12 if clock["half"] in "pP" else 0)
+    return f"{hour}{clock['rest'].replace('.', ':') or ':00'}"
+
+
+def _with_year_first(text: str) -> str:
+    """`April 29, 2026` and `Wed, 29 Apr 2026` become `2026-4-29`."""
+    if words := _DATE_IN_WORDS.match(text):
+        name = (words["month"] or words["month_second"]).lower()
+        for number, month in enumerate(_MONTHS.split(), start=1):
+            if month.startswith(name):
+                day = words["day"] or words["day_first"]
+                return f"{words['year']}-{number}-{day}{text[words.end() :]}"
+    return text
 
 
 def _as_days(typed: str) -> str:

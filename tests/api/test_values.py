@@ -36,6 +36,14 @@ def madrid():
         "2026-04-29 19:22:30",
         "Wed Apr 29 19:22:30 2026 +0200",
         "Wed, 29 Apr 2026 17:22:30 GMT",
+        "2026-04-29 7:22:30 PM",
+        "2026-04-29, 07:22:30\u202fp.m.",
+        "2026-04-29T5:22:30pm UTC",
+        "2026-04-29 12:22:30 PM -05:00",
+        "2026-04-30 12:22:30 AM +07:00",
+        "April 29, 2026 at 7:22:30 PM",
+        "Wednesday, 29th Apr 2026 19:22:30",
+        "Wed Apr 29 7:22:30 PM 2026 +0200",
         FIX,
     ],
 )
@@ -57,6 +65,17 @@ def test_a_date_is_local_and_until_includes_it(madrid, typed, start, end):
     assert f"{instant(typed, '--since'):%m-%d %H}" == start
     assert f"{instant(typed, '--until', end=True):%m-%d %H}" == end
     assert local_zone() == "CET/CEST"
+
+
+@pytest.mark.parametrize("typed", ["2026-04-29 7 PM", "2026-04-29 7:00 pm", "2026-04-29 7.00pm"])
+def test_an_hour_of_the_afternoon(madrid, typed):
+    assert instant(typed, "--at") == FIX.replace(minute=0, second=0)
+
+
+@pytest.mark.parametrize("typed", ["2026-04-29 19:22 AM", "2026-04-29 0:22 PM", "7:22 PM"])
+def test_a_twelve_hour_time_that_cannot_be_is_refused(typed):
+    with pytest.raises(BadValue):
+        instant(typed, "--at")
 
 
 @pytest.mark.parametrize("typed", ["7d", "7 days ago", "1w", "168H"])
