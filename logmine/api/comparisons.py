@@ -78,7 +78,7 @@ def compare(
 
     Args:
         tool: As for `report`; with none, all calls are compared. A baseline knows its own.
-        commit: Any git revision. The split is at its committer time.
+        commit: Any git revision. The split is at the time that it reached the current branch.
         repo: The repository of `commit`. The default is the current folder.
         at: A date, a time or a duration ago.
         baseline: The name or file of a saved baseline.

@@ -1,9 +1,10 @@
-"""Ask git when a revision was committed."""
+"""Ask git when a revision reached the current branch."""
 
 from __future__ import annotations
 
 import os
 import subprocess
+import warnings
 from datetime import UTC, datetime
 from pathlib import Path
 from shlex import quote
@@ -17,7 +18,10 @@ _LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT
 
 
 def resolve_commit(revision: str, repo: Path) -> Split:
-    """The split at a revision's committer time. A tag stands for the commit that it names."""
+    """The split at a revision's committer time, or at that of the merge which brought it here.
+
+    A tag stands for the commit that it names.
+    """
     repo = repo.expanduser().absolute()
     _check_repository(repo)
     # Two steps, since a suffix would become part of the text in a revision like `:/fix typo`.
@@ -25,11 +29,36 @@ def resolve_commit(revision: str, repo: Path) -> Split:
     commit = target and _object_name(repo, f"{target}^{{commit}}")
     if not commit:
         raise _unknown_revision(revision, repo)
+    if _git(repo, "merge-base", "--is-ancestor", commit, "HEAD").returncode == 1:
+        warnings.warn(
+            f"Commit {commit[:7]} is not in the current branch, so the split is at its own time. "
+            "If it was squashed or rebased, name the commit that took its place.",
+            stacklevel=3,
+        )
+    merge = _merge_that_brought(repo, commit)
+    at, subject = _time_and_subject(repo, commit)
+    if merge:
+        at = _time_and_subject(repo, merge)[0]
+    return Split(at=at, commit=commit, subject=subject, merge=merge)
+
+
+def _merge_that_brought(repo: Path, commit: str) -> str | None:
+    """The first of the current branch's own commits that contains it, unless it is one itself."""
+    since = (f"{commit}..HEAD", "--")
+    descendants = set(_git(repo, "rev-list", "--ancestry-path", *since).stdout.split())
+    own = _git(repo, "rev-list", "--first-parent", "--parents", *since).stdout.splitlines()
+    for each, *parents in map(str.split, reversed(own)):
+        if each in descendants:
+            return None if parents[0] == commit else each
+    return None
+
+
+def _time_and_subject(repo: Path, commit: str) -> tuple[datetime, str]:
     shown = _git(
         repo, "rev-list", "--max-count=1", "--format=%ct %s", "--encoding=UTF-8", commit, "--"
     )
     seconds, _, subject = shown.stdout.split("\n")[1].partition(" ")
-    return Split(at=datetime.fromtimestamp(int(seconds), UTC), commit=commit, subject=subject)
+    return datetime.fromtimestamp(int(seconds), UTC), subject
 
 
 def _check_repository(repo: Path) -> None:

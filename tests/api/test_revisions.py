@@ -88,3 +88,49 @@ def test_without_git_the_time_can_be_given_instead(repo, tmp_path, monkeypatch):
     error = refusal("HEAD", repo)
     assert error.reason == "missing_git"
     assert "--at" in error.message
+
+
+@pytest.fixture
+def merged(tmp_path):
+    """`deep` was merged into `feature` and that into `main`. `open` is not merged."""
+
+    def commit(name, day):
+        git(tmp_path, "commit", "--allow-empty", "-m", name, committed=f"2026-04-{day}T12:00:00Z")
+
+    def merge(branch, day):
+        git(tmp_path, "merge", "--no-ff", branch, "-mMerge", committed=f"2026-04-{day}T12:00:00Z")
+
+    git(tmp_path, "init", "--initial-branch=main")
+    commit("root", 10)
+    for branch, day in (("open", 11), ("deep", 12), ("feature", 13)):
+        git(tmp_path, "checkout", "-b", branch, "main")
+        commit(branch, day)
+    merge("deep", 14)
+    git(tmp_path, "checkout", "main")
+    commit("direct", 15)
+    merge("feature", 29)
+    commit("later", 30)
+    return tmp_path
+
+
+@pytest.mark.parametrize("revision", ["feature", "feature~1", "deep"])
+def test_a_commit_of_a_merged_branch_splits_at_the_merge(merged, revision):
+    split = resolve_commit(revision, merged)
+    assert (split.at.day, split.merge) == (29, git(merged, "rev-parse", "HEAD~1"))
+    assert split.commit == git(merged, "rev-parse", revision)
+
+
+@pytest.mark.parametrize(("revision", "day"), [("HEAD~1", 29), ("HEAD~2", 15), ("HEAD~3", 10)])
+def test_a_commit_of_the_branch_itself_keeps_its_time(merged, revision, day):
+    split = resolve_commit(revision, merged)
+    assert (split.at.day, split.merge) == (day, None)
+
+
+def test_a_commit_that_never_reached_the_branch_gets_a_warning(merged):
+    with pytest.warns(UserWarning, match="not in the current branch"):
+        assert resolve_commit("open", merged).at.day == 11
+
+
+def test_a_comparison_names_the_merge(merged, sample_store, cli):
+    ran = cli("compare", "lql", "--commit", "deep", "--repo", merged, "--db", sample_store)
+    assert f"merge {git(merged, 'rev-parse', 'HEAD~1')[:7]}" in " ".join(ran.out.split())

@@ -47,6 +47,7 @@ class Split(Struct, frozen=True, kw_only=True):
     commit: str | None = None  # the full hash
     subject: str | None = None  # the first line of the commit's message
     baseline: str | None = None  # its name
+    merge: str | None = None  # the commit that brought `commit` to this branch, and so gave `at`
 
 
 class Comparison(Struct, frozen=True, kw_only=True):

@@ -77,6 +77,7 @@ _LEGEND = {
 def comparison_document(comparison: Comparison) -> Document:
     blocks = [
         *_verdict(comparison),
+        *_merge_note(comparison),
         *(Note(warning, warning=True) for warning in comparison.warnings),
         *_trend(comparison),
         *_sides(comparison),
@@ -93,6 +94,13 @@ def comparison_document(comparison: Comparison) -> Document:
     ]
     title = f"{comparison.tool or 'All calls'} before and after {_split_name(comparison)}".strip()
     return Document(blocks, title, " · ".join(filter(None, about)))
+
+
+def _merge_note(comparison: Comparison) -> list[Block]:
+    if not (merge := comparison.split.merge):
+        return []
+    text = f"The commit reached this branch with the merge {merge[:7]}, so the split is there."
+    return [Note(text)]
 
 
 def _split_name(comparison: Comparison) -> str:
