@@ -11,8 +11,8 @@ from tests.running import ROOT
 # The parts of each package, of which none may import a later one.
 ORDERS = {
     "logmine": [
-        "failure", "nearest", "records", "readers", "redact", "shell", "grammar", "classify",
-        "store", "analysis", "ingestion", "render", "api", "cli",
+        "failure", "nearest", "files", "records", "readers", "redact", "shell", "grammar",
+        "classify", "store", "analysis", "ingestion", "render", "api", "cli",
     ],
     "logmine.classify": [
         "rules", "line", "wording", "causes", "blame", "invocations", "verdicts", "examples",

@@ -15,6 +15,7 @@ from logmine.analysis.compare.baseline import live_side
 from logmine.analysis.compare.baseline_format import FORMAT, Baseline
 from logmine.api.overwriting import refuse_to_replace_calls
 from logmine.failure import ErrorKind, LogmineError
+from logmine.files import write_whole
 from logmine.nearest import did_you_mean, nearest
 from logmine.records.listings import SavedBaseline
 from logmine.store.locations import data_folder
@@ -42,7 +43,8 @@ def save_baseline(baseline: Baseline, *, output: Path | None, overwrite: bool) -
                 f"{path} already exists. Choose another name, or replace it with --force.",
                 _LIST if output is None else _SAVE,
             )
-        _write_whole(path, _encode(baseline))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, _encode(baseline))
     except OSError as error:
         message = f"Cannot write the baseline to {path}: {error.strerror}."
         raise LogmineError(ErrorKind.OUTPUT, "unwritable_baseline", message, _SAVE) from error
@@ -143,23 +145,6 @@ def _has_records(values: Iterable[object]) -> bool:
         isinstance(each, dict) or (isinstance(each, list | tuple) and _has_records(each))
         for each in values
     )
-
-
-def _write_whole(path: Path, content: bytes) -> None:
-    if path.exists() and not path.is_file():  # a device or a pipe must not be renamed over
-        path.write_bytes(content)
-        return
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _read(path: Path) -> Baseline:

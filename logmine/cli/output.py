@@ -103,6 +103,7 @@ def _encode(text: str) -> bytes:
 
 def _write_file(path: Path, data: bytes) -> None:
     from logmine.api.overwriting import refuse_to_replace_calls
+    from logmine.files import write_whole
 
     try:
         refuse_to_replace_calls(path, _OWN_HELP)
@@ -112,7 +113,7 @@ def _write_file(path: Path, data: bytes) -> None:
                 f"To add to them, use --format agents >> {quote(str(path))}"
             )
             raise LogmineError(ErrorKind.OUTPUT, "output_exists", message, _OWN_HELP)
-        path.write_bytes(data)
+        write_whole(path, data)
     except OSError as error:
         message = f"Cannot write {path}: {error.strerror}."
         raise LogmineError(ErrorKind.OUTPUT, "unwritable_output", message, _OWN_HELP) from error
