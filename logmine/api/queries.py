@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from logmine.api.selection import Source, opened, refuse_unknown, several
 from logmine.api.sources import Location, open_source
-from logmine.store.selects import selecting, share_views
+from logmine.store.selects import select, share_views
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -27,6 +27,7 @@ class Rows(NamedTuple):
 def connect(
     path: Location | None = None,
     *,
+    db: Location | None = None,
     logs: Location | Sequence[Location] | None = None,
     rules: Location | None = None,
 ) -> Connection:
@@ -36,11 +37,14 @@ def connect(
 
     Args:
         path: The store. The default is `LOGMINE_DB`, else one in the user's data folder.
+        db: The same as `path`, under the name that the other functions use.
         logs: Files or folders to answer from instead. The store is left alone.
         rules: A rules file. The default is `LOGMINE_RULES`, else the user's `rules.toml`.
     """
+    if path is not None and db is not None:
+        raise TypeError("connect() takes the store as `path` or as `db`, not as both")
     with ExitStack() as stack:
-        connection = open_source(path, several(logs), rules, stack)
+        connection = open_source(path or db, several(logs), rules, stack)
         atexit.register(stack.pop_all().close)  # a temporary store must outlive this call
     share_views(connection)
     return connection
@@ -49,14 +53,18 @@ def connect(
 def sql(query: str, **source: Unpack[Source]) -> polars.DataFrame:
     """The rows of one read-only query. It takes `db`, `logs` and `rules`."""
     refuse_unknown(source, Source)
-    with opened(source) as connection, selecting(connection, query) as relation:
-        return _to_frame(relation)
+    with opened(source) as connection:
+        return select(connection, query, _to_frame)
 
 
 def sql_rows(query: str, **source: Unpack[Source]) -> Rows:
     """`sql` as plain values, for output: importing polars takes longer than most queries."""
-    with opened(source) as connection, selecting(connection, query) as relation:
-        return Rows(_distinct(relation.columns), relation.fetchall())
+    with opened(source) as connection:
+        return select(connection, query, _to_rows)
+
+
+def _to_rows(relation: Relation) -> Rows:
+    return Rows(_distinct(relation.columns), relation.fetchall())
 
 
 def _to_frame(relation: Relation) -> polars.DataFrame:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import errno
+import io
 import os
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
@@ -13,6 +15,7 @@ import typer
 
 import logmine
 from logmine.cli.commands import app
+from logmine.cli.stopping import stop_signals
 from logmine.failure import ErrorKind, LogmineError
 
 _HELP = ["--help", "-h"]
@@ -21,11 +24,13 @@ _GLOBAL = ("--db", "--logs", "--rules", "--format")  # as other programs would h
 
 def main(arguments: Sequence[str]) -> int:
     words = _tolerate(list(arguments))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for a letter that its encoding lacks
     try:
-        with warnings.catch_warnings():
+        with stop_signals() as signals, warnings.catch_warnings():
             warnings.simplefilter("always", UserWarning)
             warnings.showwarning = _show_warning
-            status = _run(typer.main.get_command(app), words)
+            status = _run(typer.main.get_command(app), words, signals)
         sys.stdout.flush()
     except OSError as error:
         _discard_stdout()
@@ -51,7 +56,7 @@ def _tolerate(words: list[str]) -> list[str]:
     return words or ["--help"]
 
 
-def _run(root: Any, words: list[str]) -> int:
+def _run(root: Any, words: list[str], signals: list[int]) -> int:
     try:
         if words[0] in ("--version", "-V", "version"):
             _print_version(words)
@@ -68,7 +73,9 @@ def _run(root: Any, words: list[str]) -> int:
         from logmine.cli.failures import report_failure
         from logmine.cli.hints import fitted_hint
 
-        failure = _as_failure(error, words)
+        if set(signals) - {signal.SIGINT}:
+            return ErrorKind.INTERRUPTED.value  # the signal is about to end the process
+        failure = _as_failure(KeyboardInterrupt() if signals else error, words)
         report_failure(failure, fitted_hint(failure, root, words), words)
         return failure.kind.value
     return 0
@@ -84,8 +91,7 @@ def _as_failure(error: BaseException, words: list[str]) -> LogmineError:
         return error
     if isinstance(error, typer.TyperException):
         return usage_error(error, words)
-    # DuckDB wraps a Ctrl-C in an error of its own.
-    if any(isinstance(each, KeyboardInterrupt) for each in (error, error.__context__)):
+    if isinstance(error, KeyboardInterrupt):
         again = shlex.join(["logmine", *words])
         return LogmineError(ErrorKind.INTERRUPTED, "interrupted", "Stopped by Ctrl-C.", again)
     if isinstance(error, OSError) and error.errno == errno.ENOSPC:

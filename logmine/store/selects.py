@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import TYPE_CHECKING, TypeVar
 
 from logmine.failure import ErrorKind, LogmineError
 from logmine.store.snapshot import is_damage
@@ -13,21 +13,34 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
     from duckdb import DuckDBPyRelation as Relation
 
+T = TypeVar("T")
+
 _QUERIES = ("SELECT", "EXPLAIN", "MULTI")  # the last is how a PIVOT is parsed
+_WAIT_SECONDS = 0.1  # on Windows, only a wait with a time limit lets Ctrl-C through
 _HINT = 'logmine sql "DESCRIBE calls"'
 
 
-@contextmanager
-def selecting(connection: Connection, query: str) -> Iterator[Relation]:
-    """Rows are computed as they are fetched, so errors can arise then too."""
+def select(connection: Connection, query: str, fetch: Callable[[Relation], T]) -> T:
+    """The query runs in a thread, since the thread that runs it may not notice a Ctrl-C."""
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(_select, connection, query, fetch)
+        try:
+            while not running.done():
+                wait([running], _WAIT_SECONDS)
+        finally:
+            while not running.done():  # an interrupt is lost if the query has not begun
+                connection.interrupt()
+                wait([running], _WAIT_SECONDS)
+    return running.result()
+
+
+def _select(connection: Connection, query: str, fetch: Callable[[Relation], T]) -> T:
     import duckdb
 
     connection.execute("SET enable_external_access = false; SET lock_configuration = true")
     try:
         _check_is_a_query(connection, query)
-        yield connection.sql(query)
-    except duckdb.InterruptException:
-        raise KeyboardInterrupt from None
+        return fetch(connection.sql(query))
     except duckdb.PermissionException as error:
         message = "A query can read the store only. To join other files, use logmine.connect()."
         raise LogmineError(ErrorKind.USAGE, "not_a_query", message, _HINT) from error
