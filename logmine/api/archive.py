@@ -24,7 +24,7 @@ def ingest(
     """Add the new calls in logs and exports to the store.
 
     Args:
-        paths: Files or folders. With none, every agent's own log folders are searched.
+        paths: Files, folders or archives. With none, every agent's own log folders are searched.
         db: The store. The default is `LOGMINE_DB`, else one in the user's data folder.
         rules: A rules file. The default is `LOGMINE_RULES`, else the user's `rules.toml`.
     """
@@ -53,8 +53,8 @@ def export(
 
     Args:
         output: The file.
-        tool: Only the calls that use this tool, without the output of the successful ones.
-        with_output: Keep that output too.
+        tool: Only the calls that use this tool, and of their output only the error messages.
+        with_output: Keep all of their output.
         selection: As for `report`.
     """
     from logmine.store.exporting import write_export
@@ -79,7 +79,7 @@ def forget(
     """Remove the calls that meet all the given conditions, so that no ingest brings them back.
 
     Args:
-        project: A folder with all below it, or the last part of its path.
+        project: A folder with all below it: its path, or any part of that, such as its name.
         session: A session's id, or enough of its start to tell it from the others.
         before: A date, a time or a duration ago. The date itself is kept.
         yes: Remove them. Without it, the result only shows what would go.
@@ -97,9 +97,11 @@ def forget(
         message = "Say what to forget with --project, --session or --before, and a value."
         hint = "logmine forget --before 365d"
         raise LogmineError(ErrorKind.USAGE, "missing_argument", message, hint)
-    with opened({"db": db}):
-        pass  # the views that choose the calls must be this release's
-    removal = (remove_calls if yes else preview_removal)(store_path(db), criteria)
-    if removal.removed:
-        update(store_path(db), [], rules_path())  # gives the calls that are left their verdicts
+    with opened({"db": db}) as connection:
+        removal = preview_removal(connection, criteria)
+    if yes:
+        store = store_path(db)
+        update(store, [], rules_path())  # the preview may have come from an updated copy
+        removal = remove_calls(store, criteria)
+        update(store, [], rules_path())  # gives the calls that are left their verdicts
     return Result(removal, removal_document)

@@ -13,8 +13,8 @@ from logmine.api.values import BadValue, Time, instant, local_zone
 from logmine.failure import ErrorKind, LogmineError
 from logmine.records.scope import Scope
 from logmine.store.locations import store_path
-from logmine.store.names import match_projects, stored_projects
-from logmine.store.snapshot import reporting_damage, stored_fingerprint
+from logmine.store.projects import match_projects, stored_folders
+from logmine.store.snapshot import read_stamp, reporting_damage
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -40,7 +40,7 @@ class Selection(Source, total=False):
     Attributes:
         since: A date, a time or a duration ago, such as `"7d"`. Local unless it has a zone.
         until: Likewise. A date includes that whole day.
-        project: A folder with all below it, or the last part of its path.
+        project: A folder with all below it: its path, or any part of that, such as its name.
         exclude_project: Likewise.
         model: A model's name, or a part of it.
         agent: An agent's name, such as `claude-code` or `codex`.
@@ -71,7 +71,7 @@ def selected(selection: Selection) -> Iterator[tuple[Connection, Scope]]:
             models=several(selection.get("model")),
             agents=several(selection.get("agent")),
             timezone=local_zone(),
-            rules=stored_fingerprint(connection),
+            rules=read_stamp(connection).fingerprint,
         )
         _warn_of_idle_exclusions(connection, scope)
         yield connection, scope
@@ -109,7 +109,7 @@ def several(values: Location | Sequence[Location] | None) -> tuple[str, ...]:
 
 
 def _warn_of_idle_exclusions(connection: Connection, scope: Scope) -> None:
-    projects = stored_projects(connection) if scope.excluded_projects else set()
+    projects = stored_folders(connection) if scope.excluded_projects else set()
     for name in scope.excluded_projects:
         if not match_projects(name, projects):
             warnings.warn(f"No stored call has the project {name!r} to leave out.", stacklevel=5)

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from logmine.failure import ErrorKind, LogmineError
-from logmine.ingestion.fingerprints import verdicts_fingerprint
+from logmine.ingestion.fingerprints import current_stamp
 from logmine.store.locations import rules_path, store_path
-from logmine.store.snapshot import open_snapshot, stored_fingerprint
+from logmine.store.snapshot import open_snapshot, read_stamp
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -84,9 +84,9 @@ def _open_current(store: Path, rules: Path | None, stack: ExitStack) -> Connecti
 
 
 def _open_if_current(store: Path, rules: Path | None) -> Connection | None:
-    fingerprint = verdicts_fingerprint(rules)
+    stamp = current_stamp(rules)
     connection = open_snapshot(store)
-    if stored_fingerprint(connection) == fingerprint:
+    if read_stamp(connection) == stamp:
         return connection
     connection.close()
     return None

@@ -6,7 +6,7 @@ import os
 import stat
 import time
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from hashlib import blake2b
 
 from msgspec import Struct
@@ -21,6 +21,7 @@ _JOURNAL = "-wal"  # SQLite's, where the newest rows wait
 
 class FoundFile(Struct, frozen=True, gc=False):
     path: str
+    name: str  # for people: the path or, for a file from an archive, its place in that
     size: int
     key: str
     signature: str
@@ -36,8 +37,13 @@ def find_files(paths: Iterable[str], warnings: list[str]) -> list[FoundFile]:
     return [
         _found(path, status, now)
         for path, status in sorted(statuses.items())
-        if not (path.endswith((_JOURNAL, "-shm")) and path[:-4] in statuses)
+        if not is_companion(path, statuses)
     ]
+
+
+def is_companion(path: str, others: Container[str]) -> bool:
+    """Whether it is one of the files that SQLite keeps beside a database, and reads with it."""
+    return path.endswith((_JOURNAL, "-shm")) and path[:-4] in others
 
 
 def is_unchanged(file: FoundFile, known: KnownFile | None) -> bool:
@@ -93,6 +99,7 @@ def _found(path: str, status: os.stat_result, now: int) -> FoundFile:
     is_old = all(now - each.st_ctime_ns > _COARSEST_TICK_NS for each in statuses)
     return FoundFile(
         path=path,
+        name=path,
         size=status.st_size,
         key=_hash(os.fsencode(path)),
         signature=_hash(f"{readers_fingerprint()}{marks}".encode()),

@@ -8,6 +8,7 @@ from hashlib import blake2b
 from pathlib import Path
 
 from logmine.failure import ErrorKind, LogmineError
+from logmine.store.snapshot import Stamp
 
 _PACKAGE = Path(__file__).parent.parent
 _SOURCES = (".py", ".toml", ".json", ".sql")
@@ -19,6 +20,10 @@ VERDICT_SOURCES = (
     "analysis/follow_ups.py", "store/rows.py",
     "store/sql/create_verdicts.sql", "store/sql/correct_subcommands.sql",
 )  # fmt: skip
+
+
+def current_stamp(rules: Path | None) -> Stamp:
+    return Stamp(fingerprint=verdicts_fingerprint(rules), redactor=_digest("redact"))
 
 
 def readers_fingerprint() -> str:

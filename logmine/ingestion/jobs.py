@@ -15,6 +15,7 @@ class Job(Struct, frozen=True, kw_only=True):
 
     logs: tuple[FoundFile, ...] = ()
     dump: Path | None = None
+    redacts: bool = False  # the calls in `dump`, before it judges them
     rules: Path | None
     stem: Path
     size: int

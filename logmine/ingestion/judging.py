@@ -55,6 +55,8 @@ def _is_plain(call: Call) -> bool:
 
 
 def _tamed(name: str, value: object) -> Any:
+    if name == "arguments" and len(str(value)) > _LONGEST_NAME:
+        return None  # cut short, they would not be JSON
     if type(value) is str:
         return (
             (value if name in _TEXTS else value[:_LONGEST_NAME]).encode(errors="replace").decode()

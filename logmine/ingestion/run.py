@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from logmine.ingestion.discovery import FoundFile, find_files, is_unchanged
-from logmine.ingestion.fingerprints import verdicts_fingerprint
+from logmine.ingestion.fingerprints import current_stamp
 from logmine.ingestion.jobs import Done, FileResult, Job
+from logmine.ingestion.members import known_contents, open_archives
 from logmine.ingestion.summary import AgentCount, Damage, IngestSummary
 from logmine.store import loading, snapshot
 from logmine.store.loading import Judge, KnownFile
+from logmine.store.locations import scratch_path
+from logmine.store.snapshot import Stamp
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -38,54 +41,87 @@ def no_progress(step: str, done: int, total: int) -> None:
 
 
 def update_store(
-    store: Path, paths: Iterable[str], rules: Path | None, progress: Progress = no_progress
+    store: Path, paths: Sequence[str], rules: Path | None, progress: Progress = no_progress
 ) -> IngestSummary:
-    """With no paths, this only brings the verdicts up to date."""
-    fingerprint = verdicts_fingerprint(rules)
+    """With no paths, this only brings the format, the redaction and the verdicts up to date."""
+    stamp = current_stamp(rules)
     warnings: list[str] = []
     found = find_files(paths, warnings)
     known: dict[str, KnownFile] = {}
     change = None
     if snapshot.exists(store):
         with snapshot.reporting_damage(store), snapshot.open_snapshot(store) as connection:
-            known = loading.known_files(connection)
-            if snapshot.stored_fingerprint(connection) == fingerprint:
+            stored = snapshot.read_stamp(connection)
+            if stored.format == stamp.format:
+                known = loading.known_files(connection)
+            if stored == stamp:
                 calls = loading.calls_by_agent(connection)
                 change = _Change([], calls, calls, reclassified=False)
     changed = [file for file in found if not is_unchanged(file, known.get(file.key))]
     if changed or change is None:
-        change = _write(store, changed, rules, fingerprint, progress)
+        change = _write(store, changed, paths, rules, progress, warnings)
+    elif scratch_path(store).exists():
+        from logmine.store.draft import remove_leftovers
+
+        remove_leftovers(store)
     changed_keys = {file.key for file in changed}
-    unchanged = [known[file.key] for file in found if file.key not in changed_keys]
+    unchanged = known_contents([file for file in found if file.key not in changed_keys], known)
     return _summary(store, unchanged, change, warnings)
 
 
 def _write(
-    store: Path, logs: list[FoundFile], rules: Path | None, fingerprint: str, progress: Progress
+    store: Path,
+    changed: list[FoundFile],
+    named: Sequence[str],
+    rules: Path | None,
+    progress: Progress,
+    warnings: list[str],
 ) -> _Change:
     from logmine.ingestion.pool import running, spare_cores
     from logmine.store.draft import draft, write_lock
 
     judge = _lazy_judge(rules)
+    stamp = current_stamp(rules)
     files: list[FileResult] = []
     with write_lock(store, lambda: progress("Waiting for another logmine", 0, 0)) as scratch:
-        jobs = list(_reading_jobs(logs, rules, scratch))
+        stored = snapshot.stamp_of(store) if snapshot.exists(store) else None
+        anew = stored is not None and not _has_same_archive(stored, stamp)
+        opened = open_archives(changed, named, scratch, lambda step: progress(step, 0, 0))
+        warnings += opened.warnings
+        jobs = list(_reading_jobs(opened.files, rules, scratch))
         # The workers start first, and read while DuckDB is imported and the store is copied.
-        with running(jobs, judge) as finished, draft(store, scratch) as connection:
-            before = loading.calls_by_agent(connection)
-            is_stale = snapshot.stored_fingerprint(connection) != fingerprint
-            if is_stale:
+        with running(jobs, judge) as finished, draft(store, scratch, anew=anew) as connection:
+            if stored != stamp:
                 loading.clear_verdicts(connection)
-                loading.stamp(connection, fingerprint)
+                loading.stamp(connection, stamp)
+            if anew:
+                _redact_again(connection, rules, scratch, judge, progress)
+            before = loading.calls_by_agent(connection)
             with loading.on_threads(connection, spare_cores(jobs)):
                 for batch in _batches(finished, jobs, "Reading logs", progress, files):
                     loading.add_rows(connection, batch, scratch)
             read = [file.known for file in files if file.known]
-            loading.finish(connection, read, scratch)
+            loading.finish(connection, read + opened.read_whole(read), scratch)
             _judge_again(connection, rules, scratch, judge, progress)
             loading.correct_subcommands(connection)
             after = loading.calls_by_agent(connection)
-    return _Change(files, before, after, reclassified=is_stale and bool(before))
+    return _Change(files, before, after, reclassified=stored != stamp and bool(before))
+
+
+def _has_same_archive(stored: Stamp, current: Stamp) -> bool:
+    return (stored.format, stored.redactor) == (current.format, current.redactor)
+
+
+def _redact_again(
+    connection: Connection, rules: Path | None, scratch: Path, judge: Judge, progress: Progress
+) -> None:
+    """Fill a new draft with the old store's calls, as today's redactor leaves them."""
+    from logmine.ingestion.pool import running
+
+    jobs = _dump_jobs(loading.dump_old_calls(connection, scratch), rules, redacts=True)
+    with running(jobs, judge) as finished:
+        for batch in _batches(finished, jobs, "Upgrading the store", progress, []):
+            loading.add_rows(connection, batch, scratch)
 
 
 def _judge_again(
@@ -93,14 +129,17 @@ def _judge_again(
 ) -> None:
     from logmine.ingestion.pool import running
 
-    jobs = [
-        Job(dump=dump, rules=rules, stem=dump.with_suffix(""), size=dump.stat().st_size)
-        for dump in loading.dump_stale_calls(connection, scratch)
-    ]
-    if jobs:
+    if jobs := _dump_jobs(loading.dump_stale_calls(connection, scratch), rules, redacts=False):
         with running(jobs, judge) as finished:
             for batch in _batches(finished, jobs, "Classifying stored calls", progress, []):
                 loading.add_verdicts(connection, batch)
+
+
+def _dump_jobs(dumps: list[Path], rules: Path | None, *, redacts: bool) -> list[Job]:
+    return [
+        Job(dump=it, redacts=redacts, rules=rules, stem=it.with_suffix(""), size=it.stat().st_size)
+        for it in dumps
+    ]
 
 
 def _lazy_judge(rules: Path | None) -> Judge:

@@ -43,7 +43,8 @@ def do_job(job: Job, judge: Judge) -> Done:
             flush()
 
     if job.dump:
-        write(msgspec.json.Decoder(Call).decode_lines(job.dump.read_bytes()))
+        calls = msgspec.json.Decoder(Call).decode_lines(job.dump.read_bytes())
+        write(list(map(storable, calls)) if job.redacts else calls)
         job.dump.unlink()
     files = [_read(log, keep) for log in job.logs]
     flush()
@@ -63,5 +64,5 @@ def _read(log: FoundFile, keep: Callable[[Iterable[Call]], None]) -> FileResult:
         reading.warn(f"cannot be read: {error.strerror or error}")
     keep(reading.calls.values())
     return FileResult(
-        path=log.path, known=known, skipped_lines=reading.skipped_lines, warnings=reading.warnings
+        path=log.name, known=known, skipped_lines=reading.skipped_lines, warnings=reading.warnings
     )

@@ -7,6 +7,7 @@ import os
 import pickle
 import signal
 import sys
+import tempfile
 import traceback
 from functools import cache
 
@@ -24,6 +25,7 @@ def serve() -> None:
             job = pickle.load(sys.stdin.buffer)
         except EOFError:
             os._exit(0)  # nothing is left to clean up, and the parent may be waiting
+        tempfile.tempdir = str(job.stem.parent)  # a worker may be killed; its parent cleans up
         answer: object
         try:
             answer = do_job(job, judge_for(job.rules))

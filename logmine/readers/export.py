@@ -35,7 +35,7 @@ def read(path: Path, reading: Reading) -> None:
             for batch in parquet.iter_batches(batch_size=5_000):
                 for call in _calls(batch):
                     reading.add(call)
-    except (pyarrow.ArrowException, msgspec.ValidationError, UnicodeError) as error:
+    except (pyarrow.ArrowException, msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise Unreadable(f"is a damaged Parquet file ({error})") from error
 
 
@@ -63,4 +63,7 @@ def _calls(batch: Any) -> Iterator[Call]:
     for row in pyarrow.table(columns).to_pylist():
         for name in _TIME_COLUMNS:
             row[name] = milliseconds(row.get(name))
-        yield msgspec.convert(row, Call)
+        call = msgspec.convert(row, Call)
+        if call.arguments is not None:
+            msgspec.json.decode(call.arguments)  # queries rely on its being JSON
+        yield call

@@ -8,13 +8,15 @@ from __future__ import annotations
 
 from operator import attrgetter
 
+from msgspec.structs import replace
+
 from logmine.records.call import Call, Reason, Status
 
 _STATUS_RANK = {status: rank for rank, status in enumerate(Status)}
 _NEVER = 2**63
 _request_fields = attrgetter(
     "call_id", "tool", "shell", "command", "parameters", "target", "subagent_id", "message_id",
-    "project", "model", "version", "input_chars", "cwd", "arguments",
+    "project", "model", "version", "input_chars", "cwd",
 )  # fmt: skip
 
 
@@ -33,7 +35,7 @@ def merge(first: Call, second: Call) -> Call:
         shell=request.shell,
         command=request.command,
         parameters=request.parameters,
-        arguments=request.arguments,
+        arguments=_longer(first.arguments, second.arguments),
         target=request.target,
         started_at=request.started_at,
         subagent_id=request.subagent_id,
@@ -57,11 +59,40 @@ def merge(first: Call, second: Call) -> Call:
     )
 
 
+def merge_reread(stored: Call, fresh: Call) -> Call:
+    """`merge`, but today's reading of a result replaces the reading of it in format 1.
+
+    A merge never lowers a status or shortens an output, which a corrected reader may need to.
+    """
+    is_newer = (fresh.cwd or fresh.arguments) and not (stored.cwd or stored.arguments)
+    if is_newer and stored.finished_at and stored.finished_at == fresh.finished_at:
+        output = fresh if fresh.output else stored
+        stored = replace(
+            stored,
+            status=fresh.status,
+            reason=fresh.reason,
+            exit_code=fresh.exit_code,
+            output=output.output,
+            output_chars=output.output_chars,
+        )
+    return merge(stored, fresh)
+
+
+def _longer(first: str | None, second: str | None) -> str | None:
+    return max(first, second, key=lambda text: (len(text or ""), text or "", text is None))
+
+
 def _better_request(first: Call, second: Call) -> Call:
     ranks = _request_rank(first), _request_rank(second)
     if ranks[0] == ranks[1] and _request_fields(first) != _request_fields(second):
-        return min(first, second, key=lambda call: repr(_request_fields(call)))
+        return max(first, second, key=_fullness)
     return first if ranks[0] < ranks[1] else second
+
+
+def _fullness(call: Call) -> tuple[bool, int, str]:
+    """A value beats its absence. The last part only makes the choice the same every time."""
+    fields = _request_fields(call)
+    return bool(call.cwd), sum(map(bool, fields)), repr(fields)
 
 
 def _request_rank(call: Call) -> tuple[bool, bool, int, bool, str]:
@@ -88,5 +119,6 @@ def _ending_rank(call: Call) -> tuple[int, bool, int, str, int, bool]:
     )
 
 
-def _output_rank(call: Call) -> tuple[bool, int, str]:
-    return bool(call.output), call.output_chars, call.output
+def _output_rank(call: Call) -> tuple[bool, int, int, str]:
+    """An export may hold a part of an output, and that must not replace the whole."""
+    return bool(call.output), call.output_chars, len(call.output), call.output

@@ -37,6 +37,7 @@ class CallDetail(Verdict, frozen=True, kw_only=True):
     subagent_id: str | None
     message_id: str | None
     project: str | None
+    cwd: str | None
     model: str | None
     version: str | None
     started_at: datetime | None
@@ -45,6 +46,7 @@ class CallDetail(Verdict, frozen=True, kw_only=True):
     command: str | None
     executed_command: str | None
     parameters: tuple[str, ...]
+    arguments: str | None
     target: str | None
     exit_code: int | None
     output: str

@@ -5,17 +5,19 @@ Whatever stops a writer, the old file is whole. Readers keep the version that th
 
 from __future__ import annotations
 
-import os
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from logmine.failure import ErrorKind, LogmineError
+from logmine.files import check_writable, give_to_owner, make_private_folder, put_in_place
 from logmine.store import snapshot
 from logmine.store.engine import literal, new_connection, run
+from logmine.store.locations import scratch_path
+from logmine.store.migrations import migrate
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -30,10 +32,12 @@ def write_lock(path: Path, on_wait: Callable[[], None] = lambda: None) -> Iterat
     """Become the only writer. Yields a private scratch folder on the store's own disk."""
     from filelock import FileLock, Timeout
 
-    scratch = path.with_name(f"{path.name}.logmine-draft")
-    lock = FileLock(path.with_name(f"{path.name}.lock"), mode=0o600)
+    scratch = scratch_path(path)
+    lock_file = path.with_name(f"{path.name}.lock")
+    lock = FileLock(lock_file, mode=0o600)
     try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        check_writable(path)
+        make_private_folder(path.parent)
         try:
             lock.acquire(blocking=False)
         except Timeout:
@@ -42,7 +46,12 @@ def write_lock(path: Path, on_wait: Callable[[], None] = lambda: None) -> Iterat
         try:
             shutil.rmtree(scratch, ignore_errors=True)  # left by a writer that was killed
             scratch.mkdir(mode=0o700, exist_ok=True)
-            yield Path(tempfile.mkdtemp(dir=scratch))  # its workers may still write to the old one
+            own = Path(tempfile.mkdtemp(dir=scratch))  # its workers may still write to the old one
+            for made in (lock_file, scratch, own):
+                give_to_owner(made, of=path)
+            with suppress(OSError):  # whoever may write the store must be able to take its lock
+                lock_file.chmod(0o600 | path.stat().st_mode & 0o666)
+            yield own
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
             lock.release()
@@ -50,29 +59,45 @@ def write_lock(path: Path, on_wait: Callable[[], None] = lambda: None) -> Iterat
         raise _not_written(path, error) from error
 
 
+def remove_leftovers(path: Path) -> None:
+    """A killed writer leaves its scratch folder, with copies of calls and unpacked logs."""
+
+    def give_up() -> None:
+        raise BlockingIOError  # the folder is in use, and its writer will remove it
+
+    with suppress(LogmineError), write_lock(path, give_up):
+        pass
+
+
 @contextmanager
-def draft(path: Path, scratch: Path, *, from_nothing: bool = False) -> Iterator[Connection]:
-    """A copy of the store, or a new one, that replaces it if the block ends without an error."""
+def draft(path: Path, scratch: Path, *, anew: bool = False) -> Iterator[Connection]:
+    """A copy of the store, or a new one, that replaces it if the block ends without an error.
+
+    A file keeps deleted text in its free blocks. With `anew`, the draft therefore starts with no
+    calls, and the store is attached as `old`, in the present format, to take them from.
+    """
     import duckdb
 
     copy = scratch / "draft.duckdb"
-    is_new = from_nothing or not snapshot.exists(path)
-    if not is_new:
-        snapshot.open_snapshot(path).close()
+    stamp = snapshot.stamp_of(path) if snapshot.exists(path) else None
+    if stamp and not anew:
         shutil.copyfile(path, copy)
     try:
         with snapshot.reporting_damage(path), new_connection() as connection:
             connection.execute(
                 f"SET temp_directory = {literal(scratch / 'spill')};"
                 f"SET memory_limit = '{_MEMORY_LIMIT}';"
-                "SET preserve_insertion_order = false; SET checkpoint_threshold = '1TB';"
-                f"ATTACH {literal(copy)} AS store ({_FILE_OPTIONS}, RECOVERY_MODE no_wal_writes);"
-                "USE store"
+                "SET preserve_insertion_order = false; SET checkpoint_threshold = '1TB'"
             )
-            if is_new:
+            if stamp and anew:
+                _attach_old(connection, path, stamp.format, scratch)
+            _attach_to_write(connection, copy, "store")
+            if anew or not stamp:
                 connection.execute("SET max_vacuum_tasks = 0")  # it would only compress rows twice
                 run(connection, "create_archive")
                 run(connection, "create_verdicts")
+            if stamp and anew:
+                run(connection, "copy_records")
             yield connection
             connection.execute("CHECKPOINT store; USE memory; DETACH store")
     except (duckdb.OperationalError, duckdb.FatalException) as error:
@@ -80,16 +105,28 @@ def draft(path: Path, scratch: Path, *, from_nothing: bool = False) -> Iterator[
     _swap(copy, path)
 
 
+def _attach_old(connection: Connection, path: Path, store_format: int, scratch: Path) -> None:
+    if store_format == snapshot.STORE_FORMAT:
+        connection.execute(f"ATTACH {literal(path)} AS old (READ_ONLY)")
+    else:
+        _attach_to_write(connection, shutil.copyfile(path, scratch / "old.duckdb"), "old")
+        migrate(connection, store_format)
+
+
+def _attach_to_write(connection: Connection, file: Path, name: str) -> None:
+    connection.execute(
+        f"ATTACH {literal(file)} AS {name} ({_FILE_OPTIONS}, RECOVERY_MODE no_wal_writes);"
+        f"USE {name}"
+    )
+
+
 def _swap(copy: Path, path: Path) -> None:
-    copy.chmod(0o600)
-    with copy.open("r+b") as file:
-        os.fsync(file.fileno())
     # logmine writes no log here. Another client's would be replayed onto the wrong file.
     stray = path.with_name(f"{path.name}.wal")
     if stray.exists():
         stray.replace(path.with_name(f"{path.name}.wal.stray"))
     try:
-        copy.replace(path)
+        put_in_place(copy, path, private=True)
     except PermissionError as error:
         raise LogmineError(
             ErrorKind.STORE,
@@ -98,12 +135,6 @@ def _swap(copy: Path, path: Path) -> None:
             "open. The store is unchanged.",
             snapshot.ingest_command(path),
         ) from error
-    if os.name == "posix":
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
 
 
 def _not_written(path: Path, error: Exception) -> LogmineError:
@@ -111,7 +142,7 @@ def _not_written(path: Path, error: Exception) -> LogmineError:
     return LogmineError(
         ErrorKind.STORE,
         "store_not_written",
-        f"Cannot write the store {path}: {cause}. It is unchanged. A write needs a writable "
-        "folder with room for a second copy of the store.",
+        f"Cannot write the store {path}: {cause}. It is unchanged. A write needs permission "
+        "for the file and its folder, and room there for a second copy of the store.",
         snapshot.ingest_command(path),
     )

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-import os
 from datetime import datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from logmine.failure import ErrorKind, LogmineError
+from logmine.files import replacing
 from logmine.records.export import EXPORT_FORMAT
 from logmine.records.scope import Scope
-from logmine.store.engine import fetch, run
+from logmine.store.engine import fetch, run, value
+from logmine.store.names import find_tool, resolve_filters
+from logmine.store.projects import calls_that_mention
 from logmine.store.queries import choose_scope, choose_tool
+from logmine.store.trimming import keep_only_errors
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -26,7 +28,7 @@ _ELSEWHERE = "logmine export -o calls.parquet"
 class _Contents(Struct, frozen=True, kw_only=True):
     calls: int
     sessions: int
-    projects: list[str]  # every folder that the file names as a project
+    projects: list[str]  # every folder that the file names as a project, or outside one
     commands: int  # calls with their whole command line
     outputs: int  # calls with their output or error text
     first_call: datetime | None
@@ -42,6 +44,8 @@ class Export(_Contents, frozen=True, kw_only=True):
     tool: str | None
     with_output: bool  # whether successful calls have their output too
     scope: Scope
+    excluded_calls: int  # stored calls of the projects that were left out
+    mentioned_in: list[str]  # the ids of exported calls with such a project's path in their text
 
 
 def write_export(
@@ -53,11 +57,16 @@ def write_export(
     else:
         choose_scope(connection, scope)
         choose_tool(connection, tool)
-        run(connection, "choose_partial_export", with_output=with_output)
+        run(connection, "choose_partial_export")
+    if tool and not with_output:
+        keep_only_errors(connection, find_tool(connection, tool)[1])
     contents = fetch(connection, "describe_export", _Contents)[0]
     if not contents.calls:
         message = "No stored call matches, so nothing was written."
         raise LogmineError(ErrorKind.NO_DATA, "nothing_to_export", message, "logmine report")
+    excluded = resolve_filters(connection, scope)["excluded_projects"] or []
+    excluded_calls = value(connection, "count_in_folders", folders=excluded)
+    mentioned_in = calls_that_mention(connection, scope.excluded_projects, among="exported")
     _write(connection, file)
     return Export(
         file=str(file),
@@ -66,6 +75,8 @@ def write_export(
         tool=tool,
         with_output=with_output,
         scope=scope,
+        excluded_calls=excluded_calls,
+        mentioned_in=mentioned_in,
         **asdict(contents),
     )
 
@@ -76,13 +87,8 @@ def _write(connection: Connection, file: Path) -> None:
 
     try:
         _refuse_to_replace_other_files(file)
-        with TemporaryDirectory(prefix=".logmine-", dir=file.parent) as folder:
-            draft = Path(folder) / "export.parquet"
+        with replacing(file, private=True) as draft:
             run(connection, "write_export", file=str(draft))
-            draft.chmod(0o600)
-            with draft.open("r+b") as written:
-                os.fsync(written.fileno())
-            draft.replace(file)
     except (OSError, duckdb.IOException) as error:
         message = f"Cannot write {file}: {getattr(error, 'strerror', None) or error}."
         raise LogmineError(ErrorKind.OUTPUT, "unwritable_output", message, _ELSEWHERE) from error

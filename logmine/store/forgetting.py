@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from logmine.failure import ErrorKind, LogmineError
 from logmine.records.scope import Scope
 from logmine.store.draft import draft, write_lock
-from logmine.store.engine import fetch, literal, run, value
+from logmine.store.engine import fetch, run, value
 from logmine.store.names import resolve_filters
+from logmine.store.projects import calls_that_mention
 from logmine.store.queries import milliseconds
 from logmine.store.snapshot import open_snapshot, reporting_damage
 
@@ -35,6 +37,7 @@ class Removal(Struct, frozen=True, kw_only=True):
     removed: bool  # false for a preview, and if nothing matched
     calls: int
     projects: list[Forgotten]
+    mentioned_in: list[str]  # the ids of calls that stay, and have a project's path in their text
 
 
 class Criteria(Struct, frozen=True, kw_only=True):
@@ -45,27 +48,27 @@ class Criteria(Struct, frozen=True, kw_only=True):
     before: datetime | None
 
 
-def preview_removal(store: Path, criteria: Criteria) -> Removal:
-    with reporting_damage(store), open_snapshot(store) as connection:
-        return _removal(_choose(connection, criteria), removed=False)
+def preview_removal(connection: Connection, criteria: Criteria) -> Removal:
+    projects = _choose(connection, criteria)
+    return Removal(
+        removed=False,
+        calls=sum(each.calls for each in projects),
+        projects=projects,
+        mentioned_in=calls_that_mention(connection, criteria.projects, among="internal.archive"),
+    )
 
 
 def remove_calls(store: Path, criteria: Criteria) -> Removal:
     with write_lock(store) as scratch:
         with reporting_damage(store), open_snapshot(store) as connection:
-            projects = _choose(connection, criteria)
+            removal = preview_removal(connection, criteria)
             ids = value(connection, "forgotten_ids")
         if ids:
-            with draft(store, scratch, from_nothing=True) as connection:
-                connection.execute(f"ATTACH {literal(store)} AS old (READ_ONLY)")
+            with draft(store, scratch, anew=True) as connection:
                 run(connection, "remember_forgotten", ids=ids)
                 run(connection, "copy_survivors")
                 run(connection, "index_sessions")
-    return _removal(projects, removed=bool(ids))
-
-
-def _removal(projects: list[Forgotten], *, removed: bool) -> Removal:
-    return Removal(removed=removed, calls=sum(each.calls for each in projects), projects=projects)
+    return replace(removal, removed=bool(ids))
 
 
 def _choose(connection: Connection, criteria: Criteria) -> list[Forgotten]:

@@ -16,9 +16,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from logmine.records.call import Call
-from logmine.records.merge import merge
+from logmine.records.merge import merge, merge_reread
 from logmine.store.engine import exact_glob, fetch, run
 from logmine.store.rows import unjudged_row
+from logmine.store.snapshot import Stamp
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -88,7 +89,15 @@ def finish(connection: Connection, files: list[KnownFile], scratch: Path) -> Non
 def dump_stale_calls(connection: Connection, scratch: Path) -> list[Path]:
     """Write the threads that must be judged again to files of JSON lines. None is split."""
     run(connection, "drop_stale_verdicts")
-    cursor = run(connection, "stale_calls")
+    return _dump_threads(run(connection, "stale_calls"), scratch)
+
+
+def dump_old_calls(connection: Connection, scratch: Path) -> list[Path]:
+    """Likewise for every row of the store that a new draft replaces."""
+    return _dump_threads(run(connection, "old_calls"), scratch)
+
+
+def _dump_threads(cursor: Connection, scratch: Path) -> list[Path]:
     rows = chain.from_iterable(iter(lambda: cursor.fetchmany(_ROWS_A_DUMP), []))
     dumps: list[Path] = []
     size = _ROWS_A_DUMP
@@ -116,14 +125,15 @@ def add_verdicts(connection: Connection, files: Sequence[Path]) -> None:
     run(connection, "insert_verdicts")
 
 
-def stamp(connection: Connection, fingerprint: str) -> None:
-    run(connection, "stamp", fingerprint=fingerprint)
+def stamp(connection: Connection, made_by: Stamp) -> None:
+    run(connection, "stamp", fingerprint=made_by.fingerprint, redactor=made_by.redactor)
 
 
 def _changed_merges(groups: Iterable[list[_Copy]]) -> Iterator[Call]:
     for copies in groups:
-        merged = reduce(merge, (copy.call for copy in copies))
-        if not any(copy.is_stored and copy.call == merged for copy in copies):
+        fresh = reduce(merge, (copy.call for copy in copies if not copy.is_stored))
+        stored = next((copy.call for copy in copies if copy.is_stored), None)
+        if (merged := merge_reread(stored, fresh) if stored else fresh) != stored:
             yield merged
 
 

@@ -18,6 +18,11 @@ def store_path(given: str | os.PathLike[str] | None = None) -> Path:
     return Path(os.path.realpath(os.path.expanduser(path)))
 
 
+def scratch_path(store: Path) -> Path:
+    """The folder in which a writer prepares the store's next version."""
+    return store.with_name(f"{store.name}.logmine-draft")
+
+
 def rules_path(given: str | os.PathLike[str] | None = None) -> Path | None:
     if path := given or os.environ.get("LOGMINE_RULES"):
         return Path(os.path.abspath(os.path.expanduser(path)))

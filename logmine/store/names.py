@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import shlex
 from collections.abc import Callable, Collection
+from pathlib import PureWindowsPath
 from typing import TYPE_CHECKING
 
 from logmine.failure import ErrorKind, LogmineError
@@ -12,6 +12,7 @@ from logmine.nearest import did_you_mean, nearest
 from logmine.records.scope import Scope
 from logmine.records.use import ToolType
 from logmine.store.engine import run
+from logmine.store.projects import match_projects, stored_folders
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -45,38 +46,20 @@ def find_tool(connection: Connection, name: str) -> tuple[ToolType, str]:
 
 def resolve_filters(connection: Connection, scope: Scope) -> dict[str, list[str] | None]:
     """Each filter as the exact stored values that it stands for, or None where there is none."""
-    filters = (scope.projects, scope.excluded_projects, scope.models, scope.agents)
-    rows = run(connection, "filter_values").fetchall() if any(filters) else []
-    projects, models, agents = ({row[column] for row in rows} - {None} for column in range(3))
-    excluded = [path for name in scope.excluded_projects for path in match_projects(name, projects)]
+    folders = stored_folders(connection) if scope.projects or scope.excluded_projects else set()
+    rows = run(connection, "filter_values").fetchall() if scope.models or scope.agents else []
+    models, agents = ({row[column] for row in rows} - {None} for column in range(2))
+    excluded = [path for name in scope.excluded_projects for path in match_projects(name, folders)]
     return {
-        "projects": _resolve("project", scope.projects, projects, match_projects),
+        "projects": _resolve("project", scope.projects, folders, match_projects),
         "excluded_projects": excluded or None,
         "models": _resolve("model", scope.models, models, _match_names),
         "agents": _resolve("agent", scope.agents, agents, _match_names),
     }
 
 
-def stored_projects(connection: Connection) -> set[str]:
-    return {row[0] for row in run(connection, "filter_values").fetchall()} - {None}
-
-
-def match_projects(name: str, projects: Collection[str]) -> list[str]:
-    """A path stands for that folder and all below it; a bare name for the folders so named."""
-    if name.startswith((".", "~")):
-        name = os.path.abspath(os.path.expanduser(name))
-    wanted = _slashed(name)
-    if name.startswith(("/", "\\")) or name[1:2] == ":":
-        return [project for project in projects if _slashed(project).startswith(wanted)]
-    return [project for project in projects if f"/{_slashed(project)}".endswith(f"/{wanted}")]
-
-
-def _slashed(path: str) -> str:
-    return path.replace("\\", "/").rstrip("/") + "/"
-
-
 def _program_name(typed: str) -> str:
-    return _slashed(typed.strip()).split("/")[-2].removesuffix(".exe")
+    return PureWindowsPath(typed.strip()).name.removesuffix(".exe")  # it takes either slash
 
 
 def _match_names(name: str, known: Collection[str]) -> list[str]:

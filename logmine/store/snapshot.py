@@ -9,14 +9,24 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec import DecodeError, Struct
+
 from logmine.failure import ErrorKind, LogmineError
-from logmine.store.engine import literal, new_connection, value
+from logmine.store.engine import fetch, literal, new_connection, value
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
 
-STORE_FORMAT = 1
+STORE_FORMAT = 2
 _ELSEWHERE = "logmine ingest --db new-store.duckdb"
+
+
+class Stamp(Struct, frozen=True, kw_only=True):
+    """What made a store as it is. If any part differs from today's, the store is out of date."""
+
+    format: int = STORE_FORMAT
+    fingerprint: str  # of the code and rules that gave the verdicts
+    redactor: str = ""  # the fingerprint of the code that redacted the calls
 
 
 def exists(path: Path) -> bool:
@@ -41,8 +51,8 @@ def open_snapshot(path: Path) -> Connection:
     connection = new_connection()
     try:
         connection.execute(f"ATTACH {literal(path)} AS store (READ_ONLY); USE store")
-        store_format = value(connection, "store_format")
-    except (duckdb.CatalogException, duckdb.BinderException) as error:
+        store_format = read_stamp(connection).format
+    except (duckdb.CatalogException, duckdb.BinderException, DecodeError, IndexError) as error:
         connection.close()
         raise _not_a_store(path) from error
     except duckdb.Error as error:
@@ -60,9 +70,18 @@ def open_snapshot(path: Path) -> Connection:
     return connection
 
 
-def stored_fingerprint(connection: Connection) -> str:
-    """Of the code and rules that gave the stored verdicts."""
-    return str(value(connection, "fingerprint"))
+def read_stamp(connection: Connection) -> Stamp:
+    return fetch(connection, "read_stamp", Stamp)[0]
+
+
+def stamp_of(path: Path) -> Stamp:
+    with open_snapshot(path) as connection:
+        return read_stamp(connection)
+
+
+def newest_call(connection: Connection) -> float:
+    """When it was made, in seconds since 1970; 0 if no call has a time."""
+    return float(value(connection, "newest_call") or 0) / 1000
 
 
 def ingest_command(path: Path) -> str:
@@ -79,6 +98,8 @@ def reporting_damage(path: Path) -> Iterator[None]:
     except Exception as error:
         if is_damage(error):
             raise _unusable(path, error) from error
+        if str(error) == "Query interrupted":  # DuckDB's stand-in for a Ctrl-C
+            raise KeyboardInterrupt from None
         raise
 
 

@@ -33,9 +33,17 @@ def test_another_parquet_file_is_no_log(parquet):
     assert read_path(parquet(version=None))[0] is None
 
 
+def test_arguments_that_are_no_json_are_damage(tmp_path):
+    table = pyarrow.table({"id": ["1"], "agent": ["codex"], "arguments": ['{"cut']})
+    table = table.replace_schema_metadata({"logmine_export_format": "2"})
+    pyarrow.parquet.write_table(table, tmp_path / "a.parquet")
+    with pytest.raises(Unreadable, match="damaged"):
+        read_path(tmp_path / "a.parquet")
+
+
 def test_a_newer_export_is_refused(parquet):
-    with pytest.raises(Unreadable, match=r"format 2.*upgrade logmine"):
-        read_path(parquet(version="2"))
+    with pytest.raises(Unreadable, match=r"format 3.*upgrade logmine"):
+        read_path(parquet(version="3"))
 
 
 def test_an_export_with_a_wrong_value_is_reported(parquet):

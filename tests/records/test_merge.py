@@ -1,11 +1,12 @@
 from functools import reduce
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from logmine.records.call import Call, Reason, Status
-from logmine.records.merge import merge
+from logmine.records.merge import merge, merge_reread
 
 BLANK = Call(id="1", agent="a")
 REQUEST = replace(BLANK, tool="Bash", shell="bash", command="ls", session_id="s2", started_at=5)
@@ -16,6 +17,9 @@ requests = st.just(BLANK) | st.builds(
     lambda **fields: replace(REQUEST, **fields),
     session_id=st.sampled_from(["", "s1", "s2"]),
     command=st.sampled_from([None, "a", "b"]),
+    cwd=st.sampled_from([None, "", "/a", "/b"]),
+    arguments=st.sampled_from([None, "", "{}", '{"a":1}']),
+    model=st.sampled_from([None, "", "m"]),
     started_at=small,
     output_tokens=st.integers(0, 2),
 )
@@ -31,7 +35,7 @@ results = st.builds(
     ),
     exit_code=small,
     finished_at=small,
-    output=st.sampled_from(["", "a", "b"]),
+    output=st.sampled_from(["", "a", "b", "ab"]),
     output_chars=st.integers(0, 2),
 )
 parts = requests | results | st.builds(merge, requests, results)
@@ -47,6 +51,26 @@ def test_every_field_survives_a_merge_with_a_blank_part():
 def test_the_earliest_copy_gives_the_session_and_a_tie_goes_to_the_smallest():
     assert merge(REQUEST, replace(REQUEST, session_id="s1", started_at=6)).session_id == "s2"
     assert merge(REQUEST, replace(REQUEST, session_id="s1")).session_id == "s1"
+
+
+@pytest.mark.parametrize("field", ["cwd", "arguments", "subagent_id", "model", "call_id"])
+@pytest.mark.parametrize("absent", [None, ""])
+def test_a_value_beats_its_absence(field, absent):
+    full, lacking = replace(REQUEST, **{field: "x"}), replace(REQUEST, **{field: absent})
+    assert merge(full, lacking) == merge(lacking, full) == full
+
+
+def test_a_part_of_an_output_does_not_replace_the_whole():
+    whole = replace(REQUEST, output="a title\nerror", output_chars=13)
+    assert merge(whole, replace(whole, output="error")) == whole
+
+
+def test_todays_reading_of_a_result_replaces_that_of_format_1_and_no_other():
+    old = replace(REQUEST, status=Status.FAILED, finished_at=9, output="wrapped: no")
+    new = replace(old, cwd="/a", status=Status.NOT_RUN, reason=Reason.DENIED, output="no")
+    assert merge_reread(old, new) == new
+    assert merge_reread(replace(old, finished_at=8), new).status is Status.FAILED
+    assert merge_reread(replace(old, cwd="/a"), new).status is Status.FAILED
 
 
 def test_a_late_ending_replaces_running_and_keeps_the_output():

@@ -13,36 +13,9 @@ import pytest
 import logmine
 from logmine.store.draft import write_lock
 from tests.builder import Log
-from tests.running import SAMPLE_LOGS, contents, finish, outcomes, rows, start
+from tests.running import SAMPLE_LOGS, contents, finish, ingest_stopped, outcomes, rows, start
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
-
-# Sends itself a signal at the n-th line of the code that writes the store, or prints their number.
-STOPPED_AT_LINE = """
-import os, sys
-from logmine.cli.main import main
-
-signal, stop, *words = sys.argv[1:]
-count = 0
-
-def trace(frame, event, argument):
-    global count
-    if frame.f_code.co_filename.endswith(("draft.py", "loading.py")):
-        count += event == "line"
-        if event == "line" and count == int(stop):
-            os.kill(os.getpid(), int(signal))
-        return trace
-
-sys.settrace(trace)
-status = main(words)
-print(count, file=sys.stderr)
-sys.exit(status)
-"""
-
-
-def ingest_stopped(signal, line, log, db):
-    words = (int(signal), line, "ingest", log, "--db", db, "--json")
-    return finish(start(*words, prefix=[sys.executable, "-c", STOPPED_AT_LINE]))
 
 
 @pytest.fixture

@@ -92,3 +92,35 @@ def test_a_missing_folder_is_an_output_error(store, tmp_path, cli):
         cli("export", "-o", tmp_path / "no" / "x", "--db", store, "--json").error["kind"]
         == "output"
     )
+
+
+NO_FILE = "jq: error: Could not open gone.json: No such file or directory"
+NO_COMMAND = """unknown command "veiw" for "gh issue"
+
+Did you mean this?
+\tview"""
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "exit", "kept"),
+    [
+        ("gh issue view 7 && jq . gone.json", f"private title\n{NO_FILE}", 2,
+         f"[…]\n{NO_FILE}"),
+        ("cat notes && gh issue veiw 7", f"private notes\n{NO_COMMAND}", 1,
+         f"[…]\n{NO_COMMAND}"),
+        ("gh issue veiw 7; cat notes", f"{NO_COMMAND}\nprivate notes", 0, f"{NO_COMMAND}\n[…]"),
+        ("gh issue view 7 && echo next && gh issue veiw 8", f"my\ntitle\nnext\n{NO_COMMAND}", 1,
+         f"[…]\nnext\n{NO_COMMAND}"),
+        ("for n in 7 8; do gh issue view $n; done", "private title\nHTTP 502: Bad Gateway", 1,
+         "[…]\nHTTP 502: Bad Gateway"),
+        ("cd app && gh issue veiw 7 2>&1 | head -n 9", f"{NO_COMMAND}\nMore.", 0,
+         f"{NO_COMMAND}\nMore."),
+        ("gh issue view 7; ./deploy", "private title", 1, ""),
+    ],
+)  # fmt: skip
+def test_a_tools_export_holds_no_output_of_what_worked(tmp_path, command, output, exit, kept):
+    log = Log().bash(command, output, exit).write(tmp_path / "a.jsonl")
+    logmine.export(file := tmp_path / "gh.parquet", tool="gh", logs=log)
+    assert pl.read_parquet(file)["output"].to_list() == [kept]
+    verdicts = "SELECT outcome, category, token FROM invocations WHERE program = 'gh'"
+    assert rows(None, verdicts, logs=file) == rows(None, verdicts, logs=log)

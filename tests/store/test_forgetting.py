@@ -4,7 +4,7 @@ import pytest
 
 import logmine
 from tests.builder import START, Log
-from tests.running import contents, outcomes, rows
+from tests.running import outcomes, rows
 
 
 @pytest.fixture
@@ -53,10 +53,11 @@ def test_no_log_or_export_brings_them_back(store, logs):
 
 
 def test_the_other_calls_stay_as_they_were(store):
-    late = [row for row in contents(store)[0] if "late" in row]
+    query = "SELECT * EXCLUDE (cwd) FROM calls"
+    late = rows(store, f"{query} WHERE command = 'late'")
     logmine.forget(before=START + timedelta(days=1), yes=True, db=store)
-    assert contents(store)[0] == late
-    assert rows(store, "SELECT project FROM calls") == [("/home/dev/app",)]
+    assert rows(store, query) == late
+    assert rows(store, "SELECT project, cwd FROM calls") == [("/home/dev/app", "/home/dev/app/src")]
 
 
 def test_all_conditions_must_hold(store):

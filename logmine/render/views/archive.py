@@ -65,9 +65,9 @@ def ingest_document(summary: IngestSummary) -> Document:
 
 def export_document(export: Export) -> Document:
     calls = plural(export.calls, "call") + (f" that use {export.tool}" if export.tool else "")
-    whose = "of failed calls, and none of successful ones"
+    whose = "error messages only"
     if export.with_output:
-        whose = "of failed calls, and the start and end of successful commands' output"
+        whose = "error messages, and the start and end of successful commands' output"
     projects = export.projects[:_MOST_PROJECTS]
     if rest := len(export.projects) - len(projects):
         projects = [*projects, f"and {rest:,} more (--json lists them)"]
@@ -75,23 +75,33 @@ def export_document(export: Export) -> Document:
         ("calls", f"{calls} in {plural(export.sessions, 'session')}"),
         ("dates", span_of_days(export.first_call, export.last_call) or "none are logged"),
         ("commands", f"{export.commands:,} whole command lines, with every program in them"),
-        ("output", f"of {plural(export.outputs, 'call')}: the messages {whose}"),
+        ("output", f"of {plural(export.outputs, 'call')}: {whose}"),
         ("projects", ", ".join(projects) or "none are logged"),
-        ("also", "ids, models, token counts, and the files and addresses that tools were given"),
+        (
+            "also",
+            "ids, models, token counts, and the short arguments of other tools",
+        ),
         ("left out", "prompts, prose, the bodies of file reads and edits, and recognised secrets"),
     ]
+    if names := export.scope.excluded_projects:
+        contents.append(
+            ("excluded", f"{plural(export.excluded_calls, 'call')} of {', '.join(names)}")
+        )
     return Document(
         [
             Paragraph(
                 ("Wrote ", code(export.file), f" ({export.bytes / 1000:,.0f} kB). It holds:")
             ),
             Facts(contents),
+            *_mentions(export.mentioned_in, "The export holds"),
             Note("Commands and output can hold private text. Read it before you send it.", True),
         ]
     )
 
 
 def removal_document(removal: Removal) -> Document:
+    if removal.removed and not removal.calls:
+        return Document([Paragraph("Only results without a request matched. They are removed.")])
     if not removal.calls:
         return Document([Paragraph("No stored call matches, so there is nothing to forget.")])
     rows: list[list[Text]] = [
@@ -106,11 +116,23 @@ def removal_document(removal: Removal) -> Document:
     counts = [Column("calls", numeric=True), Column("sessions", numeric=True)]
     table = Table([Column("project"), *counts, Column("dates")], rows)
     calls = plural(removal.calls, "call")
+    blocks = [table, *_mentions(removal.mentioned_in, "The store keeps")]
     if removal.removed:
         closing = "No ingest will bring them back. Logs, exports and backups still hold them."
-        return Document([table, Paragraph(closing)], f"Removed {calls}")
+        return Document([*blocks, Paragraph(closing)], f"Removed {calls}")
     closing = "Nothing was removed. To remove them for good, repeat the command with "
-    return Document([table, Paragraph((closing, code("--yes")))], f"Would remove {calls}")
+    return Document([*blocks, Paragraph((closing, code("--yes")))], f"Would remove {calls}")
+
+
+def _mentions(ids: list[str], holder: str) -> list[Block]:
+    if not ids:
+        return []
+    text = (
+        f"{holder} {plural(len(ids), 'call')} from other folders with this project's path in the "
+        "command, arguments or output. --json lists the ids. The first: ",
+        code(f"logmine show {ids[0]}"),
+    )
+    return [Note(text, warning=True)]
 
 
 def _where(damage: Damage) -> str:

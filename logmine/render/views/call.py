@@ -42,10 +42,11 @@ def _request(call: CallDetail) -> list[Block]:
     blocks: list[Block] = [
         _facts(
             ("project", call.project),
+            ("ran in", call.cwd if call.cwd != call.project else None),
             ("session", call.session_id),
             ("subagent", call.subagent_id),
             ("logged as", call.call_id),
-            ("arguments", ", ".join(call.parameters)),
+            ("arguments", code(call.arguments) if call.arguments else ", ".join(call.parameters)),
             ("target", call.target and code(call.target)),
         )
     ]

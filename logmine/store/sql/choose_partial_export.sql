@@ -8,17 +8,15 @@ WITH messages AS (
 ),
 chosen AS (
     SELECT
-        scoped.*, siblings, final_output, verdicts.outcome = 'ok' AS is_ok,
+        scoped.*, siblings, final_output,
         count(*) OVER (PARTITION BY agent, session_id, message_id) AS kept
     FROM scoped
     SEMI JOIN runs USING (id)
-    JOIN internal.verdicts USING (id)
     LEFT JOIN messages USING (agent, session_id, message_id)
 )
-SELECT * EXCLUDE (siblings, final_output, is_ok, kept) REPLACE (
+SELECT * EXCLUDE (siblings, final_output, kept) REPLACE (
     coalesce(input_tokens // siblings * kept, input_tokens) AS input_tokens,
     coalesce(cached_tokens // siblings * kept, cached_tokens) AS cached_tokens,
-    coalesce(final_output // siblings * kept, output_tokens) AS output_tokens,
-    CASE WHEN is_ok AND NOT $with_output THEN '' ELSE output END AS output
+    coalesce(final_output // siblings * kept, output_tokens) AS output_tokens
 )
 FROM chosen;

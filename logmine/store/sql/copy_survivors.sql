@@ -1,9 +1,11 @@
--- Fill a new file from `old`, so that no free block holds what was removed.
-INSERT INTO internal.forgotten SELECT id FROM old.internal.forgotten ANTI JOIN internal.forgotten USING (id);
-
+-- Fill a new file from `old`, so that no free block holds what was removed. The verdicts are left
+-- behind, since what followed a failure may be gone. They are given again.
 -- A session's first call names its project. It may be gone, so the others take that name now.
 INSERT INTO internal.archive BY NAME
-SELECT archive.* REPLACE (coalesce(requests.project, archive.project) AS project)
+SELECT archive.* REPLACE (
+    coalesce(requests.project, archive.project) AS project,
+    coalesce(cwd, CASE WHEN requests.project != archive.project THEN archive.project END) AS cwd
+)
 FROM old.internal.archive
 ANTI JOIN internal.forgotten USING (id)
 LEFT JOIN (
@@ -14,5 +16,4 @@ LEFT JOIN (
     ) USING (agent, session_id)
 ) AS requests USING (id);
 
--- The verdicts are left behind, since what followed a failure may be gone. They are given again.
-INSERT INTO internal.files FROM old.internal.files;
+UPDATE internal.store SET redactor = (SELECT redactor FROM old.internal.store);

@@ -28,15 +28,19 @@ CREATE OR REPLACE TABLE internal.follow_ups (
 CREATE OR REPLACE TABLE internal.sessions (agent VARCHAR, session_id VARCHAR, folder VARCHAR);
 
 -- A logged folder follows `cd`, so one below the session's first folder is the same project.
-CREATE OR REPLACE VIEW internal.requests AS
-SELECT archive.* EXCLUDE (digest) REPLACE (
-    CASE
-        WHEN starts_with(project, folder || '/') OR starts_with(project, folder || '\') THEN folder
-        ELSE project
-    END AS project
-)
-FROM internal.archive LEFT JOIN internal.sessions USING (agent, session_id)
-WHERE tool IS NOT NULL;
+-- A filter goes by all of `folders`. In a row of format 1, only `project` shows where it ran.
+CREATE OR REPLACE VIEW internal.placed AS
+SELECT
+    archive.* EXCLUDE (digest) REPLACE (
+        CASE
+            WHEN starts_with(project, folder || '/') OR starts_with(project, folder || '\')
+            THEN folder ELSE project
+        END AS project
+    ),
+    [folder, archive.project, cwd] AS folders
+FROM internal.archive LEFT JOIN internal.sessions USING (agent, session_id);
+
+CREATE OR REPLACE VIEW internal.requests AS FROM internal.placed WHERE tool IS NOT NULL;
 
 CREATE OR REPLACE VIEW calls AS
 SELECT
@@ -46,7 +50,7 @@ SELECT
     make_timestamptz(finished_at * 1000) AS finished_at,
     tool, command, executed_command, parameters, target, exit_code, output,
     outcome, masked, category, kind, program, subcommand, token, rule, evidence, did_you_mean,
-    certainty
+    certainty, cwd, arguments
 FROM internal.requests JOIN internal.verdicts USING (id);
 
 CREATE OR REPLACE VIEW invocations AS

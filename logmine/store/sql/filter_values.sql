@@ -1,1 +1,1 @@
-SELECT DISTINCT project, model, agent FROM internal.requests;
+SELECT DISTINCT model, agent FROM internal.archive WHERE tool IS NOT NULL;

@@ -5,9 +5,9 @@ SELECT call.id, (hash(call) >> 1)::BIGINT AS digest, *
 FROM read_json($files, format = 'newline_delimited', hive_partitioning = false, columns = {
     call: 'STRUCT(
         id VARCHAR, agent VARCHAR, call_id VARCHAR, session_id VARCHAR,
-        tool VARCHAR, shell VARCHAR, command VARCHAR, parameters VARCHAR[], target VARCHAR,
-        started_at BIGINT, subagent_id VARCHAR, message_id VARCHAR, project VARCHAR, model VARCHAR,
-        version VARCHAR, input_chars BIGINT,
+        tool VARCHAR, shell VARCHAR, command VARCHAR, parameters VARCHAR[], arguments VARCHAR,
+        target VARCHAR, started_at BIGINT, subagent_id VARCHAR, message_id VARCHAR, project VARCHAR,
+        cwd VARCHAR, model VARCHAR, version VARCHAR, input_chars BIGINT,
         input_tokens BIGINT, cached_tokens BIGINT, output_tokens BIGINT,
         executed_command VARCHAR, task_id VARCHAR, status VARCHAR, reason VARCHAR, exit_code BIGINT,
         finished_at BIGINT, output VARCHAR, output_chars BIGINT

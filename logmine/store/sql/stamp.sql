@@ -1,1 +1,1 @@
-UPDATE internal.store SET fingerprint = $fingerprint;
+UPDATE internal.store SET fingerprint = $fingerprint, redactor = $redactor;

@@ -1,0 +1,100 @@
+"""Let the files in an archive take its place in an ingest.
+
+The store remembers the archive, so that it is not unpacked twice, and each file in it under the
+archive's key and a number, so that a later summary can still count them.
+"""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from logmine.failure import ErrorKind, LogmineError
+from logmine.ingestion.archives import TooLarge, is_archive
+from logmine.ingestion.discovery import FoundFile, checksum, is_companion
+from logmine.ingestion.unpacking import size_limit, unpack
+from logmine.store.loading import KnownFile
+
+
+@dataclass
+class Opened:
+    files: list[FoundFile] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    archives: list[KnownFile] = field(default_factory=list)  # those that could be unpacked whole
+
+    def read_whole(self, read: Iterable[KnownFile]) -> list[KnownFile]:
+        """The archives to remember. Any other gets its warning again at the next ingest."""
+        unread = {file.key for file in self.files} - {file.key for file in read}
+        unfinished = set(map(_archive_key, unread))
+        return [archive for archive in self.archives if archive.key not in unfinished]
+
+
+def open_archives(
+    files: Iterable[FoundFile], named: Iterable[str], scratch: Path, announce: Callable[[str], None]
+) -> Opened:
+    """An archive that is too large is an error if the user named it, and otherwise a warning."""
+    opened = Opened()
+    for file in files:
+        if not is_archive(Path(file.path)):
+            opened.files.append(file)
+            continue
+        announce("Unpacking")
+        limit = size_limit(file.size)
+        try:
+            _open(file, scratch / file.key, limit, opened)
+        except TooLarge:
+            shutil.rmtree(scratch / file.key, ignore_errors=True)
+            message = (
+                f"{file.path} unpacks to more than {limit / 2**20:,.0f} MiB, the limit for an "
+                "archive of its size. If you trust it, unpack it and name the folder."
+            )
+            if file.path in map(os.path.realpath, named):
+                hint = "logmine ingest --help"
+                raise LogmineError(ErrorKind.INPUT, "archive_too_large", message, hint) from None
+            opened.warnings.append(message)
+    return opened
+
+
+def known_contents(files: Iterable[FoundFile], known: Mapping[str, KnownFile]) -> list[KnownFile]:
+    """What the store knows of these unchanged files, with each archive's files in its place."""
+    members = defaultdict(list)
+    for key, member in known.items():
+        if archive := _archive_key(key):
+            members[archive, member.signature].append(member)
+    return [
+        each
+        for file in files
+        for each in members.get((file.key, file.signature), [known[file.key]])
+    ]
+
+
+def _open(archive: FoundFile, folder: Path, limit: int, opened: Opened) -> None:
+    content_mark = None if archive.is_settled else checksum(archive.path)
+    members, problems = unpack(Path(archive.path), folder, limit)
+    paths = {str(member.file) for member in members}
+    opened.files += [
+        replace(
+            archive,
+            path=str(file),
+            name=name,
+            size=file.stat().st_size,
+            key=f"{archive.key}/{number}",
+            is_settled=True,
+        )
+        for number, (file, name) in enumerate(members)
+        if not is_companion(str(file), paths)
+    ]
+    opened.warnings += problems
+    if not problems:
+        opened.archives.append(KnownFile(archive.key, archive.signature, content_mark, None))
+
+
+def _archive_key(key: str) -> str:
+    """Empty for a file that is in no archive."""
+    return key.rpartition("/")[0]

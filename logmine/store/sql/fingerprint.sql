@@ -1,1 +1,0 @@
-SELECT fingerprint FROM internal.store;

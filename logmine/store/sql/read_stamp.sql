@@ -1,0 +1,1 @@
+SELECT to_json(stamp) FROM internal.store AS stamp;

@@ -1,1 +1,0 @@
-SELECT max(format) FROM internal.store;
