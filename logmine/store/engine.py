@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from threading import Event, Thread
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 SQL_FOLDER = Path(__file__).parent / "sql"
+_WAIT_SECONDS = 0.1  # on Windows, only a wait with a time limit lets Ctrl-C through
 
 
 def new_connection() -> Connection:
@@ -35,7 +38,35 @@ def new_connection() -> Connection:
 
 
 def run(connection: Connection, name: str, /, **parameters: object) -> Connection:
-    return connection.execute(_statement(name), parameters or None)
+    statement = _statement(name)
+    return interruptibly(connection, lambda: connection.execute(statement, parameters or None))
+
+
+def interruptibly(connection: Connection, query: Callable[[], T]) -> T:
+    """Run a query in a thread, since the thread that waits inside DuckDB may miss a Ctrl-C."""
+    results: list[T] = []
+    errors: list[BaseException] = []
+    done = Event()
+
+    def work() -> None:
+        try:
+            results.append(query())
+        except BaseException as error:
+            errors.append(error)
+        done.set()
+
+    thread = Thread(target=work)
+    try:
+        thread.start()
+        while not done.wait(_WAIT_SECONDS):
+            pass
+    finally:
+        while thread.ident and not done.is_set():  # an interrupt is lost before the query begins
+            connection.interrupt()
+            done.wait(_WAIT_SECONDS)
+    if errors:
+        raise errors[0]
+    return results[0]
 
 
 def fetch(connection: Connection, name: str, row: type[T], /, **parameters: object) -> list[T]:

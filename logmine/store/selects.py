@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING, TypeVar
 
 from logmine.failure import ErrorKind, LogmineError
+from logmine.store.engine import interruptibly
 from logmine.store.snapshot import is_damage
 
 if TYPE_CHECKING:
@@ -16,22 +16,11 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _QUERIES = ("SELECT", "EXPLAIN", "MULTI")  # the last is how a PIVOT is parsed
-_WAIT_SECONDS = 0.1  # on Windows, only a wait with a time limit lets Ctrl-C through
 _HINT = 'logmine sql "DESCRIBE calls"'
 
 
 def select(connection: Connection, query: str, fetch: Callable[[Relation], T]) -> T:
-    """The query runs in a thread, since the thread that runs it may not notice a Ctrl-C."""
-    with ThreadPoolExecutor(1) as thread:
-        running = thread.submit(_select, connection, query, fetch)
-        try:
-            while not running.done():
-                wait([running], _WAIT_SECONDS)
-        finally:
-            while not running.done():  # an interrupt is lost if the query has not begun
-                connection.interrupt()
-                wait([running], _WAIT_SECONDS)
-    return running.result()
+    return interruptibly(connection, lambda: _select(connection, query, fetch))
 
 
 def _select(connection: Connection, query: str, fetch: Callable[[Relation], T]) -> T:
