@@ -31,6 +31,7 @@ class Reason(StrEnum):
     UNAPPROVED = "unapproved"  # not run: nobody was there to approve it
     BACKGROUND = "background"  # running: as the agent asked
     TIMEOUT = "timeout"  # running: moved to the background when its time ran out
+    STOPPED = "stopped"  # running: until the agent ended it, so that its exit says nothing
     PARDONED = "pardoned"  # succeeded: the client took the last command's exit 1 for an answer
     MALFORMED = "malformed"  # failed: the harness turned the arguments or the tool's name away
     NOT_STARTED = "not_started"  # failed: the harness could not start its shell

@@ -106,10 +106,11 @@ def _request_rank(call: Call) -> tuple[bool, bool, int, bool, str]:
     )
 
 
-def _ending_rank(call: Call) -> tuple[int, bool, int, str, int, bool]:
+def _ending_rank(call: Call) -> tuple[bool, int, bool, int, str, int, bool]:
     # It ranks as what it may turn into, or it would matter when the request is met.
     unmarked = call.reason is Reason.UNMARKED
     return (
+        call.reason is Reason.STOPPED,  # it explains the failure that another copy shows
         _STATUS_RANK[Status.NOT_RUN if unmarked else call.status],
         call.exit_code is not None,
         call.exit_code or 0,
