@@ -6,6 +6,7 @@ import re
 
 from msgspec import Struct, structs
 
+from logmine.readers.mcp import shows_failure
 from logmine.records.call import Call, Reason, Status
 
 _PATCH_COMPLAINT = re.compile(r"(?i)failed to |invalid (?:hunk|patch)|patch rejected")
@@ -29,10 +30,11 @@ def exited(code: int | None, output: str) -> Ending:
 
 
 def ended(request: Call, ending: Ending, finished_at: int | None, output_chars: int) -> Call:
-    """The request with its ending. Of a tool that is not a shell, only an error's text is kept."""
+    """The request with its ending. Of a tool that is not a shell, only a failure's text is kept."""
     output = ending.output
     if request.shell is None and ending.status not in (Status.FAILED, Status.NOT_RUN):
-        output = ""
+        if not (ending.status is Status.SUCCEEDED and shows_failure(request, output)):
+            output = ""
     elif request.tool in ("apply_patch", "patch"):
         output = patch_complaint(output)
     return structs.replace(

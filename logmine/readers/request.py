@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import ntpath
+import posixpath
 import re
 from typing import Any
 
 from msgspec.structs import replace
 
+from logmine.readers.arguments import kept_arguments
 from logmine.readers.loose import text
+from logmine.readers.mcp import is_mcp
 from logmine.records.call import Call
 
 _TARGET_KEYS = ("file_path", "filePath", "absolute_path", "path", "dir_path", "url")
@@ -20,12 +24,23 @@ _SHORTEST_ANTHROPIC_ID = 24
 def with_arguments(
     call: Call, arguments: dict[str, Any], targets: tuple[str, ...] = _TARGET_KEYS
 ) -> Call:
-    """Fill in what was asked for: a shell's `command`, or any other tool's parameters."""
+    """Fill in what was asked for: a shell's `command`, or any other tool's arguments."""
     if call.shell and (command := text(arguments.get("command"))):
         return replace(call, command=command)
     target = next(filter(None, (text(arguments.get(key)) for key in targets)), None)
     target = target or patch_target(text(arguments.get("patchText")))
-    return replace(call, parameters=tuple(sorted(arguments)), target=target)
+    kept = kept_arguments(arguments, is_mcp(call))
+    return replace(call, parameters=tuple(sorted(arguments)), arguments=kept, target=target)
+
+
+def folder(base: str | None, given: object) -> str | None:
+    """Where a call ran: the folder that it asked for, which may be relative, or else `base`."""
+    if not (given := text(given)):
+        return base
+    paths = ntpath if _WINDOWS_PATH.match(given) or _WINDOWS_PATH.match(base or "") else posixpath
+    if given.startswith("~") or paths.isabs(given):
+        return str(paths.normpath(given))
+    return str(paths.normpath(paths.join(base, given))) if base else None
 
 
 def patch_target(patch: str) -> str | None:

@@ -16,7 +16,9 @@ from tests.readers.logs import (
     codex_request,
     codex_script,
     ending,
+    jsonl,
     only_call,
+    read_bytes,
     warnings,
 )
 
@@ -268,3 +270,32 @@ def test_only_literal_commands_are_taken_from_a_scripts_source():
     assert [call.command for call in found] == ["echo é\n", 'echo "}"']
     computed = codex_script("await tools.exec_command({cmd: `cat ${name}`})")
     assert warnings([HEADER, computed, codex_output(COMPLETED)])
+
+
+def test_a_command_that_a_hook_rewrote_is_kept_beside_the_original():
+    call = only_call([HEADER, RUN, codex_item("proxy tool run", 0, item_id=ID)])
+    assert (call.command, call.executed_command) == ("tool run", "proxy tool run")
+    assert only_call([HEADER, RUN, codex_item("tool run", 0, item_id=ID)]).executed_command is None
+
+
+def test_a_result_with_a_broken_escape_keeps_its_exit():
+    result = codex_output('{"output":"a\\d\\n","metadata":{"exit_code":2}}')
+    assert ending(only_call([HEADER, RUN, result])) == ("failed", None, 2, "ad\n")
+
+
+@pytest.mark.parametrize(
+    "records",
+    [
+        [RUN, codex_output('{"output":"cut he')],
+        [{**RUN, "payload": {**RUN["payload"], "arguments": '{"cmd": "\\d"}'}},
+         codex_chunk("exited with code 0")],
+    ],
+)  # fmt: skip
+def test_damage_inside_a_line_is_not_blamed_on_the_version(records):
+    found = warnings([codex_header(version="0.34.0"), *records])
+    assert found == [f"has a damaged line: part of call {ID} is not valid JSON"]
+
+
+def test_a_torn_line_is_not_taken_for_the_layout_of_an_older_version():
+    _, reading = read_bytes(jsonl([codex_header(version="0.34.0"), RUN])[:-2] + b"\n")
+    assert (reading.skipped_lines, reading.warnings) == ([2], [])

@@ -50,7 +50,11 @@ def test_any_other_file_is_passed_over_in_silence(data):
 
 
 def test_the_usual_places_are_under_the_home_folder(home):
-    made = [".gemini/tmp/app/chats", ".local/share/opencode/opencode-beta.db"]
+    made = [
+        ".gemini/tmp/app/chats",
+        ".cache/.gemini/tmp/app/chats",
+        ".local/share/opencode/opencode-beta.db",
+    ]
     for name in made:
         (home / name).mkdir(parents=True)
     assert {root.relative_to(home).as_posix() for root in default_roots()} == {

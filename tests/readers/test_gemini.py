@@ -148,3 +148,15 @@ def test_a_subagent_takes_its_session_and_project_from_the_folders(tmp_path):
 def test_an_unknown_form_of_call_warns(change):
     found = warnings([HEADER, gemini_message(FAILURE | change)])
     assert found == ["holds calls that logmine cannot read (gemini version unknown)"]
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "[System] Tool input parameters were modified by a hook before execution.",
+        "<hook_context>Mind the style guide</hook_context>",
+    ],
+)
+def test_a_hooks_note_after_the_result_does_not_hide_the_exit(note):
+    output = f"<untrusted_context>\nOutput: a\nExit Code: 2{GROUP}\n</untrusted_context>\n\n{note}"
+    assert ending(read(gemini_call(output))) == ("failed", None, 2, "a")

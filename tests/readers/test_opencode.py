@@ -111,7 +111,11 @@ def test_a_completed_status_hides_the_exit(output, exit, expected):
         ("The user has specified a rule which prevents this", ("not_run", "denied")),
         ("Tool execution aborted", ("not_run", "interrupted")),
         ("The bash tool was called with invalid arguments: no", ("failed", "malformed")),
-        ("Error: something else", ("failed", None)),
+        ("Error: ask a person first", ("not_run", "hook")),
+        ("This command references paths outside of /work/app", ("not_run", "denied")),
+        ("NotFound: FileSystem.access (/work/app/gone)", ("failed", "not_started")),
+        ("ENOENT: no such file or directory, uv_spawn 'cmd.exe'", ("failed", "not_started")),
+        ("Invalid timeout value: -1", ("failed", "malformed")),
     ],
 )
 def test_an_error_status_is_not_always_a_failure(error, expected):

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from msgspec.structs import replace
 
 from logmine.readers.ending import Ending
+from logmine.readers.loose import text
 from logmine.records.call import Reason, Status
 
 _NOTIFICATION = "<task-notification>"
@@ -17,26 +19,30 @@ _OUTPUT_FILE = re.compile(r"[/\\]tasks[/\\](b\w+)\.output$")  # an agent's task 
 _LINE_NUMBER = re.compile(r"(?m)^ {0,8}\d+[\t→]")
 
 
-def notified_endings(text: str) -> Iterator[Ending]:
-    if not text.lstrip().startswith((_NOTIFICATION, "<system-reminder>", "[SYSTEM NOTIFICATION")):
+def notified_endings(result: str) -> Iterator[Ending]:
+    if not result.lstrip().startswith((_NOTIFICATION, "<system-reminder>", "[SYSTEM NOTIFICATION")):
         return
-    for notification in text.split(_NOTIFICATION)[1:]:
+    for notification in result.split(_NOTIFICATION)[1:]:
         task, summary = _tag(notification, "task-id"), _tag(notification, "summary")
         if task and summary.startswith("Background "):
             exit_code = _EXIT_IN_SUMMARY.search(summary[-200:])
             yield _ending(task, _tag(notification, "status"), exit_code[1] if exit_code else "")
 
 
-def polled_ending(text: str, task: str | None) -> Ending | None:
+def polled_ending(result: str, task: str | None) -> Ending | None:
     """What a TaskOutput or BashOutput result says. The latter's task is named by its request."""
-    header = text[:1000].partition("<output>")[0].partition("<stdout>")[0]
+    header = result[:1000].partition("<output>")[0].partition("<stdout>")[0]
     task = _tag(header, "task_id") or task
     if not task or _tag(header, "task_type") not in ("", "local_bash"):
         return None
-    streams = [_tag(text, "output")] if "<task_id>" in header else []
-    streams = streams or [_tag(text, "stdout"), _tag(text, "stderr")]
+    streams = [_tag(result, "output")] if "<task_id>" in header else []
+    streams = streams or [_tag(result, "stdout"), _tag(result, "stderr")]
     ending = _ending(task, _tag(header, "status"), _tag(header, "exit_code"))
     return replace(ending, output="\n".join(filter(None, streams)))
+
+
+def task_named_by(arguments: dict[str, Any]) -> str:
+    return text(arguments.get("task_id") or arguments.get("shell_id") or arguments.get("bash_id"))
 
 
 def task_of_output_file(path: str | None) -> str | None:
@@ -44,9 +50,9 @@ def task_of_output_file(path: str | None) -> str | None:
     return match[1] if match else None
 
 
-def read_output(text: str, task: str) -> Ending:
+def read_output(result: str, task: str) -> Ending:
     """A task's output file, as the Read tool shows it. It says nothing of the ending."""
-    output = _LINE_NUMBER.sub("", text.partition("<system-reminder>")[0]).rstrip()
+    output = _LINE_NUMBER.sub("", result.partition("<system-reminder>")[0]).rstrip()
     return Ending(Status.PENDING, output=output, task=task)
 
 
@@ -60,5 +66,5 @@ def _ending(task: str, status: str, exit_text: str) -> Ending:
     return Ending(Status.PENDING, task=task)  # still running, or stopped by the agent
 
 
-def _tag(text: str, name: str) -> str:
-    return text.partition(f"<{name}>")[2].partition(f"</{name}>")[0].strip()
+def _tag(result: str, name: str) -> str:
+    return result.partition(f"<{name}>")[2].partition(f"</{name}>")[0].strip()

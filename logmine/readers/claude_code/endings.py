@@ -7,18 +7,23 @@ from functools import lru_cache
 
 from logmine.readers.claude_code.shapes import Record, ResultDetails
 from logmine.readers.ending import Ending
-from logmine.records.call import Reason, Status
+from logmine.readers.mcp import is_mcp, shows_failure
+from logmine.readers.refusals import is_guards_refusal, is_persons_remark, unstarted
+from logmine.records.call import Call, Reason, Status
 
 _MARKER_CHARS = 600  # markers open a result; further on they are a program's own words
-_EXIT_CODES_SINCE = (2, 0, 37)
+_EXIT_CODES_SINCE = (2, 0, 30)
 _NO_DETAILS = ResultDetails()
+_SUCCEEDED = Ending(Status.SUCCEEDED)
 
 _STOPS = {
     Reason.PARALLEL: r"Sibling tool call errored|Cancelled: parallel tool call",
-    Reason.REJECTED: r"The user doesn't want to |User rejected |User chose to stay in plan mode"
+    Reason.REJECTED: r"The user doesn't want to |User (?:rejected|refused|denied|declined) |"
+    r"User chose to stay in plan mode"
     r"|The agent proposed a plan that was rejected",
     Reason.INTERRUPTED: r"\[Request interrupted by user|\[Tool call |Interrupted by user"
-    r"|Streaming fallback - tool execution discarded|Tool execution was (?:aborted|cancelled)",
+    r"|Streaming fallback - tool execution discarded|Tool execution was (?:aborted|cancelled)"
+    r"|Tool use aborted",
     Reason.HOOK: r"PreToolUse:\S+ (?:hook|\[)|Hook PreToolUse:|.*(?i:blocked by (?:a )?hook)"
     r"|Execution stopped by PreToolUse hook",
     Reason.UNAPPROVED: r"Claude requested permissions? to"
@@ -40,10 +45,6 @@ _EXIT_LINE = re.compile(r"Exit code (-?\d{1,10})[ \t\r]*(?:\n|$)")
 _TIMEOUT_LINE = re.compile(r"Command timed out after[ \dhms.]*\n?")
 _ABORTED = ("[Request interrupted by user", "<error>Command was aborted before completion")
 _MALFORMED = re.compile(r"InputValidationError|(?:Error: )?No such tool available")
-_NOT_STARTED = re.compile(
-    r".*(?:\bspawn\b|posix_spawn|\bE(?:NOENT|ACCES|AGAIN|NOMEM|NOSPC|2BIG)\b|No suitable shell"
-    r"|[Ww]orking directory .* (?:no longer exists|was deleted)|^Path .* does not exist)"
-)
 _SILENT_FAILURE = "Command failed with no output"
 _BACKGROUND = re.compile(
     r"(?m)^Command (?:running in background with|was manually backgrounded by user with"
@@ -57,12 +58,13 @@ _SHELL_TRAILERS = ("<system-reminder>", "Shell cwd was reset to ")
 _TOOL_TRAILERS = ("<system-reminder>", "\nString: ", "This tool's input schema was not in your")
 
 
-def failed_ending(text: str, record: Record, is_shell: bool | None) -> Ending:
-    """The ending of a result that is flagged as an error. `is_shell` is None if not known."""
+def failed_ending(text: str, record: Record, request: Call) -> Ending:
+    """The ending of a result that is flagged as an error. Its request may be only a stand-in."""
+    may_be_shell = request.shell is not None or request.tool is None
     tagged = text.startswith("<tool_use_error>")
     if tagged:
         text = text.removeprefix("<tool_use_error>").replace("</tool_use_error>", "")
-    if is_shell is not False and (exit_line := _EXIT_LINE.match(text)):
+    if may_be_shell and (exit_line := _EXIT_LINE.match(text)):
         return _exited(int(exit_line[1]), text[exit_line.end() :], record)
     if reason := _stop_reason(text, record):
         return Ending(Status.NOT_RUN, reason=reason)
@@ -73,13 +75,22 @@ def failed_ending(text: str, record: Record, is_shell: bool | None) -> Ending:
         return _exited(None, text, record)
     if text.startswith(_SILENT_FAILURE):
         return Ending(Status.FAILED)
-    if tagged or _is_old(record):
+    if tagged:
         return Ending(Status.FAILED, output)
-    if is_shell is not False and _NOT_STARTED.match(text[:_MARKER_CHARS]):
-        return Ending(Status.FAILED, output, Reason.NOT_STARTED)
-    if is_shell:  # a command that ran has an exit code, so these are a hook's own words
-        return Ending(Status.NOT_RUN, output, Reason.HOOK)
-    return Ending(Status.FAILED, output, Reason.UNMARKED)
+    if _is_old(record):
+        return _refusal(output, request) or Ending(Status.FAILED, output)
+    if may_be_shell:  # a command that ran has an exit code
+        ending = unstarted(output)
+        if request.shell or ending.reason is Reason.NOT_STARTED:
+            return ending
+    return _refusal(output, request) or Ending(Status.FAILED, output, Reason.UNMARKED)
+
+
+def tool_ending(text: str, request: Call) -> Ending:
+    """The ending of a tool that is not a shell, whose result is not flagged as an error."""
+    if shows_failure(request, text):
+        return Ending(Status.SUCCEEDED, _before(text, _TOOL_TRAILERS))
+    return _SUCCEEDED
 
 
 def shell_ending(text: str, record: Record) -> Ending:
@@ -121,6 +132,15 @@ def _stop_reason(text: str, record: Record) -> Reason | None:
     return None
 
 
+def _refusal(text: str, request: Call) -> Ending | None:
+    """An editor that hosts the client logs a user's reason for saying no as the bare error."""
+    if request.tool is None or is_mcp(request):  # a server may word its errors in any way
+        return None
+    if is_guards_refusal(text):
+        return Ending(Status.NOT_RUN, text, Reason.HOOK)
+    return Ending(Status.NOT_RUN, reason=Reason.REJECTED) if is_persons_remark(text) else None
+
+
 def _shell_output(text: str) -> str:
     if text.startswith(("(", "<")):
         if _NO_OUTPUT.fullmatch(text):
@@ -145,9 +165,9 @@ def _details(record: Record) -> ResultDetails:
 
 def _is_old(record: Record) -> bool:
     """Whether the client may have logged a failed command without its exit code."""
-    return _version(record.version or "") < _EXIT_CODES_SINCE
+    return version_of(record.version) < _EXIT_CODES_SINCE
 
 
 @lru_cache(maxsize=256)
-def _version(text: str) -> tuple[int, ...]:
-    return tuple(int(number) for number in re.findall(r"\d{1,9}", text)[:3])
+def version_of(text: str | None) -> tuple[int, ...]:
+    return tuple(int(number) for number in re.findall(r"\d{1,9}", text or "")[:3])

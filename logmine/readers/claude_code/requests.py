@@ -39,6 +39,7 @@ def requested_call(record: Record, message: Message, block: Block) -> Call:
         subagent_id=record.agent_id or ("sidechain" if record.is_sidechain else ""),
         message_id=message.id or None,
         project=project_of(record.cwd),
+        cwd=record.cwd or None,
         model=message.model or None,
         version=record.version or None,
         input_chars=_size(arguments),

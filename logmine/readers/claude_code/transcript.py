@@ -9,7 +9,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from logmine.readers.claude_code import AGENT, background
-from logmine.readers.claude_code.endings import failed_ending, shell_ending
+from logmine.readers.claude_code.endings import failed_ending, shell_ending, tool_ending
 from logmine.readers.claude_code.requests import project_of, requested_call, session_of
 from logmine.readers.claude_code.shapes import (
     Attachment,
@@ -23,11 +23,12 @@ from logmine.readers.ending import Ending
 from logmine.readers.loose import embedded, mapping, text
 from logmine.readers.reading import Reading, milliseconds
 from logmine.readers.request import is_unique
+from logmine.readers.stopping import Tasks
 from logmine.records.call import Call, Status, stable_id
 
 _POLLS = frozenset({"TaskOutput", "BashOutput", "AgentOutputTool"})
+_STOPS = frozenset({"TaskStop", "KillShell", "KillBash"})
 _HOSTED = ("server_tool_use", "mcp_tool_use")  # the provider runs these
-_SUCCEEDED = Ending(Status.SUCCEEDED)
 # Of requests, and of results that came first. Past this the store joins them, by their id.
 _MOST_HELD = 20_000
 
@@ -58,8 +59,8 @@ class _Transcript:
         self._requests: dict[str, Call] = {}
         self._awaiting: dict[str, deque[Call]] = {}  # by ids that are not unique
         self._early_results: list[tuple[Record, Block]] = []
-        self._polled_tasks: dict[str, str] = {}  # by the id of the polling call
-        self._launches: dict[str, str] = {}  # by the id of the task
+        self._named_tasks: dict[str, str] = {}  # by the id of the call that polls or stops one
+        self._tasks = Tasks()
 
     def take_assistant(self, record: Record) -> None:
         message = record.message
@@ -67,7 +68,7 @@ class _Transcript:
             return
         for block in message.content:
             if block.type == "tool_use" and block.id and block.name:
-                self._take_request(requested_call(record, message, block), block)
+                self._take_request(record, requested_call(record, message, block), block)
             elif block.type.startswith("tool") or (block.name and block.type not in _HOSTED):
                 self._reading.not_understood(AGENT, record.version)
 
@@ -102,12 +103,15 @@ class _Transcript:
                 self._add_result(record, block, request)
         self._early_results.clear()
 
-    def _take_request(self, call: Call, block: Block) -> None:
+    def _take_request(self, record: Record, call: Call, block: Block) -> None:
         if len(self._requests) >= _MOST_HELD:
             self._requests = dict(islice(self._requests.items(), _MOST_HELD // 2, None))
         request = self._requests[block.id] = self._reading.add(call)
-        if block.name == "BashOutput":
-            self._polled_tasks[call.id] = text(mapping(block.input).get("bash_id"))
+        self._tasks.take_command(call.command)
+        if block.name == "BashOutput" or block.name in _STOPS:
+            task = self._named_tasks[call.id] = background.task_named_by(block.input or {})
+            if block.name in _STOPS:
+                self._tasks.stop(_task_id(record, task))
         if not is_unique(block.id):
             queue = self._awaiting.setdefault(block.id, deque())
             if queue and queue[-1].message_id != request.message_id:
@@ -130,19 +134,21 @@ class _Transcript:
         result = text_of(block.content)
         is_shell = request.shell is not None if request.tool else None
         if block.is_error:
-            ending = failed_ending(result, record, is_shell)
+            ending = failed_ending(result, record, request)
+            if request.tool in _STOPS:  # the task was over already, or the stop was refused
+                self._tasks.withdraw_stop(_task_id(record, self._named_tasks[request.id]))
         elif is_shell or (is_shell is None and _looks_like_a_command(record, block, result)):
             ending = shell_ending(result, record)
             if is_shell and not request.command:
                 self._reading.not_understood(AGENT, record.version)
         else:
-            ending = _SUCCEEDED
+            ending = tool_ending(result, request)
             self._take_poll(record, result, request)
         if ending.task is None:
             self._reading.complete(request, _ended(request, ending, record, len(result)))
         else:
             task_id = _task_id(record, ending.task)
-            self._launches[task_id] = request.id
+            self._tasks.start(task_id, request)
             launch = replace(request, task_id=task_id)
             self._reading.add(_ended(launch, ending, record, len(ending.output)))
 
@@ -151,13 +157,15 @@ class _Transcript:
             if task := background.task_of_output_file(request.target):
                 self._add_task_ending(record, background.read_output(result, task))
         elif request.tool in _POLLS if request.tool else result.startswith("<retrieval_status>"):
-            task = self._polled_tasks.get(request.id)
+            task = self._named_tasks.get(request.id)
             self._add_task_ending(record, background.polled_ending(result, task))
 
     def _add_task_ending(self, record: Record, ending: Ending | None) -> None:
         if ending and ending.task:
             task_id = _task_id(record, ending.task)
-            part = _part(self._launches.get(task_id, task_id), record)
+            launch = self._tasks.launch_of(task_id)
+            part = _part(launch.id if launch else task_id, record)
+            ending = self._tasks.ending(task_id, ending)
             self._reading.add(_ended(part, ending, record, len(ending.output)))
 
 

@@ -60,6 +60,9 @@ class CodeMode:
         for use in script.uses:
             if command := use.arguments.get("cmd"):
                 self._by_command[command] = script
+            elif use.tool == "write_stdin":
+                keys = use.arguments.get("chars", "")
+                self._thread.take_keys(use.arguments.get("session_id"), keys)
         return script
 
     def waited_for(self, cell: str | None) -> Script | None:

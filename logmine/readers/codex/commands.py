@@ -6,11 +6,13 @@ import re
 import shlex
 from pathlib import PureWindowsPath
 from typing import Any
+from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from logmine.readers.loose import sequence, text
-from logmine.readers.request import default_shell, patch_target, with_arguments
+from logmine.readers.loose import as_json, sequence, text
+from logmine.readers.request import default_shell, folder, patch_target, with_arguments
+from logmine.records.arguments import marker
 from logmine.records.call import Call
 
 SHELL_TOOLS = ("shell", "container.exec", "local_shell", "shell_command", "exec_command")
@@ -20,6 +22,7 @@ _SHELLS = {
     **dict.fromkeys(("powershell", "pwsh"), "powershell"),
 }
 _SCRIPT_FLAG = re.compile(r"(?i)-[il]{0,2}c|-command")
+_SLASH_BEFORE_DRIVE = re.compile(r"^/(?=[A-Za-z]:)")
 _PATCH_START, _PATCH_END = "*** Begin Patch", "*** End Patch"
 _PATCH_ALONE = re.compile(
     r"""\s*+(?:cd [^\n&]++&& *+)?(?:apply_?patch[ <'"\w-]*+\s*+)?\*\*\* Begin Patch"""
@@ -29,16 +32,27 @@ _PATCH_ALONE = re.compile(
 
 def as_requested(call: Call, arguments: dict[str, Any]) -> Call:
     if call.tool == "apply_patch":
-        return replace(call, target=patch_target(text(arguments.get("input"))))
+        return _as_patch(call, text(arguments.get("input")))
     if call.tool not in SHELL_TOOLS:
         return with_arguments(call, arguments)
+    call = replace(
+        call, cwd=folder(call.cwd, arguments.get("workdir") or arguments.get("working_directory"))
+    )
     shell = _shell_named(text(arguments.get("shell"))) or default_shell(call.project)
     command = arguments.get("cmd", arguments.get("command"))
     shell, script = (shell, command) if isinstance(command, str) else unwrapped(command, shell)
     bare = _without_patches(script)
     if _PATCH_ALONE.fullmatch(bare):
-        return replace(call, tool="apply_patch", target=patch_target(script))
+        return _as_patch(call, script)
     return replace(call, shell=shell, command=bare or None)
+
+
+def local_path(place: object) -> str:
+    """A folder as newer rollouts name it, by a `file://` address, or as a plain path."""
+    path = text(place)
+    if not path.startswith("file://"):
+        return path
+    return _SLASH_BEFORE_DRIVE.sub("", unquote(path.removeprefix("file://")))
 
 
 def unwrapped(command: object, shell: str = "bash") -> tuple[str, str]:
@@ -52,6 +66,11 @@ def unwrapped(command: object, shell: str = "bash") -> tuple[str, str]:
     ):
         return named, argv[-1]
     return shell, shlex.join(argv)
+
+
+def _as_patch(call: Call, patch: str) -> Call:
+    kept = as_json({"input": marker(patch)})
+    return replace(call, tool="apply_patch", arguments=kept, target=patch_target(patch))
 
 
 def _shell_named(program: str) -> str | None:

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from logmine.readers.ending import Ending, exited
 from logmine.readers.loose import as_json, embedded, exit_code, mapping, mappings, text
+from logmine.readers.mcp import message_of
 from logmine.records.call import Reason, Status
 
 TIMEOUT_EXIT = 124
@@ -18,6 +19,7 @@ _HEADER = re.compile(
     r"|Process running with session ID (?P<process>\d{1,20})"
     r"|(?!Output:)[A-Z].{0,200}+)\r?\n){1,12}Output:(?:\r?\n|\Z)"
 )
+_JSON_FRAME = re.compile(r'\{"output": ?"(.*)", ?"metadata": ?(\{[^{}]{0,200}\})\}', re.DOTALL)
 _TRUNCATION_BANNER = re.compile(
     r"(?:Warning: truncated output .{0,60}\n)?Total output lines: \d+\n\n"
 )
@@ -84,7 +86,7 @@ def blocks(output: object) -> list[str]:
 def chunk(result: str) -> Chunk | None:
     """Take a command's result out of its frame. None if it has none."""
     if result.startswith("{"):
-        body = mapping(embedded(result))
+        body = mapping(embedded(result)) or _salvaged(result)
         code = exit_code(mapping(body.get("metadata")).get("exit_code"))
         return None if code is None else Chunk(_without_banner(text(body.get("output"))), code)
     header = _HEADER.match(result)
@@ -125,8 +127,14 @@ def mcp_ending(result: dict[str, Any], error: str) -> Ending:
         known = notice(error)
         return known if known and known.status is Status.NOT_RUN else Ending(Status.FAILED, error)
     if result.get("isError") or result.get("is_error"):
-        return Ending(Status.FAILED, "\n".join(blocks(result)) or as_json(result))
-    return Ending(Status.SUCCEEDED if result else Status.UNREPORTED)
+        return Ending(Status.FAILED, message_of(result) or as_json(result))
+    return Ending(Status.SUCCEEDED if result else Status.UNREPORTED, message_of(result))
+
+
+def _salvaged(result: str) -> dict[str, Any]:
+    """A result whose output is no longer valid JSON, as after a careless search and replace."""
+    frame = _JSON_FRAME.fullmatch(result)
+    return {"output": _unescaped(frame[1]), "metadata": embedded(frame[2])} if frame else {}
 
 
 def _sandbox_failure(result: str) -> Ending:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from logmine.readers.codex import results
 from logmine.readers.codex.code_mode import CodeMode, Script
-from logmine.readers.codex.commands import as_requested, unwrapped
+from logmine.readers.codex.commands import as_requested, local_path, unwrapped
 from logmine.readers.codex.thread import Message, Thread
 from logmine.readers.ending import Ending, exited
 from logmine.readers.loose import as_json, embedded, exit_code, mapping, text
@@ -31,6 +31,7 @@ class _Request:
     polls: str | None = None  # the process that a `write_stdin` looks at
     script: Script | None = None  # the script that an `exec` starts, or a `wait` continues
     is_call: bool = False
+    is_damaged: bool = False
 
 
 @dataclass
@@ -66,7 +67,8 @@ class Rollout:
                 self._take_response_item(payload, at)
             case "event_msg":
                 self._take_event(payload, at)
-            case kind if kind in _REQUESTS:  # the layout before 0.34
+            # The layout before 0.34. In a later one, this is a piece of a torn line.
+            case kind if kind in _REQUESTS and self._thread.version is None:
                 self._thread.not_understood()
 
     def _take_response_item(self, item: dict[str, Any], at: int | None) -> None:
@@ -113,12 +115,14 @@ class Rollout:
         arguments = {"input": source} if "input" in item else mapping(embedded(source))
         call = self._thread.new_call(_logged_id(item), tool, source, at)
         request = _Request(call, self._thread.message(call.id))
+        request.is_damaged = not arguments and _is_broken_json(source)
         if tool == "exec" and "input" in item:
             request.script = self._code_mode.start(call, request.message, source)
         elif tool == "wait" and "cell_id" in arguments:
             request.script = self._code_mode.waited_for(results.process_id(arguments["cell_id"]))
         elif tool == "write_stdin":
             request.polls = results.process_id(arguments.get("session_id"))
+            self._thread.take_keys(request.polls, text(arguments.get("chars")))
         else:
             request.call = self._thread.issue(as_requested(call, arguments), request.message)
             request.is_call = True
@@ -150,7 +154,9 @@ class Rollout:
                 self._thread.take_poll(request.polls, chunk, at, len(result))
         elif chunk and not text(call.tool).startswith("mcp__"):
             self._thread.take_first_chunk(call, chunk, at, len(result))
-            if call.command is None and call.tool != "apply_patch":
+            if request.is_damaged:
+                self._thread.damaged(call)
+            elif call.command is None and call.tool != "apply_patch":
                 self._thread.not_understood()
         else:
             ending = results.notice(result) or self._unmarked(call, result)
@@ -158,7 +164,9 @@ class Rollout:
 
     def _unmarked(self, call: Call, result: str) -> Ending:
         """The ending of a result that has no frame and is no known notice."""
-        if call.shell:
+        if call.shell and _is_broken_json(result):
+            self._thread.damaged(call)
+        elif call.shell:
             self._thread.not_understood()
         told_by_event = call.tool == "apply_patch" or text(call.tool).startswith("mcp__")
         return Ending(
@@ -189,13 +197,16 @@ class Rollout:
             ending = exited(code, output)
         command = end.get("command")
         script = text(command) or unwrapped(command)[1]
-        call = self._requested(end) or self._code_mode.adopt(
-            as_requested(
-                self._thread.new_call(_logged_id(end), "exec_command", script, start),
-                {"command": command},
-            ),
-            script,
-        )
+        ran = {"command": command, "workdir": local_path(end.get("cwd"))}
+        call = self._requested(end)
+        if call is None:
+            call = self._thread.new_call(_logged_id(end), "exec_command", script, start)
+            call = self._code_mode.adopt(as_requested(call, ran), script)
+        elif call.command and script != call.command:  # a hook rewrote it
+            executed = as_requested(call, ran).command
+            call = replace(call, executed_command=executed if executed != call.command else None)
+        if process := results.process_id(end.get("process_id")):
+            ending = self._thread.tasks.ending(process, ending)
         self._thread.end(call, ending, at, len(output))
 
     def _take_mcp_end(self, end: dict[str, Any], start: int | None, at: int | None) -> None:
@@ -239,6 +250,10 @@ class Rollout:
         if batch is None or not batch.latest.is_call:
             return None
         return (batch.unanswered[0] if batch.unanswered else batch.latest).call
+
+
+def _is_broken_json(source: str) -> bool:
+    return source.startswith("{") and embedded(source) is None
 
 
 def _logged_id(item: dict[str, Any]) -> str:

@@ -19,10 +19,12 @@ from logmine.readers.ending import Ending, ended
 from logmine.readers.loose import count, mapping, text
 from logmine.readers.reading import Reading, excerpt
 from logmine.readers.request import is_unique
+from logmine.readers.stopping import Tasks
 from logmine.records.call import Call, stable_id
 
 # Up to 0.5x, a response's usage is logged before its calls; later it follows them.
 _USAGE_COMES_FIRST = re.compile(r"0\.[1-5]\d\.")
+_CTRL_C = re.compile("[\x03\x1c]")  # or Ctrl-\
 _POLLED_CHARS = 10_000  # kept of each end of a running process's output
 
 
@@ -39,6 +41,7 @@ class Message:
 @dataclass
 class _Process:
     request: Call
+    id: str = ""
     output: str = ""
     output_chars: int = 0
 
@@ -49,7 +52,9 @@ class Thread:
         self.session_id = ""
         self.subagent_id = ""
         self.project: str | None = None
+        self.cwd: str | None = None
         self.model: str | None = None
+        self.tasks = Tasks()  # by the id of the process
         self.version: str | None = None
         self._thread_ids: set[str] = set()
         self._latest_thread_id = ""
@@ -70,7 +75,7 @@ class Thread:
             root = text(header.get("session_id"))
             self.session_id = (root if root != thread_id else "") or parent or thread_id
             self.subagent_id = thread_id if thread_id != self.session_id else ""
-            self.project = text(header.get("cwd")) or None
+            self.project = self.cwd = text(header.get("cwd")) or None
         if thread_id == (self.subagent_id or self.session_id):
             self.version = text(header.get("cli_version")) or None
         self._thread_ids.add(thread_id)
@@ -78,7 +83,8 @@ class Thread:
 
     def take_context(self, context: dict[str, Any]) -> None:
         self.model = text(context.get("model")) or self.model
-        self.project = self.project or text(context.get("cwd")) or None
+        self.cwd = text(context.get("cwd")) or self.cwd
+        self.project = self.project or self.cwd
 
     def take_usage(self, usage: dict[str, Any]) -> None:
         if _USAGE_COMES_FIRST.match(self.version or ""):
@@ -114,6 +120,7 @@ class Thread:
             tool=tool,
             started_at=at,
             project=self.project,
+            cwd=self.cwd,
             model=self.model,
             version=self.version,
             input_chars=len(arguments),
@@ -123,6 +130,7 @@ class Thread:
         request = _with_usage(replace(request, message_id=message.id), message.usage or {})
         message.call_ids.append(request.id)
         self._has_calls = True
+        self.tasks.take_command(request.command)
         return self._reading.add(request)
 
     def end(self, request: Call, ending: Ending, at: int | None, output_chars: int) -> None:
@@ -130,6 +138,13 @@ class Thread:
 
     def take_first_chunk(self, request: Call, chunk: Chunk, at: int | None, size: int) -> None:
         self._advance(_Process(request), chunk, at, size)
+
+    def take_keys(self, process_id: str | None, keys: str) -> None:
+        """Take what the agent types into a process. If it types on, Ctrl-C did not end that."""
+        if process_id and _CTRL_C.search(keys):
+            self.tasks.stop(process_id)
+        elif process_id and keys:
+            self.tasks.withdraw_stop(process_id)
 
     def take_poll(self, process_id: str | None, chunk: Chunk, at: int | None, size: int) -> None:
         """Give a poll's output and exit to the command that it polls."""
@@ -143,14 +158,22 @@ class Thread:
             part = ended(part, chunk.ending(chunk.output), at, size)
             self._reading.add(replace(part, shell=None))
 
+    def damaged(self, call: Call) -> None:
+        self._reading.warn(
+            f"has a damaged line: part of call {call.call_id[:60]} is not valid JSON"
+        )
+
     def not_understood(self) -> None:
         self._reading.not_understood(AGENT, self.version)
 
     def _advance(self, process: _Process, chunk: Chunk, at: int | None, size: int) -> None:
         output = process.output + chunk.output
         process.output_chars += size
-        self.end(process.request, chunk.ending(output), at, process.output_chars)
+        ending = self.tasks.ending(process.id, chunk.ending(output))
+        self.end(process.request, ending, at, process.output_chars)
         if chunk.exit_code is None and chunk.process is not None:
+            process.id = chunk.process
+            self.tasks.start(process.id, process.request)
             process.output = excerpt(output, _POLLED_CHARS, _POLLED_CHARS)
             self._processes[chunk.process] = process
 

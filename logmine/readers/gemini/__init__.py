@@ -14,7 +14,8 @@ AGENT = "gemini"
 
 def roots() -> list[Path]:
     home = Path(os.environ.get("GEMINI_CLI_HOME") or "~").expanduser()
-    return sorted((home / ".gemini" / "tmp").glob("*/chats"))
+    places = (home / ".gemini", home / ".cache" / ".gemini")  # the second, in the macOS sandbox
+    return [chats for place in places for chats in sorted(place.glob("tmp/*/chats"))]
 
 
 def recognises(head: bytes) -> bool:

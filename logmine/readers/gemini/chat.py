@@ -13,7 +13,8 @@ from logmine.readers.gemini import AGENT
 from logmine.readers.gemini.results import SHELL_TOOL, call_ending, listed_exits, unwrapped
 from logmine.readers.loose import as_json, count, mapping, mappings, text
 from logmine.readers.reading import Reading, milliseconds
-from logmine.readers.request import default_shell, is_unique, with_arguments
+from logmine.readers.request import default_shell, folder, is_unique, with_arguments
+from logmine.readers.stopping import Tasks
 from logmine.records.call import Call, Reason, Status, stable_id
 
 _POLLS = ("read_background_output", "list_background_processes")
@@ -30,13 +31,13 @@ class Chat:
 
     def __init__(self, path: Path, reading: Reading) -> None:
         self._reading = reading
-        folder = path.absolute().parent
-        is_subagent = folder.parent.name == "chats"
-        self._parent_session = folder.name if is_subagent else ""
-        self._project = _project_root(folder.parent if is_subagent else folder)
+        parent = path.absolute().parent
+        is_subagent = parent.parent.name == "chats"
+        self._parent_session = parent.name if is_subagent else ""
+        self._project = _project_root(parent.parent if is_subagent else parent)
         self._project_hash: str | None = None
         self._session_id = ""
-        self._background: dict[str, Call] = {}
+        self._tasks = Tasks()  # by the id of the process
 
     def take(self, record: dict[str, Any]) -> None:
         if session_id := text(record.get("sessionId")):
@@ -66,25 +67,28 @@ class Chat:
             self._take_poll(call, unwrapped("" if error else result), at)
             return
         request = self._request(message, call, occurrence)
+        self._tasks.take_command(request.command)
         if status not in _FINISHED:
             self._reading.add(request)
             return
-        ending = call_ending(call, unwrapped(result), failed=bool(error) or status == "error")
+        ending = call_ending(
+            call, request, unwrapped(result), failed=bool(error) or status == "error"
+        )
         self._reading.add(ended(request, ending, at, len(result)))
         if ending.task:
-            self._background[ending.task] = request
+            self._tasks.start(ending.task, request)
         if name == SHELL_TOOL and request.command is None and status == "success":
             self._reading.not_understood(AGENT, None)
 
     def _take_poll(self, call: dict[str, Any], result: str, at: int | None) -> None:
         if call["name"] == "read_background_output":
-            if request := self._background.get(as_json(mapping(call.get("args")).get("pid"))):
+            if request := self._tasks.launch_of(as_json(mapping(call.get("args")).get("pid"))):
                 ending = Ending(Status.RUNNING, result.partition("\n")[2], Reason.BACKGROUND)
                 self._reading.add(ended(request, ending, at, len(result)))
             return
         for pid, ending in listed_exits(result):
-            if request := self._background.get(pid):
-                self._reading.add(ended(request, ending, at, 0))
+            if request := self._tasks.launch_of(pid):
+                self._reading.add(ended(request, self._tasks.ending(pid, ending), at, 0))
 
     def _request(self, message: dict[str, Any], call: dict[str, Any], occurrence: int) -> Call:
         call_id, tool, arguments = text(call.get("id")), _tool_name(call), mapping(call.get("args"))
@@ -94,6 +98,7 @@ class Chat:
         key = () if is_unique(call_id) else (message_id, str(occurrence))
         tokens = mapping(message.get("tokens"))
         cached = count(tokens.get("cached"))
+        asked_for = arguments.get("dir_path") or arguments.get("directory")
         request = Call(
             id=stable_id(AGENT, call_id, *key),
             agent=AGENT,
@@ -105,6 +110,7 @@ class Chat:
             started_at=milliseconds(message.get("timestamp")),
             message_id=message_id,
             project=self._project or self._project_hash,
+            cwd=folder(self._project, asked_for if tool == SHELL_TOOL else None),
             model=text(message.get("model")) or None,
             input_chars=len(as_json(arguments)),
             input_tokens=max(count(tokens.get("input")) - cached, 0),

@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from logmine.readers.ending import Ending, exited
-from logmine.readers.loose import exit_code, text
-from logmine.records.call import Reason, Status
+from logmine.readers.loose import embedded, exit_code, mapping, mappings, text
+from logmine.readers.mcp import message_of
+from logmine.readers.refusals import unstarted
+from logmine.records.call import Call, Reason, Status
 
 SHELL_TOOL = "run_shell_command"
 
@@ -29,6 +31,11 @@ _TIMEOUT = re.compile(r"Command was automatically cancelled because it exceeded 
 _LISTED_EXIT = re.compile(r"^- \[PID (\d{1,20})\] EXITED: ", re.MULTILINE)
 _LISTED_CODE = re.compile(r"` \(Exit Code: (-?\d{1,10})\)\s*\Z")
 
+_REWRITE_NOTE = re.compile(r"\n\n\[System\] Tool input parameters .{0,200}\Z")
+_OUTSIDE_WORKSPACE = re.compile(r"Path not in workspace|Directory .{1,500} not .{0,50}workspace")
+_MCP_WRAPPER = re.compile(r"MCP tool '.{1,200}?' reported tool error for function call: ")
+_MCP_RESPONSE = re.compile(r' with response: (?=\[\{"functionResponse")')
+
 # What the client says in place of a result. Each is matched at the start, and the first wins.
 _NOTICES = tuple(
     (re.compile(pattern), status, reason)
@@ -38,13 +45,16 @@ _NOTICES = tuple(
         (r"\[Operation Cancelled\]|Command was cancelled by user",
          Status.NOT_RUN, Reason.INTERRUPTED),
         (r"Tool execution (?:for .{1,200} )?denied by policy|Command injection detected"
-         r"|Command (?:rejected|substitution)|Command.{1,500} (?:is blocked|not in the allowed)",
+         r"|Command (?:rejected|substitution|is not allowed)|Shell tool is globally disabled"
+         r"|(?:Command[ (]|Tool \W)(?s:.*?)(?:is blocked|not (?:in|on) the [\w ]{0,30}allow)",
          Status.NOT_RUN, Reason.DENIED),
         (r"Tool execution (?:blocked|stopped)|Agent execution stopped by hook",
          Status.NOT_RUN, Reason.HOOK),
         (r"Tool execution for .{1,200} requires user confirmation|Sandbox expansion required",
          Status.NOT_RUN, Reason.UNAPPROVED),
-        (r'params\S{0,200} must |Tool ".{1,200}" not found|Invalid parameters',
+        (r'params\S{0,200} must |Tool ".{1,200}" not found|Invalid parameters'
+         r"|Command cannot be empty|Could not identify command root"
+         r"|Directory (?:cannot be|must be an) absolute",
          Status.FAILED, Reason.MALFORMED),
     )
 )  # fmt: skip
@@ -59,6 +69,10 @@ def listed_exits(listing: str) -> Iterator[tuple[str, Ending]]:
 
 
 def unwrapped(result: str) -> str:
+    if result.endswith("</hook_context>"):
+        result = result.rpartition("\n\n<hook_context>")[0] or result
+    if note := _REWRITE_NOTE.search(result, max(len(result) - _LONGEST_TRAILER, 0)):
+        result = result[: note.start()]
     for _ in range(2):  # a mask can surround the other wrapper
         if wrapper := _WRAPPER.match(result):
             result = result[wrapper.end() :].rstrip().removesuffix(f"</{wrapper[1]}>")
@@ -66,20 +80,49 @@ def unwrapped(result: str) -> str:
     return result
 
 
-def call_ending(call: dict[str, Any], result: str, *, failed: bool) -> Ending:
-    is_shell, cancelled = call["name"] == SHELL_TOOL, call["status"] == "cancelled"
-    if is_shell or failed or cancelled:
-        for pattern, status, reason in _NOTICES:
-            if pattern.match(result):
-                return Ending(status, result, reason)
-    if cancelled:
-        return Ending(Status.NOT_RUN, reason=Reason.INTERRUPTED)
-    if is_shell and (ending := _shell_ending(result, text(call.get("resultDisplay")))):
+def call_ending(call: dict[str, Any], request: Call, result: str, *, failed: bool) -> Ending:
+    displayed = text(call.get("resultDisplay"))
+    if call["status"] == "cancelled":
+        return _notice(result) or Ending(Status.NOT_RUN, reason=Reason.INTERRUPTED)
+    if request.shell and (ending := _shell_ending(result, displayed) or _notice(result)):
         return ending
-    if failed:
-        return Ending(Status.FAILED, result or text(call.get("resultDisplay")))
+    if failed:  # some versions give the model a hook's bare words, and show whose they are
+        shown = _notice(displayed)
+        is_hooks = shown and shown.reason is Reason.HOOK
+        return error_ending(displayed if is_hooks else result or displayed, request)
     # A summary that replaced a command's output is a model's prose, and shows no exit.
-    return Ending(Status.UNREPORTED if is_shell else Status.SUCCEEDED)
+    return Ending(Status.UNREPORTED) if request.shell else Ending(Status.SUCCEEDED, result)
+
+
+def error_ending(error: str, request: Call) -> Ending:
+    """The ending of a call whose result is an error, and not a command's output."""
+    if _MCP_WRAPPER.match(error):
+        return Ending(Status.FAILED, _servers_message(error))
+    if known := _notice(error):
+        return known
+    if not (request.shell and error):
+        return Ending(Status.FAILED, error)
+    if _OUTSIDE_WORKSPACE.match(error):
+        return Ending(Status.NOT_RUN, error, Reason.DENIED)
+    return unstarted(error)
+
+
+def _notice(result: str) -> Ending | None:
+    for pattern, status, reason in _NOTICES:
+        if pattern.match(result):
+            return Ending(status, result, reason)
+    return None
+
+
+def _servers_message(error: str) -> str:
+    """The client's wrapper quotes the whole call, with its arguments, before the response."""
+    _, *quoted = _MCP_RESPONSE.split(error)
+    parts = mappings(embedded(quoted[-1])) if quoted else []
+    if not parts:  # cut or damaged
+        return quoted[-1] if quoted else ""
+    response = mapping(mapping(parts[0].get("functionResponse")).get("response"))
+    inner = mapping(response.get("error"))
+    return message_of(response) or message_of(inner) or text(inner.get("message"))
 
 
 def _shell_ending(result: str, displayed: str) -> Ending | None:

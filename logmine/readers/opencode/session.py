@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
+from msgspec.structs import replace
+
 from logmine.readers.ending import Ending, ended
 from logmine.readers.loose import as_json, count, mapping, mappings, text
 from logmine.readers.opencode import AGENT, states
 from logmine.readers.reading import Reading, milliseconds
-from logmine.readers.request import is_unique, with_arguments
+from logmine.readers.request import folder, is_unique, with_arguments
+from logmine.readers.stopping import Tasks
 from logmine.records.call import Call, Reason, Status, stable_id
 
 _SHELL_TOOLS = ("bash", "shell")
@@ -22,21 +25,22 @@ class Session:
         self._reading = reading
         self._id = text(info.get("id"))
         self._parent_id = text(info.get("parentID"))
-        folder = info.get("directory") or mapping(info.get("location")).get("directory")
-        self._project = text(folder) or None
+        directory = info.get("directory") or mapping(info.get("location")).get("directory")
+        self._project = text(directory) or None
         self._version = text(info.get("version")) or None
         self._occurrences: Counter[str] = Counter()
-        self._background: dict[str, Call] = {}
+        self._tasks = Tasks()
 
     def take_message(self, message: dict[str, Any]) -> None:
         """Take a message of 2.x, which holds its calls itself."""
         metadata = mapping(message.get("metadata"))
-        launch = self._background.get(text(metadata.get("shellID")))
+        shell_id = text(metadata.get("shellID"))
+        launch = self._tasks.launch_of(shell_id)
         if launch and message.get("type") == "synthetic":
             result = text(message.get("text"))
             ending = states.shell_ending(states.notified_output(result), metadata)
             at = milliseconds(mapping(message.get("time")).get("created"))
-            self._reading.add(ended(launch, ending, at, len(result)))
+            self._reading.add(ended(launch, self._tasks.ending(shell_id, ending), at, len(result)))
         for item in mappings(message.get("content")):
             time, state = mapping(item.get("time")), mapping(item.get("state"))
             span = {"start": time.get("created"), "end": time.get("completed")}
@@ -56,6 +60,7 @@ class Session:
         if key is None:
             return
         request = self._request(key, message, part, state)
+        self._tasks.take_command(request.command)
         if status not in _FINISHED:
             self._reading.add(request)
             return
@@ -63,16 +68,21 @@ class Session:
         if tool == "invalid":  # what OpenCode runs in place of a call that it cannot parse
             error = text(mapping(state.get("input")).get("error")).partition(" Text: ")[0]
             ending = Ending(Status.FAILED, error, Reason.MALFORMED)
+            request = replace(request, arguments=None)  # what was sent is not logged
         elif status == "error":
-            ending = states.error_ending(result, text(mapping(state.get("error")).get("type")))
+            ending = states.error_ending(
+                result, request, text(mapping(state.get("error")).get("type"))
+            )
+            if ending.reason is Reason.HOOK and metadata.get("output"):  # then it did run
+                ending = Ending(Status.FAILED, result)
         elif request.shell:
             ending = states.shell_ending(result, metadata)
             if request.command is None:
                 self._reading.not_understood(AGENT, self._version)
         else:
-            ending = Ending(Status.SUCCEEDED)
+            ending = Ending(Status.SUCCEEDED, result)
         if ending.status is Status.RUNNING and (shell_id := text(metadata.get("shellID"))):
-            self._background[shell_id] = request
+            self._tasks.start(shell_id, request)
         at = milliseconds(mapping(state.get("time")).get("end"))
         self._reading.add(ended(request, ending, at, len(result)))
 
@@ -102,6 +112,7 @@ class Session:
         cache = mapping(tokens.get("cache"))
         started_at = milliseconds(mapping(state.get("time")).get("start"))
         model = message.get("modelID") or mapping(message.get("model")).get("id")
+        cwd = text(mapping(message.get("path")).get("cwd")) or self._project
         request = Call(
             id=key,
             agent=AGENT,
@@ -112,7 +123,8 @@ class Session:
             shell="bash" if tool in _SHELL_TOOLS else None,
             started_at=started_at,
             message_id=text(message.get("id")) or text(part.get("messageID")) or None,
-            project=self._project or text(mapping(message.get("path")).get("cwd")) or None,
+            project=self._project or cwd,
+            cwd=folder(cwd, arguments.get("workdir") if tool in _SHELL_TOOLS else None),
             model=text(model) or None,
             version=self._version,
             input_chars=len(as_json(arguments)),

@@ -7,7 +7,9 @@ from typing import Any
 
 from logmine.readers.ending import Ending, exited
 from logmine.readers.loose import exit_code, mapping, mappings, text
-from logmine.records.call import Reason, Status
+from logmine.readers.mcp import is_mcp
+from logmine.readers.refusals import is_guards_refusal, unstarted
+from logmine.records.call import Call, Reason, Status
 
 _FOOTER = re.compile(r"<(bash|shell)_metadata>\n((?:(?!\n<).){0,1000}+)\n</\1_metadata>\s*\Z", re.S)
 _OLD_STREAMS = re.compile(r"<stdout>\n(.*)</stdout>\n<stderr>\n", re.DOTALL)
@@ -21,11 +23,13 @@ _ERRORS = tuple(
         (r"The user (?:rejected permission|dismissed)|Permission rejected",
          Status.NOT_RUN, Reason.REJECTED),
         (r"The user has specified a rule|The user has specifically restricted"
-         r"|Permission denied: \w+\Z", Status.NOT_RUN, Reason.DENIED),
+         r"|Permission denied: \w+\Z|This command references paths outside"
+         r"|The user has blocked you from reading", Status.NOT_RUN, Reason.DENIED),
         (r"Tool execution (?:aborted|interrupted)|Command cancelled|The operation was aborted",
          Status.NOT_RUN, Reason.INTERRUPTED),
         (r"The \S{1,200} tool was called with invalid arguments|Invalid (?:tool )?input"
-         r"|Invalid arguments for tool|Unknown tool|Model tried to call unavailable tool",
+         r"|Invalid arguments for tool|Unknown tool|Model tried to call unavailable tool"
+         r"|Invalid timeout value",
          Status.FAILED, Reason.MALFORMED),
     )
 )  # fmt: skip
@@ -39,7 +43,7 @@ def result_text(state: dict[str, Any]) -> str:
     return error or text(state.get("output")) or first
 
 
-def error_ending(error: str, error_type: str = "") -> Ending:
+def error_ending(error: str, request: Call, error_type: str = "") -> Ending:
     for pattern, status, reason in _ERRORS:
         if known := pattern.match(error):
             # A rejection goes on with the user's own words, and bad JSON with the whole input.
@@ -47,6 +51,10 @@ def error_ending(error: str, error_type: str = "") -> Ending:
             return Ending(status, kept, reason)
     if error_type in _ERROR_TYPES:
         return Ending(Status.NOT_RUN, reason=_ERROR_TYPES[error_type])
+    if request.shell and error:  # a command that ran is `completed`, whatever its exit
+        return unstarted(error)
+    if not is_mcp(request) and is_guards_refusal(error):
+        return Ending(Status.NOT_RUN, error, Reason.HOOK)
     return Ending(Status.FAILED, error)
 
 
