@@ -61,14 +61,16 @@ def open_archives(
     return opened
 
 
-def known_contents(files: Iterable[FoundFile], known: Mapping[str, KnownFile]) -> list[KnownFile]:
-    """What the store knows of these unchanged files, with each archive's files in its place."""
+def known_contents(
+    files: Iterable[FoundFile], known: Mapping[str, KnownFile]
+) -> list[tuple[str, KnownFile]]:
+    """What the store knows of these unchanged files. An archive's files have its path."""
     members = defaultdict(list)
     for key, member in known.items():
         if archive := _archive_key(key):
             members[archive, member.signature].append(member)
     return [
-        each
+        (file.path, each)
         for file in files
         for each in members.get((file.key, file.signature), [known[file.key]])
     ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,7 +13,7 @@ from logmine.ingestion.discovery import FoundFile, find_files, is_unchanged
 from logmine.ingestion.fingerprints import current_stamp
 from logmine.ingestion.jobs import Done, FileResult, Job
 from logmine.ingestion.members import known_contents, open_archives
-from logmine.ingestion.summary import AgentCount, Damage, IngestSummary
+from logmine.ingestion.summary import AgentCount, Damage, IngestSummary, PassedOver
 from logmine.store import loading, snapshot
 from logmine.store.loading import Judge, KnownFile
 from logmine.store.locations import scratch_path
@@ -199,17 +200,23 @@ def _batches(
 
 
 def _summary(
-    store: Path, unchanged: list[KnownFile], change: _Change, warnings: list[str]
+    store: Path, unchanged: list[tuple[str, KnownFile]], change: _Change, warnings: list[str]
 ) -> IngestSummary:
     results = sorted(change.files, key=lambda file: file.path)
-    read = [file.known for file in results if file.known]
-    files = Counter(file.agent for file in unchanged + read if file.agent)
+    read = [(file.path, file.known) for file in results if file.known]
+    files = Counter(file.agent for _, file in unchanged + read if file.agent)
+    passed_over = [
+        PassedOver(path=path, reason=file.passed_over or "holds no log")
+        for path, file in sorted(unchanged + read, key=itemgetter(0))
+        if not file.agent
+    ]
     new_calls = Counter(change.calls_after) - Counter(change.calls_before)
     return IngestSummary(
         store=str(store),
         files=files.total(),
-        read_files=sum(file.agent is not None for file in read),
-        passed_over=len(unchanged + read) - files.total(),
+        read_files=sum(file.agent is not None for _, file in read),
+        passed_over=len(passed_over),
+        passed_over_files=passed_over,
         new_calls=new_calls.total(),
         stored_calls=sum(change.calls_after.values()),
         skipped_lines=sum(len(file.skipped_lines) for file in results),

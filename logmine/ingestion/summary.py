@@ -15,6 +15,11 @@ class Damage(Struct, frozen=True, kw_only=True):
     lines: list[int]
 
 
+class PassedOver(Struct, frozen=True, kw_only=True):
+    path: str
+    reason: str
+
+
 class IngestSummary(Struct, frozen=True, kw_only=True):
     """What an ingest found and added.
 
@@ -22,7 +27,7 @@ class IngestSummary(Struct, frozen=True, kw_only=True):
         store: The store's file.
         files: Logs and exports found, changed or not.
         read_files: Those of them that were new or changed, and so were read.
-        passed_over: Files that are no agent's log.
+        passed_over: Files that were not read; `passed_over_files` names each, with the reason.
         new_calls: Calls that the store did not hold before.
         stored_calls: Calls that it holds now.
         skipped_lines: Damaged lines in the files that were read; `damaged` says where.
@@ -34,6 +39,7 @@ class IngestSummary(Struct, frozen=True, kw_only=True):
     files: int
     read_files: int
     passed_over: int
+    passed_over_files: list[PassedOver] = []
     new_calls: int
     stored_calls: int
     skipped_lines: int

@@ -57,7 +57,8 @@ def _read(log: FoundFile, keep: Callable[[Iterable[Call]], None]) -> FileResult:
     try:
         # Taken first, so that a write during the reading shows as a change next time.
         content_mark = None if log.is_settled else checksum(log.path)
-        known = KnownFile(log.key, log.signature, content_mark, read_log(Path(log.path), reading))
+        agent = read_log(Path(log.path), reading)
+        known = KnownFile(log.key, log.signature, content_mark, agent, reading.passed_over)
     except Unreadable as error:
         reading.warn(str(error))
     except OSError as error:

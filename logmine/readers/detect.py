@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
-from logmine.readers import claude_code, codex, export, gemini, opencode
-from logmine.readers.jsonl import read_head
-from logmine.readers.reading import NotALog, Reading
-
-_HEAD_BYTES = 64 * 1024
+from logmine.readers import atif, claude_code, codex, copilot, export, gemini, opencode, pi
+from logmine.readers.jsonl import HEAD_BYTES, read_head
+from logmine.readers.reading import NotALog, Reading, milliseconds
+from logmine.readers.unread import UNKNOWN, why_unread
 
 
 class Reader(Protocol):
@@ -23,8 +21,7 @@ class Reader(Protocol):
     def read(self, path: Path, reading: Reading) -> None: ...
 
 
-# Claude Code comes last: its logs have no header, so its test is the loosest.
-READERS: tuple[Reader, ...] = (export, codex, gemini, opencode, claude_code)
+READERS: tuple[Reader, ...] = (export, codex, gemini, opencode, claude_code, copilot, pi, atif)
 
 
 def default_roots() -> list[Path]:
@@ -32,17 +29,22 @@ def default_roots() -> list[Path]:
 
 
 def read_log(path: Path, reading: Reading) -> str | None:
-    """Read a file into `reading` and name its agent, or return None if it is no log."""
-    for reader in _candidates(path):
-        with suppress(NotALog):
+    """Read a file into `reading` and name its agent, or note why not and return None."""
+    head = read_head(path, HEAD_BYTES)
+    reason = None
+    if claude_code.is_unmistakable(head):
+        candidates: list[Reader] = [claude_code]
+    else:
+        reason = why_unread(head)
+        candidates = [] if reason else [each for each in READERS if each.recognises(head)]
+    reading.modified_at = milliseconds(path.stat().st_mtime * 1000) or 0
+    for reader in candidates:
+        try:
             reader.read(path, reading)
+        except NotALog as other:
+            reason = str(other)
+            reading.skipped_lines.clear()
+        else:
             return reader.AGENT
-        reading.skipped_lines.clear()
+    reading.passed_over = reason or UNKNOWN
     return None
-
-
-def _candidates(path: Path) -> list[Reader]:
-    head = read_head(path, _HEAD_BYTES)
-    if head.startswith(b"{") and claude_code.is_unmistakable(head):
-        return [claude_code]
-    return [reader for reader in READERS if reader.recognises(head)]

@@ -42,7 +42,7 @@ def read(path: Path, reading: Reading) -> None:
 def _check_format(metadata: dict[bytes, bytes]) -> None:
     version = metadata.get(FORMAT_KEY.encode())
     if version is None:
-        raise NotALog
+        raise NotALog("a Parquet file that is not logmine's export")
     if not version.isdigit() or int(version) > EXPORT_FORMAT:
         raise Unreadable(
             f"is an export of format {version.decode(errors='replace')}, and this logmine reads "

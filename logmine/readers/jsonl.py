@@ -19,6 +19,7 @@ from logmine.readers.reading import Reading, Unreadable
 
 T = TypeVar("T")
 
+HEAD_BYTES = 64 * 1024  # a file's format is told from this much
 MAX_LINE_BYTES = 512 * 2**20
 _BUFFER_BYTES = 2**17  # small enough to stay in the processor's cache
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"

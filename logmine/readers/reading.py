@@ -23,7 +23,7 @@ _BOUNDARY = re.compile(r"[^\w+/=.~-]")
 
 
 class NotALog(Exception):
-    """The file looked like this reader's, but is something else."""
+    """The file looked like this reader's, but is something else. The message says what."""
 
 
 class Unreadable(Exception):
@@ -41,6 +41,9 @@ class Reading:
     skipped_lines: list[int] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     overflow: Callable[[Iterable[Call]], None] | None = None
+    passed_over: str | None = None  # why the file is not read at all
+    modified_at: int = 0  # the file's time, in milliseconds
+    _stand_in_times: dict[str, int] = field(default_factory=dict)
 
     def add(self, part: Call) -> Call:
         """Merge a part into its call. Returns the part, cut to the limits."""
@@ -63,6 +66,17 @@ class Reading:
             self.calls[request.id] = _with_excerpt(ended)
         else:
             self.calls[request.id] = ended
+
+    def dated(self, request: Call, start: int | None = None) -> Call:
+        """Give a request that has no time the run's start, or else the file's time.
+
+        Each is a millisecond after the one before, which keeps a retry after its failure.
+        """
+        if request.started_at is not None:
+            return request
+        times = self._stand_in_times
+        at = times.setdefault(request.id, (start or self.modified_at) + len(times))
+        return replace(request, started_at=at, undated=True)
 
     def skip(self, line: int, why: str | None = None) -> None:
         self.skipped_lines.append(line)

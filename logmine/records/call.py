@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from hashlib import blake2b
 
 from msgspec import Struct
@@ -38,6 +38,19 @@ class Reason(StrEnum):
     UNMARKED = "unmarked"  # failed: no exit code, from a client that logs one for every command
 
 
+class Origin(IntEnum):
+    """What kind of file a call was read from. Where a run is in several, the first is the best.
+
+    The last two give a call an id of their own, so their copies cannot merge with the others.
+    They are dropped when the store has the same session from a better file.
+    """
+
+    LOG = 0  # the client's own record of the session
+    COPY = 1  # a headless run's output or a trajectory, with the log's ids
+    STREAM = 2  # a headless run's output
+    CONVERSION = 3  # a trajectory
+
+
 class Call(Struct, frozen=True, kw_only=True, gc=False):
     """A call, or a part of one: parts with the same `id` merge in any order.
 
@@ -58,6 +71,8 @@ class Call(Struct, frozen=True, kw_only=True, gc=False):
     arguments: str | None = None  # JSON text: such a tool's arguments, without their long strings
     target: str | None = None  # the file or address that such a tool was pointed at
     started_at: int | None = None
+    undated: bool = False  # the log gives no time, so `started_at` only stands in for it
+    origin: Origin = Origin.LOG
     subagent_id: str = ""
     message_id: str | None = None  # calls that share it were issued together
     project: str | None = None  # the session's folder, as far as this record shows it

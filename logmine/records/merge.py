@@ -38,6 +38,8 @@ def merge(first: Call, second: Call) -> Call:
         arguments=_longer(first.arguments, second.arguments),
         target=request.target,
         started_at=request.started_at,
+        undated=request.undated,
+        origin=request.origin,
         subagent_id=request.subagent_id,
         message_id=request.message_id,
         project=request.project,
@@ -65,6 +67,8 @@ def merge_reread(stored: Call, fresh: Call) -> Call:
     A merge never lowers a status or shortens an output, which a corrected reader may need to.
     """
     is_newer = (fresh.cwd or fresh.arguments) and not (stored.cwd or stored.arguments)
+    if is_newer:
+        stored = replace(stored, origin=fresh.origin)  # format 1 took every file for a log
     if is_newer and stored.finished_at and stored.finished_at == fresh.finished_at:
         output = fresh if fresh.output else stored
         stored = replace(
@@ -95,12 +99,15 @@ def _fullness(call: Call) -> tuple[bool, int, str]:
     return bool(call.cwd), sum(map(bool, fields)), repr(fields)
 
 
-def _request_rank(call: Call) -> tuple[bool, bool, int, bool, str]:
-    """Lowest is best: a complete request, then the earliest copy, then the smallest session."""
+def _request_rank(call: Call) -> tuple[bool, bool, bool, int, bool, int, bool, str]:
+    """Lowest is best: a complete request, the best file, the earliest copy, the least session."""
     return (
         call.tool is None,
         not (call.command or call.parameters),
-        _NEVER if call.started_at is None else call.started_at,
+        call.started_at is None,
+        call.origin,
+        call.undated,
+        call.started_at or 0,
         not call.session_id,
         call.session_id,
     )

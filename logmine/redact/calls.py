@@ -16,8 +16,8 @@ from logmine.redact.secrets import REDACTED, split_secrets
 # Calls are joined and grouped by their ids. The others are numbers, or words of logmine's own.
 EXEMPT = frozenset((
     "id", "task_id", "call_id", "session_id", "subagent_id", "message_id",
-    "agent", "shell", "status", "reason", "exit_code", "started_at", "finished_at",
-    "input_chars", "output_chars", "input_tokens", "cached_tokens", "output_tokens",
+    "agent", "shell", "status", "reason", "exit_code", "started_at", "finished_at", "undated",
+    "origin", "input_chars", "output_chars", "input_tokens", "cached_tokens", "output_tokens",
 ))  # fmt: skip
 _SHORTEST_ECHO = 4
 _SHORTEST_UNMISTAKABLE = 12

@@ -35,6 +35,7 @@ class KnownFile(Struct, frozen=True, gc=False):
     signature: str
     checksum: int | None  # only where the signature cannot be trusted to show a change
     agent: str | None
+    passed_over: str | None = None  # why it has no agent
 
 
 class _Copy(Struct, gc=False):
@@ -75,7 +76,8 @@ def add_rows(connection: Connection, files: Sequence[Path], scratch: Path) -> No
 
 
 def finish(connection: Connection, files: list[KnownFile], scratch: Path) -> None:
-    """Do what needs all the rows: join background calls to endings from other files."""
+    """Do what needs all the rows: count each run once, and join calls to their late endings."""
+    run(connection, "drop_lesser_copies")
     ended = [
         merged
         for late in fetch(connection, "late_endings", _LateEnding)

@@ -1,6 +1,7 @@
-"""Build synthetic records of Codex, Gemini CLI and OpenCode, and read any log back."""
+"""Build synthetic records of each agent, and read any log back."""
 
 import json
+import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -33,6 +34,7 @@ def read_bytes(data):
     with TemporaryDirectory() as folder:
         path = Path(folder, "full.jsonl")  # a name that gives nothing away
         path.write_bytes(data)
+        os.utime(path, (NOON_MS / 1000, NOON_MS / 1000))
         return read_path(path)
 
 
@@ -137,3 +139,73 @@ def opencode_export(*parts, session="ses_1", **info):
     message = {"info": {"id": f"msg_{session}", "modelID": "model-a"}, "parts": list(parts)}
     info = {"id": session, "directory": "/work/app", "version": "1.2.0", **info}
     return {"info": info, "messages": [message]}
+
+
+def as_stream(records):
+    """A Claude Code transcript's records as an undated headless run prints them."""
+    init = {
+        "type": "system",
+        "subtype": "init",
+        "cwd": "/work/app",
+        "claude_code_version": "2.1.41",
+    }
+    own = ("sessionId", "cwd", "version", "timestamp")
+    bare = [{key: value for key, value in each.items() if key not in own} for each in records]
+    return [{**record, "session_id": "s1"} for record in (init, *bare)]
+
+
+THREAD = {"type": "thread.started", "thread_id": "t1"}
+
+
+def exec_item(kind, item_id, event="item.completed", **fields):
+    return {"type": event, "item": {"id": item_id, "type": kind, **fields}}
+
+
+def exec_command(script, code, output="", item_id="item_0", **fields):
+    ran = {"command": f"/bin/zsh -lc '{script}'", "exit_code": code, "aggregated_output": output}
+    return exec_item("command_execution", item_id, **ran | fields)
+
+
+def copilot_event(name, **data):
+    return {"type": name, "data": data, "id": "e1", "timestamp": NOON}
+
+
+COPILOT_START = copilot_event("session.start", sessionId="c1", context={"cwd": "/work/app"})
+
+
+def copilot_call(content, *, tool="bash", call_id=ID, end=None, **arguments):
+    arguments = {"command": "tool run", **arguments} if tool == "bash" else arguments
+    end = {"success": True, "result": {"content": content}} | (end or {})
+    return [
+        copilot_event(
+            "tool.execution_start", toolCallId=call_id, toolName=tool, arguments=arguments
+        ),
+        copilot_event("tool.execution_complete", toolCallId=call_id, **end),
+    ]
+
+
+PI_HEADER = {"type": "session", "id": "p1", "timestamp": NOON, "cwd": "/work/app"}
+
+
+def pi_request(call_id=ID, at=NOON, tool="bash", **fields):
+    block = {"type": "toolCall", "id": call_id, "name": tool, "arguments": {"command": "tool run"}}
+    message = {"role": "assistant", "content": [block], **fields}
+    return {"type": "message", "timestamp": at, "message": message}
+
+
+def pi_result(text, call_id=ID, is_error=True):
+    fields = {"toolCallId": call_id, "content": [{"text": text}], "isError": is_error}
+    return {"type": "message", "timestamp": NOON, "message": {"role": "toolResult", **fields}}
+
+
+def atif_step(arguments, *results, tool="bash_command", **fields):
+    tool_calls = [
+        {"tool_call_id": f"call_1_{number}", "function_name": tool, "arguments": each}
+        for number, each in enumerate(arguments, start=1)
+    ]
+    observation = {"results": [{"content": result} for result in results]}
+    return {"step_id": 1, "tool_calls": tool_calls, "observation": observation, **fields}
+
+
+def trajectory(agent, *steps, **fields):
+    return {"schema_version": "ATIF-v1.6", "agent": {"name": agent}, "steps": list(steps), **fields}

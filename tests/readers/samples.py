@@ -89,4 +89,69 @@ def opencode():
     ]
 
 
-SAMPLES = (claude_code, claude_code_background, codex, codex_paginated, gemini, opencode)
+def claude_code_stream():
+    log = (
+        Log().bash("tool get", "boom", 2).bash("ls", "Command running in background with ID: b7x.")
+    )
+    summary = "Background command failed with exit code 1"
+    ending = {"subtype": "task_notification", "task_id": "b7x", "status": "failed"}
+    log.add("system", **ending, summary=summary).add("result", permission_denials=[])
+    return logs.as_stream(log.records)
+
+
+def codex_stream():
+    usage = {"input_tokens": 9, "cached_input_tokens": 4, "output_tokens": 2}
+    mcp = {"server": "desk", "tool": "get", "arguments": {"n": 1}, "status": "completed"}
+    return [
+        logs.THREAD,
+        logs.exec_command("tool run", None, event="item.started"),
+        logs.exec_item(
+            "mcp_tool_call", "item_1", **mcp, result={"content": [{"text": "Error: a"}]}
+        ),
+        logs.exec_command("tool run", 2, "boom"),
+        logs.exec_item("file_change", "item_2", changes=[{"path": "a"}], status="failed"),
+        {"type": "turn.completed", "usage": usage},
+        logs.THREAD,
+        logs.exec_command("tool run", 0),
+    ]
+
+
+def copilot():
+    asked = {"toolCallId": THIRD_ID, "name": "edit", "arguments": {"path": "a"}}
+    refusal = {"kind": "denied-interactively-by-user"}
+    return [
+        logs.COPILOT_START,
+        *logs.copilot_call("<command started in background with shellId: 1>"),
+        *logs.copilot_call(
+            "a\n<exited with exit code 2>", tool="read_bash", call_id="call_0", shellId="1"
+        ),
+        logs.copilot_event("system.notification", kind={"shellId": "1", "exitCode": 2}),
+        logs.copilot_event("assistant.message", toolRequests=[asked], outputTokens=4),
+        logs.copilot_event("permission.completed", toolCallId=THIRD_ID, result=refusal),
+        logs.copilot_event("abort"),
+    ]
+
+
+def pi():
+    return [
+        logs.PI_HEADER,
+        logs.pi_request(),
+        logs.pi_result("boom\n\nCommand exited with code 2"),
+        logs.pi_request("call_0", stopReason="aborted"),
+    ]
+
+
+def atif():
+    tagged = "<returncode>2</returncode>\n<output>\nboom</output>"
+    typed = logs.atif_step([{"keystrokes": "ls\n"}], "root@box:/app# ls\na\nroot@box:/app# ")
+    agents = ("claude-code", "codex", "copilot-cli", "gemini-cli", "opencode", "pi")
+    step = logs.atif_step([{"command": "ls"}], "a", tool="bash")
+    inner = [logs.trajectory(agent, step) for agent in agents]
+    steps = [logs.atif_step([{"command": "tool run"}], tagged), typed]
+    return [logs.trajectory("a", *steps, subagent_trajectories=inner)]
+
+
+SAMPLES = (
+    claude_code, claude_code_background, claude_code_stream, codex, codex_paginated, codex_stream,
+    gemini, opencode, copilot, pi, atif,
+)  # fmt: skip

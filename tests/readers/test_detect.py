@@ -8,6 +8,7 @@ import pytest
 
 from logmine.readers import detect
 from logmine.readers.detect import default_roots
+from logmine.readers.unread import UNKNOWN
 from tests.builder import Log
 from tests.conftest import LOCATION_VARIABLE
 from tests.readers import logs
@@ -24,6 +25,9 @@ def logs_showing(output):
         ],
         "gemini": [logs.gemini_header(), logs.gemini_message(logs.gemini_call(output))],
         "opencode": [logs.opencode_export(logs.opencode_part(output))],
+        "copilot": [logs.COPILOT_START, *logs.copilot_call(output)],
+        "pi": [logs.PI_HEADER, logs.pi_request(), logs.pi_result(output)],
+        "atif": [logs.trajectory("other", logs.atif_step([{"command": "ls"}], output))],
     }
 
 
@@ -40,13 +44,37 @@ def test_one_call_id_from_different_agents_gives_different_ids():
     assert len({only_call(records).id for records in PLAIN.values()}) == len(PLAIN)
 
 
+ASKED = {"content": [{"type": "tool_use", "id": ID, "name": "Shell", "input": {"command": "ls"}}]}
+QWEN = {"parentUuid": None, "sessionId": "s", "type": "user", "message": {"parts": []}}
+
+
 @pytest.mark.parametrize(
-    "data",
-    [b"", b"notes\n", b"\x89PNG\0\xff", b'{"name": "app"}\n{"a"', b'[{"type": "user"}]'],
-)
-def test_any_other_file_is_passed_over_in_silence(data):
+    ("data", "reason"),
+    [
+        (b"", "empty"),
+        (b"notes\n", UNKNOWN),
+        (b"\x89PNG\0\xff", UNKNOWN),
+        (b'{"name": "app"}\n{"a"', UNKNOWN),
+        (b'[{"type": "user"}]', UNKNOWN),
+        (jsonl([{"event": {"type": "assistant", "tool_use_id": ID}}]), UNKNOWN),
+        (jsonl([{"role": "assistant", "message": ASKED}]),
+         "Cursor's transcripts record no results"),
+        (jsonl([{"type": "assistant", "session_id": "s", "message": {}},
+                {"type": "tool_call", "subtype": "started", "session_id": "s"}]), "Cursor's"),
+        (jsonl([{"type": "session_start", "id": "s"}, {"type": "message", "message": ASKED}]),
+         "Factory Droid"),
+        (jsonl([QWEN]), "Qwen Code"),
+        (jsonl([{"type": "system", "session_id": "s", "qwen_code_version": "1"}]), "Qwen Code"),
+        (jsonl([{"type": "init", "session_id": "s", "timestamp": "t"}]), "Gemini CLI's headless"),
+        (jsonl([{"type": "result", "session_id": "s", "num_turns": 3}]), "stream-json"),
+        (jsonl([{"id": "0", "msg": {"type": "task_started"}}]), "codex exec"),
+        (jsonl(PLAIN["claude-code"]).decode().encode("utf-16"), "UTF-16"),
+    ],
+)  # fmt: skip
+def test_any_other_file_is_passed_over_with_the_reason(data, reason):
     agent, reading = read_bytes(data)
     assert (agent, reading.calls, reading.skipped_lines, reading.warnings) == (None, {}, [], [])
+    assert reason in reading.passed_over
 
 
 def test_the_usual_places_are_under_the_home_folder(home):
@@ -54,12 +82,15 @@ def test_the_usual_places_are_under_the_home_folder(home):
         ".gemini/tmp/app/chats",
         ".cache/.gemini/tmp/app/chats",
         ".local/share/opencode/opencode-beta.db",
+        ".copilot/session-state/s1/events.jsonl",
+        ".copilot/session-state/s2.jsonl",
     ]
     for name in made:
         (home / name).mkdir(parents=True)
     assert {root.relative_to(home).as_posix() for root in default_roots()} == {
         *made,
         ".claude/projects",
+        ".pi/agent/sessions",
         ".config/claude/projects",
         ".codex/sessions",
         ".codex/archived_sessions",
@@ -77,6 +108,9 @@ def test_the_usual_places_are_under_the_home_folder(home):
         ("GEMINI_CLI_HOME", ".gemini/tmp/app/chats"),
         ("XDG_DATA_HOME", "opencode/opencode.db"),
         ("OPENCODE_DB", ""),
+        ("COPILOT_HOME", "session-state/s1/events.jsonl"),
+        ("PI_CODING_AGENT_DIR", "sessions"),
+        ("PI_CODING_AGENT_SESSION_DIR", ""),
     ],
 )
 def test_each_agents_location_variable_is_honoured(variable, below, tmp_path, monkeypatch):

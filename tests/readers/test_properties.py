@@ -1,3 +1,4 @@
+import json
 from contextlib import suppress
 
 import msgspec
@@ -52,7 +53,7 @@ def test_a_log_with_any_bytes_written_over_it_is_read(sample, start, length, pat
 @every_sample
 @given(data=st.data())
 def test_any_field_may_hold_any_value(sample, data):
-    records = sample()
+    records = json.loads(json.dumps(sample()))  # a sample may share its parts
     for container, key in data.draw(st.lists(st.sampled_from(list(places(records))), max_size=5)):
         container[key] = data.draw(json_values)
     assert_read_into_valid_calls(jsonl(records))

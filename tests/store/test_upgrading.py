@@ -66,7 +66,7 @@ def test_an_upgrade_killed_at_any_moment_leaves_the_old_store_or_the_new(former,
     finished = shutil.copy(former, tmp_path / "finished")
     lines = int(ingest_stopped(0, 0, log, finished).err)
     formats = set()
-    for line in [*range(3, lines, lines // 9), lines - 12, lines - 2]:
+    for line in {*range(3, lines, lines // 9), lines - 12, lines - 2}:
         (tmp_path / str(line)).mkdir()
         db = tmp_path / str(line) / "db"
         shutil.copy(former, db)

@@ -24,9 +24,16 @@ def notified_endings(result: str) -> Iterator[Ending]:
         return
     for notification in result.split(_NOTIFICATION)[1:]:
         task, summary = _tag(notification, "task-id"), _tag(notification, "summary")
-        if task and summary.startswith("Background "):
-            exit_code = _EXIT_IN_SUMMARY.search(summary[-200:])
-            yield _ending(task, _tag(notification, "status"), exit_code[1] if exit_code else "")
+        if ending := reported_ending(task, _tag(notification, "status"), summary):
+            yield ending
+
+
+def reported_ending(task: str | None, status: str | None, summary: str | None) -> Ending | None:
+    """What a notification says, if it is about a command and not about a subagent."""
+    if not (task and summary and summary.startswith("Background ")):
+        return None
+    exit_code = _EXIT_IN_SUMMARY.search(summary[-200:])
+    return _ending(task, status or "", exit_code[1] if exit_code else "")
 
 
 def polled_ending(result: str, task: str | None) -> Ending | None:

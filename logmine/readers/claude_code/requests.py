@@ -11,7 +11,7 @@ from logmine.readers.claude_code.shapes import Block, Message, Record, Usage
 from logmine.readers.loose import as_json
 from logmine.readers.reading import milliseconds
 from logmine.readers.request import is_unique, with_arguments
-from logmine.records.call import Call, stable_id
+from logmine.records.call import Call, Origin, stable_id
 
 _SHELLS = {"Bash": "bash", "PowerShell": "powershell"}
 _TARGETS = ("file_path", "notebook_path", "path", "url", "skill")
@@ -36,6 +36,7 @@ def requested_call(record: Record, message: Message, block: Block) -> Call:
         tool=block.name,
         shell=_SHELLS.get(block.name),
         started_at=milliseconds(record.timestamp),
+        origin=Origin.COPY if record.is_streamed else Origin.LOG,
         subagent_id=record.agent_id or ("sidechain" if record.is_sidechain else ""),
         message_id=message.id or None,
         project=project_of(record.cwd),

@@ -54,8 +54,18 @@ class Attachment(Struct, gc=False):
     tool_use_id: str = field(default="", name="toolUseID")
 
 
-class Origin(Struct, gc=False, rename="camel"):
+class Fork(Struct, gc=False, rename="camel"):
     session_id: str | None = None
+
+
+class ResultNote(Struct, gc=False):
+    id: str = ""
+    non_execution_kind: str | None = None
+    input_changed: bool | None = None
+
+
+class Denial(Struct, gc=False):
+    tool_use_id: str = ""
 
 
 class Progress(Struct, gc=False, rename="camel"):
@@ -68,9 +78,8 @@ class Record(Struct, gc=False, rename="camel"):
     uuid: str | None = None
     timestamp: str | float | None = None
     session_id: str | None = None
-    streamed_session_id: str | None = field(default=None, name="session_id")
     request_session_id: str | None = None
-    forked_from: Origin | None = None
+    forked_from: Fork | None = None
     agent_id: str | None = None
     is_sidechain: bool | None = None
     cwd: str | None = None
@@ -82,6 +91,25 @@ class Record(Struct, gc=False, rename="camel"):
     content: str | list[Text] | None = None
     data: Progress | None = None
     attachment: Attachment | None = None
+
+    # Only in the output of a headless run.
+    streamed_session_id: str | None = field(default=None, name="session_id")
+    subtype: str | None = None
+    client_version: str | None = field(default=None, name="claude_code_version")
+    launching_call_id: str | None = field(default=None, name="parent_tool_use_id")
+    streamed_result: ResultDetails | list[Raw] | str | None = field(
+        default=None, name="tool_use_result"
+    )
+    result_notes: list[ResultNote] | None = field(default=None, name="tool_result_meta")
+    denials: list[Denial] | None = field(default=None, name="permission_denials")
+    task_id: str | None = field(default=None, name="task_id")
+    status: str | None = None
+    summary: str | None = None
+    stdout: str | None = None
+
+    @property
+    def is_streamed(self) -> bool:
+        return self.session_id is None and self.streamed_session_id is not None
 
 
 DECODER = msgspec.json.Decoder(Record)

@@ -19,12 +19,13 @@ from logmine.readers.claude_code.shapes import (
     ResultDetails,
     text_of,
 )
+from logmine.readers.claude_code.stream import with_streams_completed
 from logmine.readers.ending import Ending
 from logmine.readers.loose import embedded, mapping, text
 from logmine.readers.reading import Reading, milliseconds
 from logmine.readers.request import is_unique
 from logmine.readers.stopping import Tasks
-from logmine.records.call import Call, Status, stable_id
+from logmine.records.call import Call, Reason, Status, stable_id
 
 _POLLS = frozenset({"TaskOutput", "BashOutput", "AgentOutputTool"})
 _STOPS = frozenset({"TaskStop", "KillShell", "KillBash"})
@@ -35,7 +36,7 @@ _MOST_HELD = 20_000
 
 def follow(records: Iterable[Record], reading: Reading) -> None:
     transcript = _Transcript(reading)
-    for record in records:
+    for record in with_streams_completed(records):
         kind = record.type
         if kind == "progress":
             if not (record.data and isinstance(record.data.message, Record)):
@@ -50,6 +51,8 @@ def follow(records: Iterable[Record], reading: Reading) -> None:
             transcript.take_notifications(record, text_of(record.content))
         elif record.attachment:
             transcript.take_attachment(record, record.attachment)
+        elif record.is_streamed:
+            transcript.take_report(record)
     transcript.join_early_results()
 
 
@@ -96,6 +99,19 @@ class _Transcript:
             if command and (request := self._requests.get(call_id) or _stand_in(call_id, record)):
                 self._reading.add(replace(request, executed_command=command))
 
+    def take_report(self, record: Record) -> None:
+        """Take what only a headless run prints: a task's ending, or the run's refused calls."""
+        if record.subtype == "task_notification":
+            ending = background.reported_ending(record.task_id, record.status, record.summary)
+            self._add_task_ending(record, ending)
+        for denial in record.denials or ():
+            request = self._requests.get(denial.tool_use_id)
+            call = request and self._reading.calls.get(request.id)
+            # The program that hosts the client words its own refusals, so they look like errors.
+            if call and call.exit_code is None and call.status in (Status.FAILED, Status.PENDING):
+                refused = replace(call, status=Status.NOT_RUN, reason=Reason.UNAPPROVED, output="")
+                self._reading.calls[call.id] = refused
+
     def join_early_results(self) -> None:
         for record, block in self._early_results:
             call_id = block.tool_use_id
@@ -106,6 +122,8 @@ class _Transcript:
     def _take_request(self, record: Record, call: Call, block: Block) -> None:
         if len(self._requests) >= _MOST_HELD:
             self._requests = dict(islice(self._requests.items(), _MOST_HELD // 2, None))
+        if record.is_streamed:
+            call = self._reading.dated(call)
         request = self._requests[block.id] = self._reading.add(call)
         self._tasks.take_command(call.command)
         if block.name == "BashOutput" or block.name in _STOPS:
@@ -194,12 +212,15 @@ def _part(key: str, record: Record) -> Call:
 
 
 def _ended(request: Call, ending: Ending, record: Record, output_chars: int) -> Call:
+    at = None if ending.status is Status.PENDING else milliseconds(record.timestamp)
+    if request.undated and at:  # some streams date only the results
+        request, at = replace(request, started_at=at, undated=False), None
     return replace(
         request,
         status=ending.status,
         reason=ending.reason,
         exit_code=ending.exit_code,
-        finished_at=None if ending.status is Status.PENDING else milliseconds(record.timestamp),
+        finished_at=at,
         output=ending.output,
         output_chars=output_chars,
     )

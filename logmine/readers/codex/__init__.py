@@ -1,10 +1,11 @@
-"""Codex CLI: rollout files, one `{timestamp, type, payload}` record to a line."""
+"""Codex CLI: rollouts of `{timestamp, type, payload}` records, and what `exec --json` prints."""
 
 from __future__ import annotations
 
 import os
 from pathlib import Path
 
+from logmine.readers.jsonl import HEAD_BYTES, read_head
 from logmine.readers.loose import outlines
 from logmine.readers.objects import objects
 from logmine.readers.reading import Reading
@@ -12,6 +13,7 @@ from logmine.readers.reading import Reading
 AGENT = "codex"
 
 _RECORD_TYPES = (b"session_meta", b"turn_context", b"response_item", b"event_msg", b"compacted")
+_STREAM_TYPES = (b"thread.started", b"session.created", b"item.started", b"item.completed")
 _WANTED = (
     b'call_id"', b'_call"', b'"token_', b'"session_meta"', b'"turn_context"', b'"turn_aborted"',
     b'_started"', b'_complete"', b'"item_completed"',
@@ -24,6 +26,20 @@ def roots() -> list[Path]:
 
 
 def recognises(head: bytes) -> bool:
+    return _is_rollout(head) or _is_stream(head)
+
+
+def _is_stream(head: bytes) -> bool:
+    if not any(b'"' + kind in head for kind in _STREAM_TYPES):
+        return False
+    return any(
+        record.get(b"type") in _STREAM_TYPES
+        and record.keys() & {b"thread_id", b"session_id", b"item"}
+        for record in outlines(head)
+    )
+
+
+def _is_rollout(head: bytes) -> bool:
     if b'"payload"' not in head and b'"record_type"' not in head:
         return False
     return any(
@@ -35,7 +51,10 @@ def recognises(head: bytes) -> bool:
 
 def read(path: Path, reading: Reading) -> None:
     from logmine.readers.codex.rollout import Rollout
+    from logmine.readers.codex.stream import Stream
 
-    rollout = Rollout(reading)
-    for record in objects(path, reading, _WANTED):
-        rollout.take(record)
+    head = read_head(path, HEAD_BYTES)
+    is_rollout = not _is_stream(head) or _is_rollout(head)
+    log = Rollout(reading) if is_rollout else Stream(reading)
+    for record in objects(path, reading, _WANTED if is_rollout else ()):
+        log.take(record)

@@ -29,12 +29,9 @@ class Chat:
     Records that rewind or patch the history are not applied: the calls that they drop still ran.
     """
 
-    def __init__(self, path: Path, reading: Reading) -> None:
+    def __init__(self, path: Path | None, reading: Reading) -> None:
         self._reading = reading
-        parent = path.absolute().parent
-        is_subagent = parent.parent.name == "chats"
-        self._parent_session = parent.name if is_subagent else ""
-        self._project = _project_root(parent.parent if is_subagent else parent)
+        self._parent_session, self._project = _place_of(path) if path else ("", None)
         self._project_hash: str | None = None
         self._session_id = ""
         self._tasks = Tasks()  # by the id of the process
@@ -118,6 +115,14 @@ class Chat:
             output_tokens=count(tokens.get("output")) + count(tokens.get("thoughts")),
         )
         return with_arguments(request, arguments)
+
+
+def _place_of(path: Path) -> tuple[str, str | None]:
+    """The parent session of a subagent's chat, and the project's folder."""
+    above = path.absolute().parent
+    if above.parent.name == "chats":
+        return above.name, _project_root(above.parent)
+    return "", _project_root(above)
 
 
 def _project_root(chats: Path) -> str | None:

@@ -1,4 +1,4 @@
-"""OpenCode: its SQLite database, its JSON exports, and the tree of JSON files that came first."""
+"""OpenCode: its SQLite database, its exports and headless runs, and its older JSON files."""
 
 from __future__ import annotations
 
@@ -34,6 +34,7 @@ def recognises(head: bytes) -> bool:
     return any(
         (b"info" in record and (b"messages" in record or b'"projectID"' in head))
         or {b"type", b"messageID", b"sessionID"} <= record.keys()
+        or {b"type", b"sessionID", b"part"} <= record.keys()
         or {b"type", b"callID", b"state"} <= record.keys()
         for record in outlines(head)
     )

@@ -70,7 +70,7 @@ def _read_tables(database: sqlite3.Connection, reading: Reading) -> None:
         if {"session", "project", "session_share"} <= tables or "session_v2" in tables:
             reading.not_understood(AGENT, None)
             return
-        raise NotALog
+        raise NotALog("a SQLite database that is not OpenCode's")
     known = {
         info["id"]: Session(info, reading)
         for table in ("session", "session_v2")

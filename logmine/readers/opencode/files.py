@@ -1,4 +1,4 @@
-"""OpenCode's JSON files: a session's export, or one part from the storage before SQLite."""
+"""OpenCode's JSON files: an export, a headless run, or a part from the storage before SQLite."""
 
 from __future__ import annotations
 
@@ -19,6 +19,9 @@ def read_file(path: Path, reading: Reading) -> None:
     for record in objects(path, reading, (b'"tool',)):
         if record.get("type") == "tool":
             _read_part(path, record, reading)
+            continue
+        if part := mapping(record.get("part")):  # from `opencode run --format json`
+            Session({}, reading).take_part({}, part)
             continue
         session = Session(mapping(record.get("info")), reading)
         for message in mappings(record.get("messages")):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from logmine.render.document import (
@@ -20,7 +22,7 @@ from logmine.render.text import plural
 from logmine.render.views.clock import span_of_days
 
 if TYPE_CHECKING:
-    from logmine.ingestion.summary import Damage, IngestSummary
+    from logmine.ingestion.summary import Damage, IngestSummary, PassedOver
     from logmine.store.exporting import Export
     from logmine.store.forgetting import Removal
 
@@ -44,9 +46,8 @@ def ingest_document(summary: IngestSummary) -> Document:
     if summary.reclassified:
         blocks.append(Note("The rules have changed, so the stored calls were judged again."))
     if summary.passed_over:
-        blocks.append(
-            Note(f"Passed over, as no agent's log: {plural(summary.passed_over, 'file')}")
-        )
+        blocks.append(Note(f"Passed over {plural(summary.passed_over, 'file')}:"))
+        blocks += map(Note, _by_reason(summary.passed_over_files))
     if summary.agents:
         columns = [Column("agent"), Column("logs", numeric=True), Column("new calls", numeric=True)]
         rows = [[name, f"{n.files:,}", f"{n.new_calls:,}"] for name, n in summary.agents.items()]
@@ -133,6 +134,14 @@ def _mentions(ids: list[str], holder: str) -> list[Block]:
         code(f"logmine show {ids[0]}"),
     )
     return [Note(text, warning=True)]
+
+
+def _by_reason(files: list[PassedOver]) -> Iterator[str]:
+    paths = defaultdict(list)
+    for file in files:
+        paths[file.reason].append(file.path)
+    for reason, (first, *others) in paths.items():
+        yield f"{first}{f' and {len(others):,} more' if others else ''}: {reason}"
 
 
 def _where(damage: Damage) -> str:

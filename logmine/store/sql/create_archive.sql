@@ -7,7 +7,8 @@ INSERT INTO internal.store VALUES (2, '', '');
 CREATE TABLE internal.archive (
     id VARCHAR, agent VARCHAR, call_id VARCHAR, session_id VARCHAR,
     tool VARCHAR, shell VARCHAR, command VARCHAR, parameters VARCHAR[], arguments VARCHAR,
-    target VARCHAR, started_at BIGINT, subagent_id VARCHAR, message_id VARCHAR, project VARCHAR,
+    target VARCHAR, started_at BIGINT, undated BOOLEAN, origin TINYINT,
+    subagent_id VARCHAR, message_id VARCHAR, project VARCHAR,
     cwd VARCHAR, model VARCHAR, version VARCHAR, input_chars BIGINT,
     input_tokens BIGINT, cached_tokens BIGINT, output_tokens BIGINT,
     executed_command VARCHAR, task_id VARCHAR, status VARCHAR, reason VARCHAR, exit_code BIGINT,
@@ -17,4 +18,6 @@ CREATE TABLE internal.archive (
 
 CREATE TABLE internal.forgotten (id VARCHAR);
 
-CREATE TABLE internal.files (key VARCHAR, signature VARCHAR, checksum BIGINT, agent VARCHAR);
+CREATE TABLE internal.files (
+    key VARCHAR, signature VARCHAR, checksum BIGINT, agent VARCHAR, passed_over VARCHAR
+);

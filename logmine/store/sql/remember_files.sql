@@ -1,7 +1,9 @@
 MERGE INTO internal.files
 USING (
     SELECT unnest(from_json(
-        $files, '[{"key": "VARCHAR", "signature": "VARCHAR", "checksum": "BIGINT", "agent": "VARCHAR"}]'
+        $files,
+        '[{"key": "VARCHAR", "signature": "VARCHAR", "checksum": "BIGINT", "agent": "VARCHAR",
+           "passed_over": "VARCHAR"}]'
     ), recursive := true)
 ) AS seen USING (key)
 WHEN MATCHED THEN UPDATE

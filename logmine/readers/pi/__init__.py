@@ -1,0 +1,36 @@
+"""pi: a session's entries, as it saves them or prints them with `--mode json`."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from logmine.readers.loose import outlines
+from logmine.readers.objects import objects
+from logmine.readers.reading import Reading
+
+AGENT = "pi"
+
+
+def roots() -> list[Path]:
+    home = Path(os.environ.get("PI_CODING_AGENT_DIR") or "~/.pi/agent").expanduser()
+    chosen = os.environ.get("PI_CODING_AGENT_SESSION_DIR")
+    return [home / "sessions", *([Path(chosen).expanduser()] if chosen else [])]
+
+
+def recognises(head: bytes) -> bool:
+    if b'"session"' not in head and b'"toolResult"' not in head:
+        return False
+    return any(
+        (record.get(b"type") == b"session" and {b"id", b"timestamp", b"cwd"} <= record.keys())
+        or (record.get(b"type") in (b"message", b"message_end") and b'"toolCallId"' in head)
+        for record in outlines(head)
+    )
+
+
+def read(path: Path, reading: Reading) -> None:
+    from logmine.readers.pi.session import Session
+
+    session = Session(reading)
+    for entry in objects(path, reading, (b'"toolCall', b'"session"')):
+        session.take(entry)

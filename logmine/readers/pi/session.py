@@ -1,0 +1,150 @@
+"""Follow a session's messages. Those on an abandoned branch ran too, so every line counts."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from typing import Any
+
+from msgspec.structs import replace
+
+from logmine.readers.ending import Ending, ended, exited
+from logmine.readers.loose import as_json, count, exit_code, mapping, mappings, text
+from logmine.readers.mcp import is_mcp, message_of
+from logmine.readers.pi import AGENT
+from logmine.readers.reading import Reading, milliseconds
+from logmine.readers.refusals import is_guards_refusal, unstarted
+from logmine.readers.request import is_unique, with_arguments
+from logmine.records.call import Call, Origin, Reason, Status, stable_id
+
+_SHELLS = {"bash": "bash", "powershell": "powershell"}
+_SESSION_IN_FILE_NAME = re.compile(r"_([0-9a-f-]{36})\.jsonl\Z")
+_LAST_LINE = re.compile(
+    r"(?:\A|\n\n?)Command (?:exited with code (?P<exit>-?\d{1,10})|(?P<aborted>aborted)"
+    r"|timed out after [\d.]{1,20} seconds.*|(?P<killed>terminated without an exit code))\s*\Z"
+)
+_TRUNCATION_NOTE = re.compile(r"\n\n\[Showing (?:lines|last) .*\]\Z")
+_LONGEST_NOTE = 500
+# What the client says in place of a result. Each is matched at the start, and the first wins.
+_NOTICES = tuple(
+    (re.compile(pattern), status, reason)
+    for pattern, status, reason in (
+        (r"Skipped due to queued user message|Operation aborted|Tool execution was aborted"
+         r"|Tool call .{1,200} was not executed",
+         Status.NOT_RUN, Reason.INTERRUPTED),
+        (r"Tool execution was blocked|Extension failed, blocking", Status.NOT_RUN, Reason.HOOK),
+        (r"Blocked by user", Status.NOT_RUN, Reason.REJECTED),
+        (r'Validation failed for tool "|Tool \S{1,200} not found|Invalid timeout',
+         Status.FAILED, Reason.MALFORMED),
+    )
+)  # fmt: skip
+
+
+class Session:
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
+        self._header: dict[str, Any] = {}
+        self._awaiting: dict[str, deque[Call]] = {}  # a made-up id can recur in one message
+
+    def take(self, entry: dict[str, Any]) -> None:
+        message = mapping(entry.get("message"))
+        at = milliseconds(entry.get("timestamp")) or milliseconds(message.get("timestamp"))
+        kind = entry.get("type")
+        if kind == "session":
+            self._header = entry
+        elif kind in ("message", "message_end") and message.get("role") == "assistant":
+            self._take_requests(message, at, Origin.LOG if kind == "message" else Origin.COPY)
+        elif kind in ("message", "message_end") and message.get("role") == "toolResult":
+            self._take_result(message, at)
+
+    def _take_requests(self, message: dict[str, Any], at: int | None, origin: Origin) -> None:
+        asked: dict[str, deque[Call]] = {}
+        for position, block in enumerate(mappings(message.get("content"))):
+            if block.get("type") != "toolCall":
+                continue
+            request = self._request(message, block, position, at)
+            if not request.tool or not request.call_id:
+                if message.get("stopReason") not in ("aborted", "error"):
+                    self._reading.not_understood(AGENT, None)
+                continue
+            request = self._reading.add(replace(request, origin=origin))
+            asked.setdefault(request.call_id, deque()).append(request)
+            if message.get("stopReason") in ("aborted", "error"):  # then it runs none of them
+                interrupted = Ending(Status.NOT_RUN, reason=Reason.INTERRUPTED)
+                self._reading.add(ended(request, interrupted, at, 0))
+        self._awaiting |= asked
+
+    def _request(
+        self, message: dict[str, Any], block: dict[str, Any], position: int, at: int | None
+    ) -> Call:
+        call_id, tool = text(block.get("id")), text(block.get("name"))
+        arguments, usage = mapping(block.get("arguments")), mapping(message.get("usage"))
+        # A fork copies a message with its time. An entry's own id is too short to be a key.
+        message_id = stable_id(
+            AGENT, as_json([message.get("timestamp") or at, message.get("content")])
+        )
+        cwd = text(self._header.get("cwd")) or None
+        request = Call(
+            id=stable_id(
+                AGENT, call_id, *(() if is_unique(call_id) else (message_id, str(position)))
+            ),
+            agent=AGENT,
+            call_id=call_id,
+            session_id=self._session_at(at),
+            tool=tool,
+            shell=_SHELLS.get(tool),
+            started_at=at,
+            message_id=message_id,
+            project=cwd,
+            cwd=cwd,
+            model=text(message.get("model")) or None,
+            input_chars=len(as_json(arguments)),
+            input_tokens=count(usage.get("input")) + count(usage.get("cacheWrite")),
+            cached_tokens=count(usage.get("cacheRead")),
+            output_tokens=count(usage.get("output")),
+        )
+        if tool == "exec" and "command" in arguments:  # OpenClaw's shell, with results of its own
+            self._reading.not_understood(AGENT, None)
+        return with_arguments(request, arguments)
+
+    def _session_at(self, at: int | None) -> str:
+        """What is older than a fork was copied from the session that its header names."""
+        header = self._header
+        parent = text(header.get("parentSession") or header.get("branchedFrom"))
+        is_copied = at is not None and at < (milliseconds(header.get("timestamp")) or 0)
+        named = _SESSION_IN_FILE_NAME.search(parent[-100:]) if is_copied else None
+        return named[1] if named else text(header.get("id"))
+
+    def _take_result(self, message: dict[str, Any], at: int | None) -> None:
+        if waiting := self._awaiting.get(text(message.get("toolCallId"))):
+            request, result = waiting.popleft(), message_of(message)
+            if message.get("isError"):
+                ending = _error_ending(result, request)
+            elif request.shell:
+                ending = exited(0, _bare(result))
+            else:
+                ending = Ending(Status.SUCCEEDED, result)
+            self._reading.add(ended(request, ending, at, len(result)))
+
+
+def _error_ending(error: str, request: Call) -> Ending:
+    if request.shell and (last := _LAST_LINE.search(error, max(len(error) - _LONGEST_NOTE, 0))):
+        output = _bare(error[: last.start()])
+        if last["exit"]:
+            return exited(exit_code(int(last["exit"])), output)
+        if last["aborted"]:
+            return Ending(Status.NOT_RUN, output, Reason.INTERRUPTED)
+        return Ending(Status.FAILED if last["killed"] else Status.TIMED_OUT, output)
+    for pattern, status, reason in _NOTICES:
+        if pattern.match(error):
+            return Ending(status, error.partition("\n\nReceived arguments:")[0], reason)
+    if request.shell:
+        return unstarted(error)
+    if not is_mcp(request) and is_guards_refusal(error):
+        return Ending(Status.NOT_RUN, error, Reason.HOOK)
+    return Ending(Status.FAILED, error)
+
+
+def _bare(output: str) -> str:
+    note = _TRUNCATION_NOTE.search(output, max(len(output) - _LONGEST_NOTE, 0))
+    return "" if output == "(no output)" else output[: note.start()] if note else output

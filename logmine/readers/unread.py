@@ -1,0 +1,60 @@
+"""Files that are known, and not read. Several of them resemble Claude Code's transcripts."""
+
+from __future__ import annotations
+
+import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+
+from logmine.readers.loose import outlines
+
+UNKNOWN = "not in a format that logmine knows"
+
+_MESSAGE = re.compile(rb'"message"\s*:\s*\{\s*(?:"role"\s*:\s*"\w+",\s*)?(?P<parts>"parts")?')
+_OPENING_BYTES = 4096
+
+
+def why_unread(head: bytes) -> str | None:
+    """Why a file that starts like this is passed over, or None if a reader may know it."""
+    if not head.strip():
+        return "empty"
+    if head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        return "saved as UTF-16, as Windows PowerShell 5 does with `>`; save it as UTF-8"
+    if _is_qwen(head):
+        return "Qwen Code's log, which logmine does not read"
+    records = list(filter(None, outlines(head[:_OPENING_BYTES])))
+    for record in records:
+        if reason := _reason_in(record, is_only_record=len(records) == 1):
+            return reason
+    if _is_cursor_stream(head):
+        return "Cursor's headless output, which logmine does not read"
+    return None
+
+
+def _reason_in(record: dict[bytes, bytes], *, is_only_record: bool) -> str | None:
+    kind = record.get(b"type")
+    if record.keys() == {b"role", b"message"}:
+        return "Cursor's transcripts record no results"
+    if kind == b"session_start" and b"id" in record:
+        return "Factory Droid's log, which logmine does not read"
+    if kind == b"init" and {b"session_id", b"timestamp"} <= record.keys():
+        return "Gemini CLI's headless output has no exit codes; ingest the run's chat instead"
+    if kind == b"result" and {b"session_id", b"num_turns"} <= record.keys() and is_only_record:
+        return "only the result of a Claude Code run; use `--output-format stream-json --verbose`"
+    if record.keys() == {b"id", b"msg"}:
+        return "the first form of `codex exec --json`; ingest the run's rollout instead"
+    return None
+
+
+def _is_qwen(head: bytes) -> bool:
+    """Its chats and its headless runs have Claude Code's envelope."""
+    if b'"qwen_code_version"' in head:
+        return any(b"qwen_code_version" in record for record in outlines(head))
+    message = _MESSAGE.search(head) if b'"parentUuid"' in head else None
+    return bool(message and message["parts"])
+
+
+def _is_cursor_stream(head: bytes) -> bool:
+    return b'"tool_call"' in head and any(
+        record.get(b"type") == b"tool_call" and {b"subtype", b"session_id"} <= record.keys()
+        for record in outlines(head)
+    )
