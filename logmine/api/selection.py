@@ -14,6 +14,7 @@ from logmine.failure import ErrorKind, LogmineError
 from logmine.records.scope import Scope
 from logmine.store.locations import store_path
 from logmine.store.projects import match_projects, stored_folders
+from logmine.store.queries import undated_left_out
 from logmine.store.snapshot import read_stamp, reporting_damage
 
 if TYPE_CHECKING:
@@ -74,6 +75,7 @@ def selected(selection: Selection) -> Iterator[tuple[Connection, Scope]]:
             rules=read_stamp(connection).fingerprint,
         )
         _warn_of_idle_exclusions(connection, scope)
+        _warn_of_undated(connection, scope)
         yield connection, scope
 
 
@@ -113,3 +115,12 @@ def _warn_of_idle_exclusions(connection: Connection, scope: Scope) -> None:
     for name in scope.excluded_projects:
         if not match_projects(name, projects):
             warnings.warn(f"No stored call has the project {name!r} to leave out.", stacklevel=5)
+
+
+def _warn_of_undated(connection: Connection, scope: Scope) -> None:
+    if (scope.since or scope.until) and (count := undated_left_out(connection, scope)):
+        warnings.warn(
+            f"The time filter left out {count:,} of the stored calls that have no time in their "
+            "log. The time of their file or run stands in for it, where there is one.",
+            stacklevel=5,
+        )

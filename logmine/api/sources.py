@@ -53,7 +53,13 @@ def existing_paths(paths: Sequence[str]) -> list[str]:
 
 
 def _read_logs(store: Path, logs: Sequence[str], rules: Path | None) -> None:
+    from logmine.readers.unread import NO_LOG
+
     summary = update(store, existing_paths(logs), rules)
+    unread = {file.reason: file.path for file in summary.passed_over_files}
+    for reason, path in unread.items():
+        if not (reason in NO_LOG and summary.stored_calls):
+            warnings.warn(f"{path} was passed over: {reason}", stacklevel=2)
     for warning in summary.warnings:
         warnings.warn(warning, stacklevel=2)
     if summary.skipped_lines:

@@ -8,6 +8,9 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from logmine.readers.loose import outlines
 
 UNKNOWN = "not in a format that logmine knows"
+SAVED_OUTPUT = "a command's output that Claude Code saved"
+_EMPTY = "empty"
+NO_LOG = (UNKNOWN, SAVED_OUTPUT, _EMPTY)  # such files lie in any folder of logs
 
 _MESSAGE = re.compile(rb'"message"\s*:\s*\{\s*(?:"role"\s*:\s*"\w+",\s*)?(?P<parts>"parts")?')
 _OPENING_BYTES = 4096
@@ -16,7 +19,7 @@ _OPENING_BYTES = 4096
 def why_unread(head: bytes) -> str | None:
     """Why a file that starts like this is passed over, or None if a reader may know it."""
     if not head.strip():
-        return "empty"
+        return _EMPTY
     if head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         return "saved as UTF-16, as Windows PowerShell 5 does with `>`; save it as UTF-8"
     if _is_qwen(head):

@@ -51,6 +51,7 @@ class Totals(Struct, frozen=True, kw_only=True):
     unknown: int
     unblamed: int  # errors with no program to blame
     undated: int  # calls that ran and have no time
+    stand_ins: int  # calls that ran and have their file's time, or their run's
     has_whole_lines: bool  # some are calls of a shell, each taken as a whole
     set_aside: list[SetAsideCalls]
     first_call: datetime | None  # that ran

@@ -8,6 +8,8 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec.structs import replace
+
 from logmine.records.follow_up import Failure
 from logmine.records.scope import Scope
 from logmine.records.tally import Alike, Sample, Success, Tally, Totals, WorkingLine
@@ -122,6 +124,13 @@ def select_uses(connection: Connection, tool: str | None, scope: Scope) -> Uses:
 
 def load_tallies(uses: Uses) -> list[Tally]:
     return fetch(uses.connection, "tallies", Tally)
+
+
+def undated_left_out(connection: Connection, scope: Scope) -> int:
+    """The calls without a time of their own that only the time filter keeps out."""
+    choose_scope(connection, replace(scope, since=None, until=None))
+    since, until = milliseconds(scope.since), milliseconds(scope.until)
+    return int(value(connection, "undated_left_out", since=since, until=until))
 
 
 def choose_tool(connection: Connection, tool: str | None) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from datetime import timedelta
 from shlex import quote
 
@@ -9,6 +10,7 @@ from logmine.analysis.compare.baseline import fingerprint_filters
 from logmine.analysis.compare.baseline_format import Baseline
 from logmine.analysis.compare.sides import Side
 from logmine.records.scope import Scope
+from logmine.records.tally import Totals
 
 _FEW_SESSIONS = 5
 _ERRORS_OF_A_LOOP = 10
@@ -27,8 +29,14 @@ def about_side(side: Side, name: str) -> list[str]:
     return []
 
 
-def about_undated(undated: int) -> list[str]:
-    return [f"Left out of both sides: {_count(undated, 'call')} with no time."] if undated else []
+def about_undated(totals: Totals) -> Iterator[str]:
+    if totals.undated:
+        yield f"Left out of both sides: {_count(totals.undated, 'call')} with no time."
+    if totals.stand_ins:
+        yield (
+            f"The logs give no time for {_count(totals.stand_ins, 'call')}, so the time of the "
+            "file or run chose the side. To compare two folders of runs, use --before and --after."
+        )
 
 
 def about_spanning(share: float) -> list[str]:

@@ -137,7 +137,7 @@ def _compare_sides(
             *(describe(each, difference.verdict) for each in confounders),
             *about_side(before, "before"),
             *about_side(after, "after"),
-            *about_undated(uses.totals().undated if split.at else 0),
+            *(about_undated(uses.totals()) if split.at else ()),
         ],
         confounders=confounders,
         changes=find_changes(

@@ -9,6 +9,7 @@ from pathlib import Path
 from logmine.readers.jsonl import document, read_head, records
 from logmine.readers.loose import outlines
 from logmine.readers.reading import NotALog, Reading
+from logmine.readers.unread import SAVED_OUTPUT
 
 AGENT = "claude-code"
 
@@ -49,7 +50,7 @@ def read(path: Path, reading: Reading) -> None:
     from logmine.readers.claude_code.transcript import follow
 
     if path.parent.name == "tool-results":  # a command's saved output, even if it shows a log
-        raise NotALog("a command's output that Claude Code saved")
+        raise NotALog(SAVED_OUTPUT)
     if _ARRAY.match(read_head(path, _ARRAY_START_BYTES)):
         follow(document(path, reading, ARRAY_DECODER) or (), reading)
     else:

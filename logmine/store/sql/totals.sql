@@ -1,5 +1,5 @@
 WITH chosen AS (
-    SELECT outcome, kind, ran, failed, program, tool_type, started_at
+    SELECT outcome, kind, ran, failed, program, tool_type, started_at, undated
     FROM uses_between($since::BIGINT, $until::BIGINT)
 )
 SELECT to_json({
@@ -9,6 +9,7 @@ SELECT to_json({
     unknown: count(*) FILTER (outcome = 'unknown'),
     unblamed: count(*) FILTER (failed AND program IS NULL),
     undated: count(*) FILTER (ran AND started_at IS NULL),
+    stand_ins: count(*) FILTER (ran AND undated),
     has_whole_lines: count(*) FILTER (ran AND tool_type = 'shell') > 0,
     set_aside: ARRAY(
         SELECT {outcome: outcome, kind: reason, calls: calls}
