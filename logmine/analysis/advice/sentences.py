@@ -120,6 +120,8 @@ def without_remedy(failures: Sequence[Failure]) -> str:
     step = _NEXT_STEPS.get(use.kind) or _NEXT_STEPS[use.category]
     if use.kind == Kind.COMMAND_NOT_FOUND and is_plain(follow_up.subject):
         return f"`{follow_up.subject}` is not found. {step}"
+    if use.kind == Kind.NOT_FOUND and not follow_up.subject:  # it is nothing that they typed
+        step = _NEXT_STEPS[Category.OTHER]
     if use.kind == Kind.TIMEOUT and use.category is Category.API:
         step = _UNREACHABLE
     names = commands(failures)

@@ -60,13 +60,16 @@ def _is_seen_from_elsewhere(path: str, word: str, step: Step, failure: Step) -> 
 
 def near_path(sequel: Sequel, path: str) -> Iterator[Remedy]:
     """A file that a later step found, with the same name nearby or nearly that name here."""
-    missing = from_folder(path, sequel.failure)
+    missing, failed = from_folder(path, sequel.failure), sequel.failure.lead.program
     folder, name = posixpath.split(missing)
     stem = name.rpartition(".")[0] or name
     for step in sequel.later:
         if step.lead.outcome is not Outcome.OK or step.lead.program in ("find", "test", "["):
             continue
-        is_search = "@matcher" in roles_of(step, sequel.book)  # its first argument is a pattern
+        roles = roles_of(step, sequel.book)
+        if step.argv and "@utility" not in roles and step.lead.program != failed:
+            continue  # its arguments may be no paths at all
+        is_search = "@matcher" in roles  # its first argument is a pattern
         for word in step.argv[-1 if is_search else 1 :][:8] or [step.call.target or ""]:
             if stem[:4] not in word or "*" in word or " " in word:
                 continue
