@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from logmine.records.remedy import Remedy
 from logmine.records.use import Use
 
-# How two kinds of cause begin. A path follows.
+# How three kinds of cause begin. A path or a program follows.
+REWRITTEN_TO = "rewritten to "
 NO_PATH = "no path "
 TROUBLE_IN = "trouble in "
 

@@ -36,6 +36,8 @@ class Action(StrEnum):
     FOLLOW_RULE = "follow_rule"
     FOLLOW_MESSAGE = "follow_message"
     CORRECT_TEXT = "correct_text"
+    # A hook puts another program in place of the typed one.
+    CORRECT_HOOK = "correct_hook"
     # No remedy is known.
     INVESTIGATE = "investigate"
 

@@ -135,3 +135,21 @@ def test_the_output_that_taught_a_mistake_is_named():
     found = only(sessions(4, taught, ("tix sync", 'Error: unknown command "sync" for "tix"', 1)))
     assert (found.learned_from["command"], found.learned_from["failures"]) == ("tix status", 4)
     assert "learned this form from the output of `tix status`" in found.change
+
+
+def test_a_hook_that_breaks_calls_is_named_to_people_only():
+    said = "error: unexpected argument '{}' found\n\nUsage: slim {} [OPTIONS] <PATTERN>"
+    grep = ("grep -n todo a.py", said.format("-n", "grep"), 2)
+    find = ("find . -name a.py", said.format("-n", "find"), 2)
+    found = only(sessions(1, grep, find))
+    assert (found.action, found.tool, found.actor) == ("correct_hook", "slim", "environment")
+    assert "`grep` or `find`" in found.task
+    assert ("slim" in found.change, "slim" in found.task) == (True, False)
+
+
+def test_a_shells_dialect_is_explained_without_any_retry():
+    found = only(
+        sessions(2, ("grep -r x --include=*.py .", "zsh: no matches found: --include=*.py", 1))
+    )
+    assert (found.basis, found.actor) == ("rule", "agent")
+    assert '--include="*.py"' in found.change

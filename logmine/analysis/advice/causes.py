@@ -23,17 +23,10 @@ def group_by_cause(failures: Iterable[Failure]) -> Iterator[list[Failure]]:
     """Each group is in order of time."""
     known = [each for each in failures if each.follow_up.cause]
     place = {id(each): number for number, each in enumerate(known)}
-    by_cause = _split(known, _cause)
+    by_cause = _split(known, lambda each: each.follow_up.cause)
     for rules_groups in _split(by_cause, lambda g: (g[0].use.tool_name, g[0].use.rule)):
         for group in _join_wordings(rules_groups):
             yield from _by_subject(sorted(group, key=lambda each: place[id(each)]))
-
-
-def _cause(failure: Failure) -> Hashable:
-    use = failure.use
-    if use.category is not Category.INTERFACE:
-        return failure.follow_up.cause
-    return failure.follow_up.cause, use.subcommand
 
 
 def _join_wordings(groups: list[list[Failure]]) -> list[list[Failure]]:

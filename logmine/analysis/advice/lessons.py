@@ -12,7 +12,7 @@ from logmine.analysis.advice.plain_words import were_typed
 from logmine.analysis.advice.suggestion import Basis, Suggestion, as_typed, facts_of
 from logmine.analysis.advice.votes import Vote, best_vote, count_votes, failed_hint, shared_remedy
 from logmine.grammar.mentions import mentions
-from logmine.records.follow_up import TROUBLE_IN, Failure
+from logmine.records.follow_up import REWRITTEN_TO, TROUBLE_IN, Failure
 from logmine.records.remedy import Action, Remedy
 from logmine.records.use import ToolType
 from logmine.records.verdict import Actor, Category, Kind
@@ -59,6 +59,9 @@ def suggestion_for(failures: Sequence[Failure]) -> Suggestion | None:
     task = lesson.task
     if lesson.action is Action.RETRY and actor is Actor.TOOL and seen:
         task = sentences.retry_itself(seen)
+    change = f'{task} Its message: "{quote}"' if quote else task
+    if lesson.action is Action.CORRECT_HOOK:  # no agent typed that name, so `task` cannot hold it
+        change = f"{task} That program is `{example.use.tool_name}`."
     return Suggestion(
         **facts_of(failures),
         action=lesson.action,
@@ -66,7 +69,7 @@ def suggestion_for(failures: Sequence[Failure]) -> Suggestion | None:
         token=example.use.token,
         target=seen.remedy.new or None if seen else None,
         task=task,
-        change=f'{task} Its message: "{quote}"' if quote else task,
+        change=change,
         actor=actor,
         basis=lesson.basis,
         confirmed=seen.worked if seen else 0,
@@ -87,6 +90,9 @@ def _lesson(
     use, sessions = failures[-1].use, len({each.use.session for each in failures})
     hint = shared_remedy(failures, Action.FOLLOW_MESSAGE)
     quote = hint.quote if hint else ""
+    if failures[0].follow_up.cause.startswith(REWRITTEN_TO):
+        task = sentences.rewritten(failures)
+        return _Lesson(Action.CORRECT_HOOK, Basis.MESSAGE, task, actor=Actor.ENVIRONMENT)
     if bad := failed_hint(votes):
         task = (
             f"The message of {sentences.commands(failures)} sends agents to `{bad.remedy.new}`,"
@@ -129,10 +135,10 @@ def _from_rule(
     rule: Remedy, failures: Sequence[Failure], vote: Vote | None, votes: Sequence[Vote]
 ) -> _Lesson:
     """The rule's sentence. It counts as seen to work only if agents did what it names."""
-    task = f"{sentences.if_it_fails(failures)}: {rule.new}"
+    task = f"{sentences.it_can_fail(failures)} {rule.new}"
     if named := next((each for each in votes if each.worked and _names(rule, each.remedy)), None):
         return _Lesson(Action.FOLLOW_RULE, Basis.RETRY, task, named, actor=rule.actor)
-    if vote and vote.worked > 1:
+    if vote and (vote.worked > 1 or vote.remedy.action is Action.SUBSTITUTE):
         task = f"{sentences.seen_to_work(vote, votes)} {rule.new}"
         return _Lesson(vote.remedy.action, Basis.RETRY, task, vote, actor=rule.actor)
     return _Lesson(Action.FOLLOW_RULE, Basis.RULE, task, actor=rule.actor)

@@ -23,5 +23,7 @@ def were_typed(texts: Iterable[str | None], uses: Iterable[Use]) -> bool:
     typed = {*SHAPES, VALUE}
     for use in uses:
         words = [*words_of(use.argv), *use.parameters, *use.subcommand.split(), use.tool_name]
+        if use.command:  # a hook may have put in a program of its own
+            words = [word for word in words if word in use.command or word in use.parameters]
         typed.update(words, ",".join(words).split(","))
     return all(is_plain(text) and typed.issuperset(text.split()) for text in texts if text)

@@ -26,7 +26,8 @@ _NEXT_STEPS: dict[str | None, str] = {
     Kind.NOT_FOUND: "Agents ask for something that is not there: they should look it up first.",
     Kind.COMMAND_NOT_FOUND: "Install what is missing, or tell agents what to use instead.",
     Kind.PERMISSION_DENIED: "Check who owns it, and what the agent's shell may do.",
-    **dict.fromkeys((Kind.CONNECTION, "dns", "tls", "server_error"), _UNREACHABLE),
+    **dict.fromkeys((Kind.CONNECTION, "dns", "server_error"), _UNREACHABLE),
+    "tls": "Check the certificates that this machine trusts, and any proxy or sandbox on the way.",
     Category.INTERFACE: "Accept the call, or say in the message what to send instead.",
     Category.LOGIC: "Tell agents what must be so before they call it.",
     Category.API: "The service does not serve this request: find out why from the message.",
@@ -44,8 +45,10 @@ def either(texts: Sequence[str]) -> str:
 
 def commands(failures: Sequence[Failure]) -> str:
     labels = [label for label, _ in Counter(f.follow_up.label for f in failures).most_common()]
-    is_few = len(labels) <= _MOST_NAMED and all(map(is_plain, labels))
-    return either(labels) if is_few else "a command"
+    plain = list(filter(is_plain, labels))
+    if plain == labels and len(labels) <= _MOST_NAMED:
+        return either(labels)
+    return f"a command such as `{plain[0]}`" if plain else "a command"
 
 
 def why(failures: Sequence[Failure]) -> str:
@@ -56,6 +59,17 @@ def why(failures: Sequence[Failure]) -> str:
 
 def if_it_fails(failures: Sequence[Failure]) -> str:
     return f"If {commands(failures)} fails{why(failures)}"
+
+
+def it_can_fail(failures: Sequence[Failure]) -> str:
+    return f"{_capitalised(commands(failures))} can fail{why(failures)}."
+
+
+def rewritten(failures: Sequence[Failure]) -> str:
+    return (
+        f"A hook or alias runs another program in place of {commands(failures)}, and that program"
+        " rejects what agents type. Update it, or keep the hook from rewriting such calls."
+    )
 
 
 def seen_to_work(vote: Vote, votes: Sequence[Vote]) -> str:
@@ -124,5 +138,8 @@ def without_remedy(failures: Sequence[Failure]) -> str:
         step = _NEXT_STEPS[Category.OTHER]
     if use.kind == Kind.TIMEOUT and use.category is Category.API:
         step = _UNREACHABLE
-    names = commands(failures)
-    return f"{names[0].upper()}{names[1:]} keeps failing{why(failures)}. {step}"
+    return f"{_capitalised(commands(failures))} keeps failing{why(failures)}. {step}"
+
+
+def _capitalised(text: str) -> str:
+    return text[0].upper() + text[1:]

@@ -14,10 +14,10 @@ from logmine.analysis.advice.lessons import suggestion_for
 from logmine.analysis.advice.plain_words import is_plain
 from logmine.analysis.advice.suggestion import MISSING, Basis, Suggestion
 from logmine.analysis.advice.tolerance import suggestion_of
-from logmine.analysis.advice.votes import best_vote, count_votes
+from logmine.analysis.advice.votes import best_vote, count_votes, shared_remedy
 from logmine.records.follow_up import Failure
 from logmine.records.remedy import Action
-from logmine.records.verdict import Actor, Kind
+from logmine.records.verdict import Actor, Certainty, Kind
 from logmine.store.queries import Uses
 
 # A failure weighs one turn, and more for the time and tokens that it wasted.
@@ -59,10 +59,10 @@ def _with_workaround(suggestion: Suggestion, by_id: Mapping[str, Failure]) -> Su
             worked=vote.remedy.shown,
         )
     if failures[0].follow_up.is_utility:
-        task = (
-            suggestion.agent_note
-            or f"Agents call {sentences.commands(failures)} in a way that it rejects here."
-        )
+        rule = shared_remedy(failures, Action.FOLLOW_RULE)
+        known = [text for text in (suggestion.agent_note, rule and rule.new) if text]
+        unknown = f"Agents call {sentences.commands(failures)} in a way that it rejects here."
+        task = " ".join(known) or unknown
         change = task if suggestion.agent_note else f'{task} Its message: "{suggestion.message}"'
         return replace(suggestion, actor=Actor.AGENT, change=change, task=task)
     return suggestion
@@ -80,7 +80,7 @@ def _with_origin(suggestion: Suggestion) -> Suggestion:
 
 def _is_sound(suggestion: Suggestion, by_id: Mapping[str, Failure]) -> bool:
     """Guessed verdicts need a remedy that was seen to work more than once."""
-    is_guessed = all((by_id[id].use.rule or "").startswith("wording.") for id in suggestion.calls)
+    is_guessed = all(by_id[id].use.certainty is Certainty.GUESS for id in suggestion.calls)
     return not is_guessed or (suggestion.basis is Basis.RETRY and suggestion.confirmed > 1)
 
 

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from logmine.analysis.messages import template_of
 from logmine.analysis.remedies.knowledge import words
-from logmine.analysis.remedies.purpose import from_folder, label_of
+from logmine.analysis.remedies.purpose import from_folder, is_rewritten, label_of
 from logmine.analysis.remedies.subjects import Subject
 from logmine.analysis.retries.threads import Step
-from logmine.records.follow_up import NO_PATH, TROUBLE_IN
+from logmine.records.follow_up import NO_PATH, REWRITTEN_TO, TROUBLE_IN
 from logmine.records.remedy import Action, Remedy
 from logmine.records.verdict import Category, Kind
 
@@ -29,6 +29,8 @@ def cause_of(failure: Step, subject: Subject, remedies: Sequence[Remedy]) -> str
         tool = label = "the shell"
     elif run.category in (Category.API, Category.AUTH):
         label = tool
+    if run.category is Category.INTERFACE and is_rewritten(failure):
+        return f"{REWRITTEN_TO}{tool}"
     if Action.CHANGE_FOLDER in actions:
         return "wrong folder"
     if Action.FOLLOW_RULE in actions:
@@ -51,5 +53,7 @@ def cause_of(failure: Step, subject: Subject, remedies: Sequence[Remedy]) -> str
     if run.kind not in words("vague_kinds") and run.category is not Category.INTERFACE:
         return f"{run.rule} in {label}"
     use = replace(failure.use(), argv=(tool, *failure.argv[1:], subject.word))
+    if run.category is Category.INTERFACE:
+        tool = label
     message = re.sub(r"[^\w…]*…\W*", " … ", "".join(template_of(use)))
     return f"{tool}: {' '.join(message.split()[:_MOST_WORDS])}"

@@ -78,12 +78,17 @@ def near_path(sequel: Sequel, path: str) -> Iterator[Remedy]:
                 return  # it has been made
             its_folder, its_name = posixpath.split(found)
             is_renamed = its_folder == folder and (
-                its_name.rpartition(".")[0] == stem or is_misspelling(name, its_name)
+                its_name.rpartition(".")[0] == stem or _is_misspelt(name, its_name)
             )
             is_moved = its_name == name and _are_near(folder, its_folder)
             if (is_renamed or is_moved) and purpose_of(step, sequel.book) is not Purpose.EDIT:
                 yield Remedy(Action.CORRECT_PATH, found, missing, True, step.call.id)
                 return
+
+
+def _is_misspelt(name: str, other: str) -> bool:
+    is_same_type = posixpath.splitext(name)[1] == posixpath.splitext(other)[1]
+    return is_same_type and is_misspelling(name, other)
 
 
 def _are_near(one: str, other: str) -> bool:

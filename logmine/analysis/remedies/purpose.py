@@ -70,6 +70,8 @@ def label_of(step: Step, *, with_flags: bool = False) -> str:
     if not step.argv:
         return step.call.tool or ""
     label = [step.lead.program or "", *step.lead.subcommand.split()]
+    if is_rewritten(step):  # a label holds only what the agent typed
+        return " ".join(word for word in label if word in (step.call.command or "").split())
     rest = [word for word in step.argv[1:] if word not in label]
     if label[-1] in words("running") or label[0] in ("make", "just", "task"):
         label += [word for word in rest[:1] if _NAME.fullmatch(word)]
@@ -79,6 +81,12 @@ def label_of(step: Step, *, with_flags: bool = False) -> str:
         flags = [word for word in rest if word == "--" or (is_flag(word) and "=" not in word)]
         label += flags[:_MOST_FLAGS] + [flag for flag in flags[_MOST_FLAGS:] if len(flag) > 2][:2]
     return " ".join(label)
+
+
+def is_rewritten(step: Step) -> bool:
+    """Whether a hook or an alias ran a program that the agent never typed."""
+    program = step.argv[0] if step.argv else ""
+    return program not in (step.call.command or "") and _NAME.fullmatch(program) is not None
 
 
 def launcher_of(step: Step) -> str:
@@ -98,7 +106,7 @@ def launcher_of(step: Step) -> str:
 
 def folder_of(step: Step) -> str:
     """Where it ran, as far as the log and the line's own `cd` show."""
-    folder = step.call.project or ""
+    folder = step.call.cwd or step.call.project or ""
     for run in step.verdict.invocations:
         if run is step.lead:
             break
