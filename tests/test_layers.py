@@ -15,7 +15,8 @@ ORDERS = {
         "classify", "store", "analysis", "ingestion", "render", "api", "cli",
     ],
     "logmine.classify": [
-        "rules", "line", "wording", "causes", "blame", "invocations", "verdicts", "examples",
+        "rules", "line", "wording", "causes", "blame", "tools", "invocations", "verdicts",
+        "examples",
     ],
     "logmine.analysis": [
         "stats", "messages", "retries", "remedies", "follow_ups", "advice", "reports", "compare",

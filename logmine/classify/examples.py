@@ -5,6 +5,7 @@ from __future__ import annotations
 import shlex
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from logmine.classify.line.commands import read_line
 from logmine.classify.rules.book import RuleBook, load_rulebook
@@ -70,7 +71,5 @@ def _verdict(example: Example, rule: Rule, book: RuleBook) -> Verdict:
         words = [captures[name] for name in ("token", "word") if name in captures]
         name = captures.get("program") or book.members.get(program, [program])[0]
         command = f"{name} {shlex.join(words)}"
-    call = Call(
-        id="", agent="", tool=tool, command=command, status=Status.FAILED, output=example.output
-    )
-    return classify(call, book)
+    call = Call(id="", agent="", tool=tool, command=command, arguments=example.arguments)
+    return classify(replace(call, status=Status.FAILED, output=example.output), book)

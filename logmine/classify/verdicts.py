@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from logmine.classify.blame.finding import Failure, Finding
 from logmine.classify.blame.masked import may_hide_failure
@@ -18,17 +18,19 @@ from logmine.classify.blame.outside import (
 )
 from logmine.classify.blame.resolve import Resolver
 from logmine.classify.blame.timeouts import find_timeout
-from logmine.classify.causes.cause import Cause, cause_of_hit, unexplained
-from logmine.classify.causes.evidence import cause_line, telling_line
+from logmine.classify.causes.cause import Cause, cause_of_hit
+from logmine.classify.causes.evidence import telling_line
 from logmine.classify.invocations import all_alike, judge_invocations
 from logmine.classify.line.commands import Line, read_line
 from logmine.classify.line.rewrites import line_as_logged, line_as_shown
 from logmine.classify.rules.book import RuleBook
-from logmine.classify.rules.hits import Hit, Output, find_hits
+from logmine.classify.rules.hits import Output, find_hits
 from logmine.classify.rules.output import clean
-from logmine.classify.rules.schema import ANY_PROGRAM, Tier
+from logmine.classify.rules.schema import ANY_PROGRAM
+from logmine.classify.tools.failures import cause_of_failure
+from logmine.classify.tools.message import tool_output
 from logmine.records.call import Call, Reason, Status
-from logmine.records.verdict import Category, Invocation, Kind, Misuse, Outcome, SetAside, Verdict
+from logmine.records.verdict import Category, Invocation, Kind, Outcome, SetAside, Verdict
 from logmine.shell.paths import FAILS, RUNS, SUCCEEDS
 
 _SET_ASIDE: dict[Status, tuple[Outcome, str]] = {
@@ -46,7 +48,7 @@ def classify(call: Call, book: RuleBook) -> Verdict:
 
 def classify_all(calls: Sequence[Call], book: RuleBook) -> list[Verdict]:
     """Take each step for all calls in turn. That suits the CPU cache, and is a third faster."""
-    outputs = [Output(clean(call.output), call.command or "") for call in calls]
+    outputs = list(map(_output, calls))
     lines = [_line(call, book) for call in calls]
     parts = list(zip(calls, lines, outputs, strict=True))
     for call, line, output in parts:
@@ -56,6 +58,12 @@ def classify_all(calls: Sequence[Call], book: RuleBook) -> list[Verdict]:
         _shell_verdict(call, line, output) if line else _tool_verdict(call, output, book)
         for call, line, output in parts
     ]
+
+
+def _output(call: Call) -> Output:
+    if call.command is None:
+        return Output(tool_output(call.output))
+    return Output(clean(call.output), call.command)
 
 
 def _line(call: Call, book: RuleBook) -> Line | None:
@@ -176,29 +184,14 @@ def _why_set_aside(call: Call) -> tuple[Outcome, str]:
     return outcome, call.reason.value if call.reason else kind
 
 
-def _tool_precedence(hit: Hit) -> tuple[bool, bool, bool, int, bool]:
-    """A tool's first line is its message. What follows often quotes the caller's own text."""
-    rule = hit.rule
-    own_words = rule.tier is Tier.EXACT and bool(rule.programs)
-    return rule.tier is not Tier.USER, not own_words, hit.offset > 0, hit.rank, not rule.programs
-
-
 def _tool_verdict(call: Call, output: Output, book: RuleBook) -> Verdict:
     """Judge a built-in or MCP tool, or any call that the harness turned away."""
-    if call.status is Status.SUCCEEDED:
+    is_masked = call.status is Status.SUCCEEDED
+    # Of an MCP tool's success, a reader keeps the result only if it shows a failure.
+    if is_masked and (call.shell or not call.output or "_" not in (call.tool or "")):
         return _healthy_tool(call.tool)
     if call.status in _SET_ASIDE:
         outcome, kind = _why_set_aside(call)
         return Verdict(outcome=outcome, kind=kind, program=call.tool)
-    data, hits = output.data, output.hits
-    hit = min(hits, key=_tool_precedence, default=None)
-    if call.status is Status.TIMED_OUT:
-        cause = Cause(Category.OTHER, Kind.TIMEOUT, "status.timed_out")
-    elif hit:
-        cause = cause_of_hit(hit, data, book, others=hits)
-    else:
-        cause = unexplained(telling_line(data, book))
-    if call.reason is Reason.MALFORMED and cause.category is Category.OTHER:
-        cause = Cause(Category.INTERFACE, Misuse.INVALID_VALUE, "status.malformed", cause.evidence)
-    cause = replace(cause, evidence=cause_line(cause.evidence, data, book))
-    return Verdict(outcome=Outcome.ERROR, program=call.tool, **asdict(cause))
+    cause = cause_of_failure(call, output, book)
+    return Verdict(outcome=Outcome.ERROR, program=call.tool, masked=is_masked, **asdict(cause))

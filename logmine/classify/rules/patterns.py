@@ -11,7 +11,7 @@ from typing import Any
 import re2
 from msgspec import Struct
 
-CAPTURES = ("token", "flag", "program", "word", "keep")
+CAPTURES = ("token", "flag", "program", "word", "keep", "value")
 _QUOTED = r""""(?P<NAME>[^"\n]*)"|['`](?P<NAME>[^'`\n]*)['`]"""
 _PLACEHOLDERS = {
     # A quoted phrase, or one bare word.

@@ -39,6 +39,7 @@ RANKS = {tier: rank for rank, tier in enumerate(Tier)}
 class Example(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     output: str
     command: str | None = None
+    arguments: str | None = None  # of a tool, as JSON
     token: str | None = None
 
 

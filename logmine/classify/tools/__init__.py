@@ -1,0 +1,1 @@
+"""Judge calls of built-in and MCP tools, which take named parameters."""
