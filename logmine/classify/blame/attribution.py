@@ -19,6 +19,7 @@ from logmine.classify.blame.scores import (
     best_layer,
     programs_named,
 )
+from logmine.classify.causes.tokens import is_stray
 from logmine.classify.line.commands import Command
 from logmine.classify.line.run import Run
 from logmine.classify.rules.hits import Hit
@@ -70,13 +71,20 @@ def _precedence(found: Attribution) -> tuple[bool, int, int, int]:
     return is_open, hit.rank, 2 * (hit.rule.kind == Kind.SCRIPT_FAILED), hit.offset
 
 
+def _rejects_other_text(hit: Hit, run: Run) -> bool:
+    """Whether the rejected word comes from elsewhere, such as a file that the program read."""
+    return "token" in hit.captures and all(
+        is_stray(hit, command.layers[0]) for command in run.line.commands
+    )
+
+
 def _attribute(hit: Hit, run: Run) -> Attribution | None:
     is_bare_finding = hit.rule.tier is Tier.VAGUE and hit.rule.category is Category.WORKLOAD
     if is_bare_finding and any(map(shows_content, run.line.commands)):
         return None  # `grep -n` prints `file:3: text` too
     is_loose = hit.rule.loose and hit.rule.id in run.line.book.built_in
     is_misuse = hit.rule.category is Category.INTERFACE and hit.rule.kind != Misuse.NEEDS_TERMINAL
-    if is_loose and is_misuse and is_about_state(hit.line):
+    if is_loose and is_misuse and (is_about_state(hit.line) or _rejects_other_text(hit, run)):
         return None
     named = programs_named(hit, run.data)
     fits: list[tuple[int, int, Command]] = []

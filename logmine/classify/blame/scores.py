@@ -137,7 +137,7 @@ def _holds(word: str, command: Command) -> int:
         return TYPED  # less than a rule about the program itself gets
     if word in source.words or f"={word}" in source.words or f"`{word}`" in source.text:
         return NAMED + TYPED
-    if word.strip("=") and word in source.text:
+    if word.strip("=") and any(word in text for text in (source.text, *source.words)):
         return NAMED
     endings = _WILDCARDS.findall(word) + ([f"/{word.rpartition('/')[2]}"] if "/" in word else [])
     return TYPED if any(ending in source.text for ending in endings) else 0

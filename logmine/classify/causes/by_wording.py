@@ -16,7 +16,7 @@ from logmine.classify.rules.schema import Rule, Tier
 from logmine.classify.wording.arguments import read_arguments
 from logmine.classify.wording.guess import Guess, guess_meaning
 from logmine.classify.wording.message import find_message
-from logmine.classify.wording.misuse import Support, support_for_misuse
+from logmine.classify.wording.misuse import Support, is_about_state, support_for_misuse
 from logmine.records.verdict import Category, Kind, Misuse
 
 _REFUTED = 0.05  # a loose rule yields if its category is less likely than this
@@ -75,6 +75,8 @@ def _has_evidence(rule: Rule, cause: Cause, command: Command, run: Run) -> bool:
     complaint = message.lines[0] if message.is_troubled else ""
     if rule.id == BARE_USAGE and not _ANNOUNCES_ERROR.match(complaint):
         return bool(cause.token) or departs_from_usage(command.argv, run.data)
+    if rule.tier is Tier.VAGUE and is_about_state(complaint):
+        return False
     lines = message.lines if rule.tier is Tier.VAGUE else [cause.evidence or ""]
     typed = read_arguments(command)
     support = max((support_for_misuse(line, cause.kind, typed) for line in lines), default=0)

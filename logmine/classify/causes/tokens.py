@@ -26,7 +26,7 @@ _LISTS_COMMANDS = re.compile(
 )
 _CHOICES = re.compile(rb"(?i)\W{0,4}usage: \S{1,200} [<{\[(][\w-]{1,40} ?\|")
 _GROUP_USAGE = re.compile(rb"(?i)\W{0,4}usage: \S{1,200} ([\w-]{1,40}) [<\[](?:sub)?command")
-_SYNOPSIS = re.compile(r"(?i)usage:\s++(.{1,300})")
+_SYNOPSIS = re.compile(r"(?i)(?:usage|synopsis|syntax):\s*+(.{1,300})")
 _OPTIONAL = re.compile(r"\[[^\[\]]*+(?:\[[^\]]*+\][^\[\]]*+)*+\]")
 _SLOT = re.compile(r"<[^>]*+>|\{[^}]*+\}|[\w-]\S*+")
 _EXACT_COUNT = re.compile(r"(?:requires|expected) (?:exactly )?(\d) arg")
@@ -87,7 +87,7 @@ def _value_of(flags: str, words: Argv) -> str | None:
 
 
 def kind_and_token(hit: Hit, argv: Argv, data: bytes) -> tuple[str, str | None]:
-    """`argv` is empty for a tool that takes named parameters instead of a command line."""
+    """`argv` is empty where no command is to blame."""
     kind = hit.rule.kind
     if hit.rule.id == BARE_USAGE:
         return _explain_usage(argv, data[hit.offset :])
@@ -96,7 +96,7 @@ def kind_and_token(hit: Hit, argv: Argv, data: bytes) -> tuple[str, str | None]:
     token = as_typed(hit, argv)
     if token is None and kind != Misuse.MISSING_ARGUMENT and (named := _named_argument(hit, argv)):
         return named
-    if token is None and not _is_stray(hit, argv):
+    if token is None and not is_stray(hit, argv):
         token = captured_token(hit)
     if token is None:
         if kind == Misuse.UNKNOWN_SUBCOMMAND:
@@ -113,7 +113,7 @@ def kind_and_token(hit: Hit, argv: Argv, data: bytes) -> tuple[str, str | None]:
     return Misuse.UNKNOWN_SUBCOMMAND if _is_in_a_commands_place(token, argv, data) else kind, token
 
 
-def _is_stray(hit: Hit, argv: Argv) -> bool:
+def is_stray(hit: Hit, argv: Argv) -> bool:
     """Whether a loose pattern captured a word of the message that was never typed."""
     token, line = captured_token(hit) or "", " ".join(argv)
     is_loose = hit.rule.loose and hit.rule.kind != Misuse.MISSING_ARGUMENT

@@ -11,6 +11,7 @@ import re
 from msgspec.structs import replace
 
 from logmine.classify.line.commands import Command, Line, line_of, read_line
+from logmine.classify.rules.output import line_at
 from logmine.grammar.mentions import flags_in
 from logmine.shell.wrappers import Argv, base_name
 
@@ -19,6 +20,11 @@ _COMPLAINT_LINES = 4
 _NAME = rb"([a-z][\w-]{1,30})"
 _USAGE = re.compile(rb"(?m)^[Uu]sage:\s++%b(?: %b)?" % (_NAME, _NAME))
 _SIGNED = re.compile(rb"%b: `?\1 %b" % (_NAME, _NAME))
+_SIGNED_ALONE = re.compile(rb"(?!error|fatal|warn|usage|note|hint|\w{0,2}sh:)%b: ()" % _NAME)
+_NOT_INSTALLED = re.compile(
+    rb"(?:\S*bash: line 1: %b: command not found|(?:zsh|\(eval\)):1: command not found: %b)\s*"
+    % (_NAME, _NAME)
+)
 
 
 def line_as_logged(typed: Line, executed_text: str, shell: str) -> Line:
@@ -34,21 +40,41 @@ def line_as_logged(typed: Line, executed_text: str, shell: str) -> Line:
 def line_as_shown(typed: Line, data: bytes) -> Line | None:
     """What may have run, where the output names a program that was never typed."""
     shown = _SIGNED.match(data) or (b"sage:" in data and _USAGE.search(data, 0, _REACH))
+    shown = shown or _SIGNED_ALONE.match(data)
     if not shown:
-        return None
+        return _with_missing_hook(typed, data)
     program, word = shown[1].decode(), (shown[2] or b"").decode()
     if program in typed.names or any(_may_name(program, command) for command in typed.commands):
         return None
     if wrapped := [command for command in typed.commands if command.program == word]:
-        layers = {c.step: (*c.layers[:-1], (program, *c.argv), c.argv) for c in wrapped}
-        return _with_layers(typed, layers, typed)
+        return _wrapped_in(program, wrapped, typed)
     # Only a utility is sure to use its own name, so only there does another name show a change.
-    complaint = data[: shown.start()].decode(errors="ignore")
+    complaint = data[: shown.start()].decode(errors="ignore") or line_at(data, 0)
     for command in typed.commands:
         if command.has("@utility") and _rejects_its_flag(complaint, command):
             argv = (program, *word.split(), *command.argv[1:])
             return _with_layers(typed, {command.step: (*command.layers[:-1], argv)}, typed)
     return None
+
+
+def _with_missing_hook(typed: Line, data: bytes) -> Line | None:
+    """A hook's program is not installed, if the shell misses it and no typed command runs it."""
+    missing, main = _NOT_INSTALLED.fullmatch(data), typed.main
+    if (
+        not missing
+        or not main
+        or not (main.has("@utility") or main.program in typed.book.well_known)
+    ):
+        return None
+    program = (missing[1] or missing[2]).decode()
+    if any(_may_name(program, c) or program in c.source.text for c in typed.commands):
+        return None
+    return _wrapped_in(program, [main], typed)
+
+
+def _wrapped_in(program: str, commands: list[Command], typed: Line) -> Line:
+    layers = {c.step: (*c.layers[:-1], (program, *c.argv), c.argv) for c in commands}
+    return _with_layers(typed, layers, typed)
 
 
 def _launched(argv: Argv, typed: Line) -> Argv:
@@ -65,9 +91,8 @@ def _may_name(program: str, command: Command) -> bool:
     """Whether the command explains why the output names that program."""
     runs_others = command.has("@runner") or command.has("@relay")
     names = (*command.identity.signatures, *command.layers[0])
-    return (
-        runs_others or program.startswith(command.program) or any(program in name for name in names)
-    )
+    is_variant = program.endswith if command.has("@utility") else program.startswith  # `bsdtar`
+    return runs_others or is_variant(command.program) or any(program in name for name in names)
 
 
 def _rejects_its_flag(complaint: str, command: Command) -> bool:

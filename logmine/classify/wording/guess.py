@@ -13,10 +13,11 @@ from logmine.classify.wording.misuse import Support, support_for_misuse
 from logmine.classify.wording.rejection import rejection
 from logmine.classify.wording.terms import line_terms, shape_terms
 from logmine.classify.wording.weights import ALWAYS, HEALTHY, Weights, chances, load_weights
-from logmine.records.verdict import Category
+from logmine.records.verdict import Category, Misuse
 
 _SURE = 0.5
 _LEAST_REST = 0.2
+_WITHOUT_TOKEN = (Misuse.MISSING_ARGUMENT, Misuse.NEEDS_TERMINAL)
 # Misuse is two in five of the examples, but one in seven of real errors. So the bar is higher.
 _SURE_OF_INTERFACE = {Support.FULL: 0.7, Support.PARTIAL: 0.95}
 
@@ -57,6 +58,8 @@ def guess_meaning(message: Message, command: Command, *, is_backed: bool = False
             ((support_for_misuse(each, kind, typed), each) for each in (line, message.lines[0])),
             key=itemgetter(0),
         )
+        if not token and kind not in _WITHOUT_TOKEN:  # it rejects nothing that was typed
+            support = min(support, Support.PARTIAL)
         if support or is_backed:
             is_sure = likelihood[category] >= _SURE_OF_INTERFACE.get(support, 1)
             return Guess(health, likelihood, category, line, kind, token, is_sure)

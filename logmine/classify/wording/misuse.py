@@ -11,21 +11,32 @@ from enum import IntEnum
 
 from logmine.classify.wording.arguments import Arguments, Part
 from logmine.grammar.lexicon import words_in
-from logmine.grammar.mentions import mentions
+from logmine.grammar.mentions import flags_in, mentions
 from logmine.records.verdict import Misuse
 
-# The state of things, or a place in a file's content.
+# The state of things, a finding in a file, or an "argument" of a system call or a function.
 _NOT_SHAPE = re.compile(
     r"""(?ix)\b(?:already|exists?|(?<!not\ )running|active|yet|locked)\b
     |not\ (?:installed|empty|running(?!\ inter))|in\ progress|under\ way|right\ now
     |\b(?:server|be\ in\ a)\b
     |no\ such\ file|(?:module|file|path)\ not\ found|no\ module\ named|match\ any\ (?!built)
-    |(?:can't|not|unable\ to|failed\ to)\ (?:find\ module|open(?!\ tty)|load|connect)
-    |valid\ (?:\w+\ )?(?:directory|folder|path)|\bline\ \d|^[\w./-]+\.\w+:\d|\);"""
+    |(?:can't|not|unable\ to|failed\ to)\ (?:open(?!\ tty)|load|connect)
+    |(?:can't|not|unable\ to|failed\ to)\ find\ (?!(?:\w+\ ){0,2}(?:(?:sub)?command|option|flag|arg))
+    |valid\ (?:\w+\ )?(?:directory|folder|path)|\bline\ \d|^[\w./-]+\.\w+:\d|\);
+    |required\ (?:before|after)|\brun\ .*\ first\b
+    |(?-i:^\W*FAIL\b|^[A-Z]+\d{3,}:?\ |EINVAL|:\ invalid\ argument$)
+    |values\ to\ unpack|Received\ undefined|\b(?:in|for)\ (?:this\ )?(?:account|project|workspace)\b
+    |os\ error\ \d|Error:\ [\w.]+\(\)\ (?:missing|got|takes)"""
+)
+# Other places than the command line that a setting can come from.
+_ELSEWHERE = re.compile(
+    r"""(?ix)\benv(?:ironment)?\ var|\bconfig(?:uration)?\ file\b
+    |\bin\ (?:the\ |your\ )?(?:config|settings|manifest|front.?matter
+    |\S+\.(?:ya?ml|json|toml|ini|cfg|conf|env)\b)"""
 )
 _UNKNOWN = re.compile(
     r"(?i)\b(?:unknown|unrecogni[sz]ed|undefined|invalid|(?:not|n't) a (?:valid|known)) (\w+)"
-    r"(?: (?:name|id|number))?(?:$|[:.,]| ['\"`]| \S+$| \S+ -)"
+    r"(?: (?:name|id|number))?(?:$|[:.,]| ['\"`]| \S+$| \S+(?: -|, ))"
 )
 _LACKS = re.compile(
     r"""(?ix)(?:^|:\ )(?:no\ (?:\w+\ ){1,3}(?:given|specified|provided|supplied|listed)|no\ input)
@@ -41,7 +52,7 @@ _REJECTS = re.compile(
     (?:valid|support|allow|permit|recogni|underst|accept|take|know|use|combin|appl|an?\ )"""
 )
 _WANTS = re.compile(
-    r"(?i)\b(?:miss\w+|requir\w+|need\w*|expect\w*|specif\w+|provide\w*|suppl\w+|pass|give\w*|must"
+    r"(?i)\b(?:miss\w+|requir\w+|need\w*|expect\w*|specif(?:y|ied)|provide\w*|suppl\w+|pass|give\w*|must"
     r"|mandatory|wants|without|forg[eo]t|which|too few|not enough)\b"
 )
 _SYNTAX = re.compile(
@@ -78,6 +89,8 @@ def support_for_misuse(line: str, kind: str, typed: Arguments) -> Support:
 
 
 def is_about_state(line: str) -> bool:
+    if _ELSEWHERE.search(line) and not flags_in(line):
+        return True
     unknown = _UNKNOWN.search(line)
     is_missing_record = (
         unknown and unknown[1].lower() in words_in("records") and "one of" not in line
