@@ -29,7 +29,7 @@ from logmine.classify.rules.output import clean
 from logmine.classify.rules.schema import ANY_PROGRAM
 from logmine.classify.tools.failures import cause_of_failure
 from logmine.classify.tools.message import tool_output
-from logmine.records.call import Call, Reason, Status
+from logmine.records.call import Call, Reason, Status, is_mcp
 from logmine.records.verdict import Category, Invocation, Kind, Outcome, SetAside, Verdict
 from logmine.shell.paths import FAILS, RUNS, SUCCEEDS
 
@@ -188,7 +188,7 @@ def _tool_verdict(call: Call, output: Output, book: RuleBook) -> Verdict:
     """Judge a built-in or MCP tool, or any call that the harness turned away."""
     is_masked = call.status is Status.SUCCEEDED
     # Of an MCP tool's success, a reader keeps the result only if it shows a failure.
-    if is_masked and (call.shell or not call.output or "_" not in (call.tool or "")):
+    if is_masked and not (call.output and is_mcp(call)):
         return _healthy_tool(call.tool)
     if call.status in _SET_ASIDE:
         outcome, kind = _why_set_aside(call)

@@ -6,10 +6,7 @@ import re
 from typing import Any
 
 from logmine.readers.loose import LENIENT, as_json, mapping, mappings, text
-from logmine.records.call import Call
-
-# OpenCode names an MCP tool `server_tool`. These are its own tools with names of that form.
-_OPENCODE_TOOLS = ("apply_patch", "lsp_", "plan_")
+from logmine.records.call import Call, is_mcp
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _READS = frozenset(("read", "cat", "view", "open"))
@@ -50,13 +47,6 @@ _ABOUT_FAILURE = re.compile(
 )
 _PAYLOADS = frozenset(("data", "result", "results", "items", "rows"))
 _RECORD_KEYS = frozenset(("id", "name", "title", "status", "state"))
-
-
-def is_mcp(call: Call) -> bool:
-    tool = call.tool or ""
-    if call.agent == "opencode":
-        return "_" in tool and not tool.startswith(_OPENCODE_TOOLS)
-    return tool.startswith("mcp__")
 
 
 def message_of(result: dict[str, Any]) -> str:

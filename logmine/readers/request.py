@@ -11,8 +11,7 @@ from msgspec.structs import replace
 
 from logmine.readers.arguments import kept_arguments
 from logmine.readers.loose import text
-from logmine.readers.mcp import is_mcp
-from logmine.records.call import Call
+from logmine.records.call import Call, is_mcp
 
 _TARGET_KEYS = ("file_path", "filePath", "absolute_path", "path", "dir_path", "url")
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.*)", re.MULTILINE)

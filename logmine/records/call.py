@@ -7,6 +7,9 @@ from hashlib import blake2b
 
 from msgspec import Struct
 
+# OpenCode names an MCP tool `server_tool`. These are its own tools with names of that form.
+_OPENCODE_TOOLS = ("apply_patch", "lsp_", "plan_")
+
 
 class Status(StrEnum):
     """How the log says a call ended. Where copies differ, the one later in this list wins."""
@@ -95,6 +98,13 @@ class Call(Struct, frozen=True, kw_only=True, gc=False):
     finished_at: int | None = None
     output: str = ""  # a shell's output or a tool's error, without the harness's framing
     output_chars: int = 0  # the size of the whole result, kept or not
+
+
+def is_mcp(call: Call) -> bool:
+    tool = call.tool or ""
+    if call.agent == "opencode":
+        return "_" in tool and not tool.startswith(_OPENCODE_TOOLS)
+    return tool.startswith("mcp__")
 
 
 def stable_id(*key: str) -> str:

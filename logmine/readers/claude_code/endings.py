@@ -7,9 +7,9 @@ from functools import lru_cache
 
 from logmine.readers.claude_code.shapes import Record, ResultDetails
 from logmine.readers.ending import Ending
-from logmine.readers.mcp import is_mcp, shows_failure
+from logmine.readers.mcp import shows_failure
 from logmine.readers.refusals import is_guards_refusal, is_persons_remark, unstarted
-from logmine.records.call import Call, Reason, Status
+from logmine.records.call import Call, Reason, Status, is_mcp
 
 _MARKER_CHARS = 600  # markers open a result; further on they are a program's own words
 _EXIT_CODES_SINCE = (2, 0, 30)

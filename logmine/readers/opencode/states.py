@@ -7,9 +7,8 @@ from typing import Any
 
 from logmine.readers.ending import Ending, exited
 from logmine.readers.loose import exit_code, mapping, mappings, text
-from logmine.readers.mcp import is_mcp
 from logmine.readers.refusals import is_guards_refusal, unstarted
-from logmine.records.call import Call, Reason, Status
+from logmine.records.call import Call, Reason, Status, is_mcp
 
 _FOOTER = re.compile(r"<(bash|shell)_metadata>\n((?:(?!\n<).){0,1000}+)\n</\1_metadata>\s*\Z", re.S)
 _OLD_STREAMS = re.compile(r"<stdout>\n(.*)</stdout>\n<stderr>\n", re.DOTALL)

@@ -10,12 +10,12 @@ from msgspec.structs import replace
 
 from logmine.readers.ending import Ending, ended, exited
 from logmine.readers.loose import as_json, count, exit_code, mapping, mappings, text
-from logmine.readers.mcp import is_mcp, message_of
+from logmine.readers.mcp import message_of
 from logmine.readers.pi import AGENT
 from logmine.readers.reading import Reading, milliseconds
 from logmine.readers.refusals import is_guards_refusal, unstarted
 from logmine.readers.request import is_unique, with_arguments
-from logmine.records.call import Call, Origin, Reason, Status, stable_id
+from logmine.records.call import Call, Origin, Reason, Status, is_mcp, stable_id
 
 _SHELLS = {"bash": "bash", "powershell": "powershell"}
 _SESSION_IN_FILE_NAME = re.compile(r"_([0-9a-f-]{36})\.jsonl\Z")
