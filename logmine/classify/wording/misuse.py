@@ -21,7 +21,7 @@ _NOT_SHAPE = re.compile(
     |\b(?:server|be\ in\ a)\b
     |no\ such\ file|(?:module|file|path)\ not\ found|no\ module\ named|match\ any\ (?!built)
     |(?:can't|not|unable\ to|failed\ to)\ (?:open(?!\ tty)|load|connect)
-    |(?:can't|not|unable\ to|failed\ to)\ find\ (?!(?:\w+\ ){0,2}(?:(?:sub)?command|option|flag|arg))
+    |(?:can't|not|unable\ to|failed\ to)\ find\ (?!(?:\w+\ ){0,2}(?:\w*command|option|flag|arg))
     |valid\ (?:\w+\ )?(?:directory|folder|path)|\bline\ \d|^[\w./-]+\.\w+:\d|\);
     |required\ (?:before|after)|\brun\ .*\ first\b
     |(?-i:^\W*FAIL\b|^[A-Z]+\d{3,}:?\ |EINVAL|:\ invalid\ argument$)
