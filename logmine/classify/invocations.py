@@ -24,7 +24,7 @@ def all_alike(line: Line, outcome: Outcome, kind: str | None = None) -> tuple[In
 def judge_invocations(
     line: Line, finding: Finding, decider: Failure | None, logged_success: bool
 ) -> tuple[tuple[Invocation, ...], Invocation | None]:
-    """All the invocations, and the decider's among them."""
+    """All the invocations, and the one that decided the call's verdict."""
     invocations: list[Invocation] = []
     blamed = None
     for command in _as_written(line):

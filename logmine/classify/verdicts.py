@@ -77,7 +77,7 @@ def _line(call: Call, book: RuleBook) -> Line | None:
 
 
 def _names_to_search(call: Call, line: Line | None, data: bytes) -> frozenset[str]:
-    """Whose rules to try. Empty where no message could change the verdict."""
+    """The programs whose rules to try. Empty where no message could change the verdict."""
     if not data or call.status in _UNJUDGED:
         return frozenset()
     if line is None:

@@ -29,7 +29,7 @@ class Opened:
     archives: list[KnownFile] = field(default_factory=list)  # those that could be unpacked whole
 
     def read_whole(self, read: Iterable[KnownFile]) -> list[KnownFile]:
-        """The archives to remember. Any other gets its warning again at the next ingest."""
+        """The archives that were read whole. Any other is tried again at the next ingest."""
         unread = {file.key for file in self.files} - {file.key for file in read}
         unfinished = set(map(_archive_key, unread))
         return [archive for archive in self.archives if archive.key not in unfinished]

@@ -49,7 +49,7 @@ def most_processes() -> int:
 
 
 def spare_cores(jobs: Sequence[Job]) -> int:
-    """Those that the workers leave to this process. More threads than that only add work."""
+    """The cores that the workers leave to this process. More threads than that only add work."""
     return _cores() - _worker_count(jobs)
 
 

@@ -28,7 +28,7 @@ class Loss(Struct, frozen=True, kw_only=True, gc=False):
 
 
 class FollowUp(Loss, frozen=True, kw_only=True, gc=False):
-    """A failed call has one as a whole, and one for each program that failed in it."""
+    """There is one for a failed call as a whole, and one for each program that failed in it."""
 
     program: str | None  # None for the whole call
     retry_id: str | None = None  # the next attempt at the same goal; None if the agent gave up
@@ -46,7 +46,7 @@ class FollowUp(Loss, frozen=True, kw_only=True, gc=False):
 
 
 class Failure(Struct, frozen=True, gc=False):
-    """A failed use. Only an interface error comes with the uses that its follow-up names."""
+    """A failed use with its follow-up. `retry` and `fix` are loaded only for an interface error."""
 
     use: Use
     follow_up: FollowUp

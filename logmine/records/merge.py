@@ -24,7 +24,7 @@ def merge(first: Call, second: Call) -> Call:
     request = _better_request(first, second)
     ending = max(first, second, key=_ending_rank)
     output = max(first, second, key=_output_rank)
-    # Only the request shows that this was a command, and one with no exit code never started.
+    # A shell command that failed with no exit code never started: a hook blocked it.
     blocked = request.shell is not None and ending.reason is Reason.UNMARKED
     return Call(
         id=request.id,
@@ -62,7 +62,7 @@ def merge(first: Call, second: Call) -> Call:
 
 
 def merge_reread(stored: Call, fresh: Call) -> Call:
-    """`merge`, but today's reading of a result replaces the reading of it in format 1.
+    """Like `merge`, but a result that format 1 stored gives way to today's reading of the log.
 
     A merge never lowers a status or shortens an output, which a corrected reader may need to.
     """
@@ -94,13 +94,13 @@ def _better_request(first: Call, second: Call) -> Call:
 
 
 def _fullness(call: Call) -> tuple[bool, int, str]:
-    """A value beats its absence. The last part only makes the choice the same every time."""
+    """Prefer the copy with more fields filled. The text only breaks ties."""
     fields = _request_fields(call)
     return bool(call.cwd), sum(map(bool, fields)), repr(fields)
 
 
 def _request_rank(call: Call) -> tuple[bool, bool, bool, int, bool, int, bool, str]:
-    """Lowest is best: a complete request, the best file, the earliest copy, the least session."""
+    """Lowest is best. Prefer a complete request, then the best file, then the earliest copy."""
     return (
         call.tool is None,
         not (call.command or call.parameters),
@@ -114,7 +114,7 @@ def _request_rank(call: Call) -> tuple[bool, bool, bool, int, bool, int, bool, s
 
 
 def _ending_rank(call: Call) -> tuple[bool, int, bool, int, str, int, bool]:
-    # It ranks as what it may turn into, or it would matter when the request is met.
+    # Rank an unmarked failure as blocked, so that merge order cannot change the result.
     unmarked = call.reason is Reason.UNMARKED
     return (
         call.reason is Reason.STOPPED,  # it explains the failure that another copy shows

@@ -22,7 +22,7 @@ class ToolType(StrEnum):
 
 
 class Use(Judgement, frozen=True, kw_only=True, gc=False):
-    """The judgement is the tool's own: in `lql list | jq '.['` it is `ok` for lql."""
+    """Its outcome is that of the tool alone: in `lql list | jq '.['` it is `ok` for lql."""
 
     id: str
     call_id: str
@@ -66,7 +66,7 @@ def blamed_argv(verdict: Verdict) -> tuple[str, ...]:
 
 
 def _weight(invocation: Invocation) -> tuple[int, bool]:
-    """Of two runs, a failure wins over a suspect, and a suspect over a success."""
+    """Rank a program's runs in one line: a failure, then a possible failure, then a success."""
     if invocation.outcome is Outcome.ERROR:
         return 5 if invocation.failed else 4, not invocation.masked
     if invocation.outcome is Outcome.UNKNOWN:

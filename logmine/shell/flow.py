@@ -47,7 +47,7 @@ class Flow(Struct, frozen=True, gc=False):
         return self.on_failure[step] != len(self.commands) + 1
 
 
-# Steps are made last to first, so that each one's targets exist. Until they are turned round,
+# Steps are built from last to first, so that a jump's target exists. Until the list is reversed,
 # the two endings have negative numbers.
 _SUCCESS, _FAILURE = -1, -2
 _VARIABLE = re.compile(r"""(?<![^\s;])(\w++)=("[^"(`]++"|'[^']++'|[^\s;&|"'(`]++)(?![^\s;&])""")
@@ -111,7 +111,7 @@ class _Compiler:
                 return body if self.forget_calls(node.name) else self.step(None, body, success)
 
     def forget_calls(self, function: str) -> bool:
-        """Whether a function is called. Its body then stands for the calls, which come later."""
+        """Whether the line calls this function. If so, its body is counted as having run."""
         steps = self.steps_of.pop(function, [])
         for step in steps:
             self.commands[step] = None

@@ -22,7 +22,7 @@ class Paths(Struct, frozen=True, gc=False):
 
 
 def trace(flow: Flow, allowed: Sequence[int], ending: int) -> Paths | None:
-    """Narrow what each step is allowed to do to the paths through the flow; None if none fits."""
+    """Keep the fates of each step that lie on a path through the flow; None if no path fits."""
     size = len(allowed)
     # A jump may not pass over a step that is known to have run.
     horizon = [size + 1] * (size + 1)

@@ -121,7 +121,7 @@ def _attach_to_write(connection: Connection, file: Path, name: str) -> None:
 
 
 def _swap(copy: Path, path: Path) -> None:
-    # logmine writes no log here. Another client's would be replayed onto the wrong file.
+    # logmine leaves no .wal file. One from another client would be replayed onto the new store.
     stray = path.with_name(f"{path.name}.wal")
     if stray.exists():
         stray.replace(path.with_name(f"{path.name}.wal.stray"))

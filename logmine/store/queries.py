@@ -50,7 +50,7 @@ class Uses(NamedTuple):
         return samples
 
     def failures(self) -> list[Failure]:
-        """In order of time. Whatever the filters leave out is no part of what followed them."""
+        """The failures in order of time, without any remedy that comes from a filtered-out call."""
         failures = fetch(self.connection, "failures", Failure, **self._span())
         if not (self.scope.projects or self.scope.excluded_projects):
             return failures
@@ -127,7 +127,7 @@ def load_tallies(uses: Uses) -> list[Tally]:
 
 
 def undated_left_out(connection: Connection, scope: Scope) -> int:
-    """The calls without a time of their own that only the time filter keeps out."""
+    """The calls that have no time of their own, and that only the time filter leaves out."""
     choose_scope(connection, replace(scope, since=None, until=None))
     since, until = milliseconds(scope.since), milliseconds(scope.until)
     return int(value(connection, "undated_left_out", since=since, until=until))

@@ -80,14 +80,14 @@ def _missing(
 
 
 def _has_other_cause(operation: Operation, episodes: Sequence[Episode], history: History) -> bool:
-    """The tool accepts this form: an old copy of it failed, say, or a variable was empty."""
+    """Whether the tool does accept this form, so that an old copy or an empty variable failed."""
     if operation.kind in REJECTIONS:
         return history.worked_before and history.worked_since
     return len(episodes) == 1 and (history.worked_before or history.worked_since)
 
 
 def _makeshifts(episodes: Sequence[Episode]) -> Sequence[Episode]:
-    """Those that ended in the commonest way of doing without, or all if nothing worked."""
+    """The episodes that ended in the commonest workaround, or all of them if nothing worked."""
     ways: dict[tuple[object, ...], list[Episode]] = defaultdict(list)
     for episode in episodes:
         if episode.fix and not episode.worked_unchanged:
@@ -97,7 +97,7 @@ def _makeshifts(episodes: Sequence[Episode]) -> Sequence[Episode]:
 
 def _agreed_correction(episodes: Sequence[Episode]) -> _Proposal | None:
     """The commonest correction that has enough support for its strength."""
-    # One attempt with nothing after the flag shows that it takes no value in the others either.
+    # If any attempt has no word after the flag, the flag is a switch in all of them.
     is_switch = any(each.goal.value is None for each in episodes)
     votes: dict[tuple[object, ...], list[tuple[Correction, Episode]]] = defaultdict(list)
     for episode in episodes:

@@ -161,13 +161,13 @@ def _changed_flag(goal: Goal, later: Attempt, added: list[str]) -> Correction | 
 def _swapped_switch(goal: Goal, later: Attempt, added: list[str]) -> Correction | None:
     if len(added) != 1 or not is_flag(added[0]) or len(later.words) != len(goal.attempt.words):
         return None
-    # Each has a meaning of its own, so `--name-only` after `--stat` is a makeshift.
+    # Two well-known switches are no synonyms: `--name-only` after `--stat` is a makeshift.
     is_makeshift = is_usual_switch(goal.token) and (is_usual_switch(added[0]) or len(added[0]) == 2)
     return None if is_makeshift else Correction(Action.NORMALIZE, added[0], Strength.WEAK)
 
 
 def _made_positional(goal: Goal, value: str) -> Correction | None:
-    """`--title X` became `X`, but so does `--fix X` when an agent drops a switch."""
+    """Tell a value made positional (`--title X` to `X`) from a dropped switch (`--fix X`)."""
     flag, failed = goal.token, goal.attempt
     names_it = any(are_akin(flag, word) for word in [*failed.path, *parts_of(value)[:1]])
     if is_noun(flag) or f"{flag}={value}" in failed.use.argv or (names_it and not is_switch(flag)):

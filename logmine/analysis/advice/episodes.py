@@ -18,7 +18,7 @@ from logmine.records.verdict import Misuse
 
 
 class Episode(Struct, frozen=True, kw_only=True, gc=False):
-    """A failure's words, and those of the later attempts in the same terms."""
+    """One interface error, with the retry and the fix that followed it."""
 
     goal: Goal
     follow_up: FollowUp

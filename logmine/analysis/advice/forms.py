@@ -43,7 +43,7 @@ def histories_of(
             operation = operation_of(episode.failure) or group
             forms[operation].add(form_of(episode.failure))
             group_of[operation] = group
-    # A correction can have the failure's form: `copy A B` and `copy B A`.
+    # A fix can have the same form as the failure, as `copy B A` has after `copy A B`.
     corrections = {
         (group, each.fix.use.id)
         for group, episodes in groups.items()

@@ -160,7 +160,7 @@ def _persists(failures: Sequence[Failure], sessions: int) -> bool:
         return use.tool_type is not ToolType.PROGRAM or len(failures) > 3
     if use.category is Category.LOGIC:
         return (sessions > 1 and len(failures) > 2) or len(failures) > 4
-    # In one session, it is often the program that the agent is working on.
+    # Failures in a single session often come from the program that the agent is writing.
     is_often = len(failures) > (4 if use.category is Category.OTHER else 2)
     return sessions > 1 or is_often or use.kind in _OWN_FAULTS
 

@@ -57,7 +57,7 @@ def operation_of(use: Use) -> Operation | None:
     if use.tool_type is ToolType.SHELL and use.program != use.tool:
         return None  # it is an operation of the program to blame, not of the shell
     if use.tool_type.has_parameters and kind == Misuse.UNKNOWN_SUBCOMMAND:
-        # A server lacks one of its tools. A tool that is itself missing has nothing to change.
+        # A server can add a tool that it lacks. A tool that is itself missing cannot be changed.
         return Operation("", kind, use.subcommand, use.tool_name) if use.subcommand else None
     shape = shape_of(token)
     if (

@@ -11,7 +11,7 @@ from logmine.grammar.mentions import mentions
 from logmine.records.follow_up import Failure
 from logmine.records.remedy import Action, Remedy
 
-# These keep so much of the failed call that one sighting is no accident.
+# These remedies repeat so much of the failed call that one success is unlikely to be chance.
 _TELLING = (
     Action.SUBSTITUTE, Action.CORRECT_PATH, Action.CHANGE_FOLDER, Action.QUOTE,
     Action.FOLLOW_MESSAGE, Action.LOOK_UP,
@@ -46,7 +46,7 @@ def count_votes(failures: Sequence[Failure]) -> list[Vote]:
         )
         for seen in sightings.values()
     ]
-    # What the message names is the likelier cure of two that were tried together.
+    # Of two remedies that were tried together, prefer the one that the message names.
     return sorted(votes, key=lambda v: (-v.worked, v.tried, not v.remedy.quote, len(v.remedy.new)))
 
 
@@ -55,7 +55,7 @@ def best_vote(votes: Sequence[Vote], failures: Sequence[Failure]) -> Vote | None
 
 
 def with_alternatives(best: Vote, votes: Sequence[Vote]) -> list[str]:
-    """Its words, and those of up to two others that did the same job."""
+    """The best remedy's words, and those of up to two others that did the same job."""
     action, old = best.remedy.action, best.remedy.old
     others = [
         vote.remedy.new

@@ -44,7 +44,7 @@ def work_order(
 
 
 def _with_workaround(suggestion: Suggestion, by_id: Mapping[str, Failure]) -> Suggestion:
-    """Add what agents do until the tool has the feature. A standard utility never will."""
+    """Add the workaround that agents found. For a standard utility, that is all the advice."""
     failures = [by_id[id] for id in reversed(suggestion.calls)]
     votes = count_votes(failures) if suggestion.action in MISSING else []
     vote = best_vote([each for each in votes if each.remedy.new], failures)
@@ -87,7 +87,7 @@ def _is_sound(suggestion: Suggestion, by_id: Mapping[str, Failure]) -> bool:
 def _marked_if_mended(
     lessons: Sequence[Suggestion], by_id: Mapping[str, Failure], uses: Uses
 ) -> Iterator[Suggestion]:
-    """Mended: a line that failed has worked since, in every project, and never did in between."""
+    """A cause is mended if, in every project, a failing line works only after the last failure."""
     mendable = {
         id(each): [by_id[call].use for call in each.calls]
         for each in lessons

@@ -85,7 +85,7 @@ def find_cause_changes(
             status = Fate.GONE if was.sessions * growth >= _DUE else Fate.UNSEEN
         else:
             status = Fate.STAYED if was else Fate.NEW
-        # A failing test has a cause only where it was cured, which one case does not show.
+        # A failing test is known only where something cured it, so ask for two sessions.
         if cause.category is not Category.WORKLOAD or max(e.sessions for e in (was, now) if e) > 1:
             changes.append(
                 CauseChange(

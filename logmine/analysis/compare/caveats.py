@@ -40,7 +40,7 @@ def about_undated(totals: Totals) -> Iterator[str]:
 
 
 def about_spanning(share: float) -> list[str]:
-    """An agent learns from its errors, so the rest of a session is no fresh trial."""
+    """An agent learns from its errors, so a session that spans the split favours the later side."""
     if share < 0.5:
         return []
     return [

@@ -207,7 +207,7 @@ def _empty_side(
 
 
 def _filter_past(at: datetime, scope: Scope, side: str) -> str | None:
-    """The time filter that lies on the wrong side of the split."""
+    """Name the time filter, if any, that leaves one side of the split empty."""
     if side == "before":
         return "--since" if scope.since and scope.since >= at else None
     return "--until" if scope.until and scope.until <= at else None

@@ -129,7 +129,7 @@ def _like_for_like(
 def _reweigh(
     samples: Mapping[str, Sample], weights: Mapping[str, float], side: Estimate
 ) -> Estimate:
-    # A session can use many values, so none is taken to cluster less than its whole side does.
+    # A session can span many values, so take each value to cluster at least as much as its side.
     worth_of_a_call = side.effective_calls / sum(map(count_calls, samples.values()))
     errors = variance = 0.0
     for name, weight in weights.items():

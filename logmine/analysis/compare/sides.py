@@ -22,7 +22,7 @@ class Side(Struct, frozen=True, kw_only=True):
     causes: list[CauseCount] | None = None  # None in a baseline that was saved without them
 
     def pooled_operations(self) -> set[Operation]:
-        """Those that the report counts together, as `<value>`, and so does not name."""
+        """The operations that the report pools as `<value>`, and so does not name."""
         named = {
             Operation(row.subcommand, row.kind, row.token, row.tool)
             for row in self.report.cost.operations

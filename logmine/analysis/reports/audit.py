@@ -157,7 +157,7 @@ def _exit_codes(failures: Sequence[Use]) -> list[ExitCode]:
 
 
 def _check_exit_codes(failures: Sequence[Use], exit_codes: Sequence[ExitCode]) -> Check:
-    """A failure breaks the promise if its exit code more often means another category."""
+    """A failure counts against the tool if its exit code more often means another category."""
     meaning: dict[int | None, Category] = {e.code: next(iter(e.categories)) for e in exit_codes}
     check = _check(
         Promise.DISTINCT_EXIT_CODES, failures, lambda use: use.category != meaning[use.exit_code]

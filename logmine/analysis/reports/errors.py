@@ -123,7 +123,7 @@ def _row(use: Use) -> FailedCall:
 
 
 def _is_unclassified(use: Use) -> bool:
-    """A guess from the wording counts too: a rule would settle it."""
+    """A guessed verdict counts as unclassified too, since a rule would settle it."""
     rule = use.rule or "fallback."
     is_unexplained = use.category is Category.OTHER and rule.startswith("fallback.")
     return is_unexplained or rule.startswith("wording.")

@@ -97,7 +97,7 @@ def measure(
         categories=count_categories(failures),
         first_call=totals.first_call,
         last_call=totals.last_call,
-        # A shell has none: its calls hold those of many programs, and often several each.
+        # A shell tool gets no subcommands: one of its calls often runs several programs.
         subcommands=[]
         if totals.has_whole_lines or not tool
         else rank_groups(samples["subcommand"]),

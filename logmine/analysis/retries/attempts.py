@@ -107,7 +107,7 @@ def goal_of(failure: Use) -> Goal:
 
 
 def aligned(later: Attempt, goal: Goal) -> Attempt:
-    """A later attempt in the failed one's terms, so that only what matters differs."""
+    """Rewrite a later attempt to match the failed one's form, so that only real changes differ."""
     if later.use.tool_type is not ToolType.PROGRAM:
         return later
     dropped = goal.attempt.operands.difference(later.words, [goal.token])
@@ -122,7 +122,7 @@ def aligned(later: Attempt, goal: Goal) -> Attempt:
 
 
 def _path_beside(goal: Goal, later: Attempt) -> list[str]:
-    """A subcommand is guessed from one line. The failure beside it often corrects the guess."""
+    """A subcommand is guessed from one line, so correct the guess by the failure's own path."""
     failed, path = goal.attempt, later.path
     if goal.kind == Misuse.UNKNOWN_SUBCOMMAND and path == failed.path:
         verb = next(iter(positionals_of(later.arguments)), "")

@@ -23,7 +23,7 @@ _SHORT_WAIT_MS = 5 * 60_000
 
 
 class RetrySearch:
-    """It keeps the words of each step, since the searches of neighbouring failures overlap."""
+    """Finds retries. It caches each step's words, since the searches of nearby failures overlap."""
 
     def __init__(self, steps: Sequence[Step]) -> None:
         self.steps = steps
@@ -50,7 +50,7 @@ class RetrySearch:
             for attempt in self.attempts[index]:
                 alike = likeness(goal, aligned(attempt, goal))
                 if alike > best and _is_in_reach(goal, alike, _wait(failure, step.call), turns):
-                    # The same command again, after a change of course, is a new try.
+                    # If the agent changed the command first, a later exact repeat is not the retry.
                     if alike is not Likeness.SAME or retry is None:
                         retry, retried_at = attempt.use, index
                     best = alike
@@ -82,7 +82,7 @@ class RetrySearch:
 
 
 def _is_in_reach(goal: Goal, alike: Likeness, wait: int, turns: int) -> bool:
-    """The weaker the likeness, the sooner the attempt must follow."""
+    """The less alike a later attempt is, the sooner it must come to count as a retry."""
     if alike >= Likeness.CLOSE:
         return True
     # A missing argument is often looked up with the tool itself.
@@ -98,7 +98,7 @@ def _wait(failure: Call, later: Call) -> int:
 
 
 def _attempts_in(step: Step) -> list[Attempt]:
-    """Its invocations that worked, and the one that made it a failure."""
+    """The step's invocations that worked, and the one that failed."""
     if step.lead is step.verdict:
         return [attempt_of(step.use())]
     worked = [run for run in step.invocations()[:_MOST_INVOCATIONS] if run.ran and not run.failed]

@@ -53,7 +53,7 @@ def time_lost(wasted: Sequence[Step], retry: Step | None, clock: int) -> tuple[i
 
 
 def _span(step: Step, following: Step | None) -> tuple[int, int]:
-    """From a wasted call's start until the agent's next step towards the goal."""
+    """The time from a wasted call's start until the agent's next step towards the goal."""
     call, verdict, lead = step
     if (start := call.started_at) is None:
         return 0, 0

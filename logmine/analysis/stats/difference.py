@@ -35,7 +35,7 @@ class MoreCalls(Struct, frozen=True, kw_only=True):
 
 
 def estimate_sides(before: Sample, after: Sample) -> tuple[Estimate, Estimate]:
-    """Both cluster at least as the other does: a side may just have missed a stuck loop."""
+    """Give both sides the greater clustering, since one may just have missed a stuck loop."""
     return (
         estimate(before, least_clustering=clustering_of(after)),
         estimate(after, least_clustering=clustering_of(before)),

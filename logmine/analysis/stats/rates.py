@@ -50,7 +50,7 @@ def rate_of(sample: Sample) -> Rate:
 
 
 class Estimate(NamedTuple):
-    """A rate, and the number of independent calls that would fix it as well."""
+    """A rate, and how many independent calls would measure it just as precisely."""
 
     rate: float
     effective_calls: float

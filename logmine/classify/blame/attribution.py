@@ -57,8 +57,8 @@ def _preference(found: Attribution) -> tuple[int, bool, int, bool]:
 
 def _precedence(found: Attribution) -> tuple[bool, int, int, int]:
     hit, category, exact = found.hit, found.hit.rule.category, RANKS[Tier.EXACT]
-    # A command that never started, or a utility that signs a complaint, settles where the line
-    # stopped. Other messages may yet be content.
+    # A command that never started, or a utility's own named complaint, shows where the line
+    # stopped. Any other message may be mere content, such as a line of a log.
     is_open = found.score < NAMED or not (
         category is Category.SHELL or found.commands[0].has("@utility")
     )

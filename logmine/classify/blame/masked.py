@@ -60,7 +60,7 @@ def may_hide_failure(line: Line, data: bytes, ending: int) -> bool:
 
 
 def shows_failure(hit: Hit, score: int, command: Command, run: Run) -> bool:
-    """Whether a message proves that a command failed, though it gave the line no failing status."""
+    """Whether a message proves that a command failed, although the line's exit status hides it."""
     rule = hit.rule
     if rule.category is Category.INTERFACE and not _is_about_this_call(hit, command):
         return False
@@ -175,7 +175,7 @@ def _follows_a_banner(hit: Hit, command: Command, run: Run) -> bool:
 
 
 def _is_signed_refusal(hit: Hit, command: Command, run: Run) -> bool:
-    """A program puts its name to progress notes too, but more output follows those."""
+    """A program also starts progress notes with its name, but more output follows those."""
     if _is_inline(command) or _displays(command):
         return False
     return _is_known(hit) or _announces_error(hit, run) or _is_all_it_said(hit, command, run)
@@ -195,7 +195,7 @@ def _never_began(hit: Hit, score: int, command: Command, run: Run, *, opens: boo
 
 
 def _could_not_display(hit: Hit, score: int, command: Command, run: Run, *, opens: bool) -> bool:
-    """Whether the message stands in place of the content that the command was to show."""
+    """Whether the command printed the message instead of the content that it was to show."""
     if score < MENTIONED and any(map(_A_LOG.search, command.argv)):
         return opens and _is_known(hit)
     alarm = _announces_error(hit, run)

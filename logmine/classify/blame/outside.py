@@ -17,7 +17,7 @@ _LINES_OF_A_REFUSAL = 3
 
 
 def failing_noise(call: Call, line: Line, output: Output) -> Hit | None:
-    """Noise that can have given the line its status, or that is all a typed command printed."""
+    """A hook's message that may explain the exit status, or that is a command's only output."""
     for hit in output.noise:
         if call.status is Status.FAILED and (call.exit_code or 1) in hit.rule.exit_codes:
             return hit
@@ -63,7 +63,7 @@ def _went_on(killer: Command, line: Line, data: bytes) -> bool:
 
 
 def signing_wrapper(line: Line, data: bytes) -> tuple[Command, int] | None:
-    """The command and layer of a wrapper that put its name to the whole of a short output."""
+    """The command and layer of a wrapper whose own name starts a short output."""
     for command in line.commands:
         for layer, wrapper in enumerate(command.wrappers):
             name, first = wrapper.program, line_at(data, 0)

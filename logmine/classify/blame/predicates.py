@@ -13,7 +13,7 @@ _PRINTS_ON_NO = re.compile(r"-[a-zA-Z]*[cL]|--(?:count|files-without|stats|json|
 
 
 def has_said_yes(command: Command, run: Run) -> bool:
-    """It prints nothing for no, so text that no earlier command printed means yes."""
+    """It prints nothing when it finds nothing, so output that is its own means a match."""
     earlier = run.just_before(command)
     has_jobs = any(other.setting & BACKGROUND for other in run.line.commands)
     if has_jobs or command.setting & REPEATED or not all(map(_is_silent, earlier)):

@@ -36,7 +36,7 @@ from logmine.shell.paths import ANYTHING, FAILS, RUNS, SKIPPED, SUCCEEDS, Paths,
 
 
 class Resolver:
-    """Narrows what each step may have done, as the evidence comes in."""
+    """Works out which commands of a line ran and failed, one piece of evidence at a time."""
 
     def __init__(self, line: Line, data: bytes, ending: int, code: int | None) -> None:
         """`ending` is what the whole line may have done: `SUCCEEDS`, `FAILS` or either."""
@@ -79,7 +79,7 @@ class Resolver:
         return self._finding()
 
     def _assume(self, facts: dict[int, int]) -> bool:
-        """Accept facts about steps, unless they contradict what is known."""
+        """Record what some steps did, unless that contradicts what is known."""
         if not facts:
             return True
         allowed = self.allowed.copy()

@@ -30,7 +30,7 @@ _BUG = re.compile(
 
 
 def refine_by_wording(cause: Cause, command: Command, run: Run) -> Cause:
-    """The same cause, unless the wording tells more. A user's rule always stands."""
+    """Refine a vague cause by the message's wording. A user's rule is never overruled."""
     book = run.line.book
     rule = book.built_in.get(cause.rule or "")
     if rule and not _has_evidence(rule, cause, command, run):
@@ -92,7 +92,7 @@ def _wants_a_token(rule: Rule, cause: Cause) -> bool:
 
 
 def _fits(guess: Guess, cause: Cause, command: Command, text: str, run: Run) -> bool:
-    """Whether the structure of the call leaves room for what the words suggest."""
+    """Whether the call's own arguments could have the fault that the wording suggests."""
     is_workload = guess.category is Category.WORKLOAD
     if cause.kind == Kind.CRASH:  # the stack trace has already shown whose code threw
         return not is_workload and not _BUG.search(text)

@@ -138,6 +138,6 @@ def unexplained(evidence: str | None) -> Cause:
 
 
 def _signed_line(data: bytes, command: Command) -> str | None:
-    """The opening line, if the program put its name to it."""
+    """The opening line, if it starts with the program's name."""
     signature = f"{command.program}: ".encode(errors="replace")
     return line_at(data, 0) if data.startswith(signature) else None

@@ -18,7 +18,7 @@ def telling_line(data: bytes, book: RuleBook, *, or_last: bool = True) -> str | 
 
 
 def cause_line(evidence: str | None, data: bytes, book: RuleBook) -> str | None:
-    """The evidence itself, unless it is a heading or a summary and a detail says more."""
+    """Replace a heading or a summary by the line that states the cause, if there is one."""
     summary = book.phrase("summary")
     if not evidence or not summary.occurs_in(evidence.encode()):
         return evidence

@@ -48,7 +48,7 @@ def line_as_shown(typed: Line, data: bytes) -> Line | None:
         return None
     if wrapped := [command for command in typed.commands if command.program == word]:
         return _wrapped_in(program, wrapped, typed)
-    # Only a utility is sure to use its own name, so only there does another name show a change.
+    # A standard utility always gives its own name, so another name shows that it was replaced.
     complaint = data[: shown.start()].decode(errors="ignore") or line_at(data, 0)
     for command in typed.commands:
         if command.has("@utility") and _rejects_its_flag(complaint, command):

@@ -25,7 +25,7 @@ class Run(Struct, frozen=True, gc=False):
         return [other for other in self.line.commands if after < other.step < command.step]
 
     def own_output(self, command: Command) -> str:
-        """The output at a command's place, or nothing if another may have printed there."""
+        """A command's part of the output, or nothing if another command may have printed it."""
         region = self.regions[command.step]
         others = (other for other in self.line.commands if self.regions[other.step] == region)
         if not all(other is command or _prints_nothing_new(other) for other in others):
