@@ -153,3 +153,9 @@ def test_a_shells_dialect_is_explained_without_any_retry():
     )
     assert (found.basis, found.actor) == ("rule", "agent")
     assert '--include="*.py"' in found.change
+
+
+def test_a_missing_skill_is_named_with_its_substitute():
+    missing = ("Skill", {"skill": "commit"}, "Unknown skill: commit")
+    found = only(sessions(2, missing, "git commit -m done"))
+    assert found.agent_note == "If `Skill commit` fails (not found), use `git commit` instead."

@@ -123,3 +123,15 @@ def test_each_failing_call_is_behind_one_suggestion_at_most(steps):
     assert len(calls) == len(set(calls)) <= 2 * sum(not isinstance(each, str) for each in steps)
     assert all(each["confirmed"] <= each["tried"] <= each["attempts"] for each in found)
     assert all(len(each["calls"]) == each["attempts"] for each in found)
+
+
+def test_json_bodies_that_say_different_things_are_different_causes():
+    bodies = ['{"error":"Route not found"}', '{"error":"User not found"}']
+    logs = [sessions(3, ("tix get 7", body, 1), name=body[10]) for body in bodies]
+    assert [each.attempts for each in order(logs[0] + logs[1])] == [3, 3]
+
+
+def test_a_missing_program_and_a_missing_path_to_it_are_different_causes():
+    in_venv = (".venv/bin/python a.py", "bash: .venv/bin/python: No such file or directory", 127)
+    logs = sessions(3, *NO_PYTHON) + sessions(2, in_venv, name="t")
+    assert [each.attempts for each in order(logs)] == [3, 2]

@@ -46,12 +46,7 @@ def suggestion_for(failures: Sequence[Failure]) -> Suggestion | None:
     if lesson is None:
         return None
     seen = lesson.vote
-    example = min(seen.failures if seen else failures, key=lambda each: len(as_typed(each)))
-    shown = (
-        r.shown
-        for r in example.follow_up.remedies
-        if seen and r.worked and r.new == seen.remedy.new
-    )
+    example, worked = _example(failures, seen)
     subcommands = Counter(each.use.subcommand for each in failures)
     quote = lesson.quote or " ".join((example.use.evidence or "").split())[:_LONGEST_QUOTE]
     is_told = lesson.quote and example.use.tool_type is ToolType.TOOL  # by the harness, at once
@@ -77,10 +72,22 @@ def suggestion_for(failures: Sequence[Failure]) -> Suggestion | None:
         typed=as_typed(example),
         message=example.use.evidence,
         hint=lesson.quote or None,
-        worked=next(shown, None),
+        worked=worked,
         worked_since=False,
         agent_note=lesson.task if seen and seen.worked and not is_told else None,
     )
+
+
+def _example(failures: Sequence[Failure], vote: Vote | None) -> tuple[Failure, str | None]:
+    """The shortest failure that the remedy cured, with the command that worked; else any."""
+    cured = [
+        (failure, each.shown)
+        for failure in (vote.failures if vote else ())
+        for each in failure.follow_up.remedies
+        if vote and each.worked and (each.action, each.new) == (vote.remedy.action, vote.remedy.new)
+    ]
+    uncured = [(each, None) for each in (vote.failures if vote else failures)]
+    return min(cured or uncured, key=lambda pair: len(as_typed(pair[0])))
 
 
 def _lesson(

@@ -31,7 +31,7 @@ _NEXT_STEPS: dict[str | None, str] = {
     Category.INTERFACE: "Accept the call, or say in the message what to send instead.",
     Category.LOGIC: "Tell agents what must be so before they call it.",
     Category.API: "The service does not serve this request: find out why from the message.",
-    Category.AUTH: "Give the agent the credentials or rights that it needs.",
+    Category.AUTH: "Give the agent the credentials or rights that it needs, or another way.",
     Category.SHELL: "The shell cannot run the line as agents write it.",
     Category.OTHER: "No retry shows a way round it: find the cause from the message.",
 }

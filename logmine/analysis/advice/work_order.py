@@ -12,7 +12,7 @@ from logmine.analysis.advice.causes import group_by_cause
 from logmine.analysis.advice.choices import Choice
 from logmine.analysis.advice.lessons import suggestion_for
 from logmine.analysis.advice.plain_words import is_plain
-from logmine.analysis.advice.suggestion import MISSING, Basis, Suggestion
+from logmine.analysis.advice.suggestion import MISSING, Basis, Suggestion, as_typed
 from logmine.analysis.advice.tolerance import suggestion_of
 from logmine.analysis.advice.votes import best_vote, count_votes, shared_remedy
 from logmine.records.follow_up import Failure
@@ -51,8 +51,11 @@ def _with_workaround(suggestion: Suggestion, by_id: Mapping[str, Failure]) -> Su
     if vote:
         note = sentences.seen_to_work(vote, votes)
         meanwhile = f". Until then: {note[0].lower()}{note[1:]}"
+        example = next(each for each in vote.failures if vote.remedy in each.follow_up.remedies)
         suggestion = replace(
             suggestion,
+            typed=as_typed(example),
+            message=example.use.evidence,
             change=suggestion.change + meanwhile,
             task=suggestion.task + meanwhile,
             agent_note=note,

@@ -39,9 +39,9 @@ def cause_of(failure: Step, subject: Subject, remedies: Sequence[Remedy]) -> str
         return f"{label} fails"
     if run.kind == Kind.COMMAND_NOT_FOUND:
         missing = subject.word or "".join(evidence.split(":")[-2:])
-        return f"no command {missing.rpartition('/')[2]}"
+        return f"no command {_ending(missing.removeprefix('./'))}"
     if run.kind == Kind.NOT_FOUND and subject.is_path:
-        return NO_PATH + "/".join(from_folder(subject.word, failure).split("/")[-2:])
+        return NO_PATH + _ending(from_folder(subject.word, failure))
     if run.kind in words("network_kinds") and run.category is Category.API:
         host = _HOST.search(evidence)
         return f"{run.kind} at {host[0] if host else tool}"
@@ -56,4 +56,11 @@ def cause_of(failure: Step, subject: Subject, remedies: Sequence[Remedy]) -> str
     if run.category is Category.INTERFACE:
         tool = label
     message = re.sub(r"[^\w…]*…\W*", " … ", "".join(template_of(use)))
+    if not re.search(r"\w+ \w", message):  # all of it is in quotes, as in a JSON body
+        message = re.sub(r"\d+", "", evidence)
     return f"{tool}: {' '.join(message.split()[:_MOST_WORDS])}"
+
+
+def _ending(path: str) -> str:
+    """Enough to tell it from other files, whichever folder it was typed from."""
+    return "/".join(path.split("/")[-2:])

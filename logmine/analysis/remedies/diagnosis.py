@@ -63,7 +63,9 @@ def diagnose(failure: Step, thread: Thread, place: int, book: RuleBook) -> Diagn
 
 def _shown(remedy: Remedy, sequel: Sequel) -> str:
     step = next(step for step in sequel.later if step.call.id == remedy.id)
-    line = step.call.command or f"{step.call.tool}({', '.join(step.call.parameters)})"
+    call = step.call
+    added = [name for name in call.parameters if name in remedy.new.split()]
+    line = call.command or " ".join(filter(None, [call.tool, call.target, *added]))
     return around(line, remedy.new or label_of(sequel.failure), _LONGEST_SHOWN)
 
 

@@ -69,7 +69,7 @@ def _in_place_of_name(sequel: Sequel, step: Step, name: str) -> tuple[str, str] 
         if is_whole:
             return None
         new = " ".join([launcher_of(step), *names[1:]])
-        return new, old if name in old.split() or not failure.argv else f"{old} {name}"
+        return new, old if name in old.split() else f"{old} {name}"
     *stem, script = names
     is_sibling = len(stem) > 1 and old == " ".join([*stem, name]) and step in sequel.soon
     if is_sibling and (are_akin(name, script) or set(parts_of(name)) & set(parts_of(script))):
