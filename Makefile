@@ -8,6 +8,10 @@ SAMPLE := --tool lql --logs sample_logs
 demo: .venv/installed
 	$(BIN)/logmine report $(SAMPLE) --until 2026-04-29
 	@echo
+	$(BIN)/logmine suggest $(SAMPLE) --until 2026-04-29
+	@echo
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/logmine verify $(SAMPLE) --until 2026-04-29 --build examples/lql.py
+	@echo
 	$(BIN)/logmine compare $(SAMPLE) --at $(FIX)
 
 test: .venv/installed-dev

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from logmine.api.reports import Report, audit, report, suggest
     from logmine.api.result import Result
     from logmine.api.rules import check_rules, list_rules
+    from logmine.api.verifying import Verification, verify
     from logmine.failure import ErrorKind, LogmineError
 
 __version__ = "0.1.0"
@@ -37,6 +38,7 @@ __all__ = [
     "LogmineError",
     "Report",
     "Result",
+    "Verification",
     "audit",
     "check_rules",
     "compare",
@@ -53,6 +55,7 @@ __all__ = [
     "show",
     "sql",
     "suggest",
+    "verify",
 ]
 
 _MODULES = {
@@ -69,6 +72,7 @@ _MODULES = {
     "api.reports": ("Report", "audit", "report", "suggest"),
     "api.result": ("Result",),
     "api.rules": ("check_rules", "list_rules"),
+    "api.verifying": ("Verification", "verify"),
     "failure": ("ErrorKind", "LogmineError"),
 }
 

@@ -12,7 +12,7 @@ from tests.running import ROOT
 ORDERS = {
     "logmine": [
         "failure", "nearest", "files", "records", "readers", "redact", "shell", "grammar",
-        "classify", "store", "analysis", "ingestion", "render", "api", "cli",
+        "classify", "store", "analysis", "verification", "ingestion", "render", "api", "cli",
     ],
     "logmine.classify": [
         "rules", "line", "wording", "causes", "blame", "tools", "invocations", "verdicts",
@@ -98,7 +98,7 @@ def test_whatever_verdicts_depend_on_is_in_their_fingerprint():
         ("duckdb", {"store"}),
         ("typer", {"cli"}),
         ("logmine.readers", {"readers", "ingestion", "api"}),
-        ("subprocess", {"ingestion", "api"}),  # workers, and git
+        ("subprocess", {"verification", "ingestion", "api"}),  # builds, workers, and git
         ("socket", set()),
         ("urllib.request", set()),
     ],

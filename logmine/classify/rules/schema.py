@@ -15,7 +15,7 @@ from logmine.shell.wrappers import Wrapper
 Role = Literal[
     "@plumbing", "@utility", "@display", "@predicate", "@runner", "@interpreter", "@fetcher",
     "@remote", "@report", "@flat", "@relay", "@filter", "@selector", "@silent", "@matcher",
-    "@locator", "@pardoned",
+    "@locator", "@pardoned", "@extensible",
 ]  # fmt: skip
 Phrase = Literal["aside", "prompt", "suggestion", "summary", "detail"]
 ANY_PROGRAM = "*"

@@ -1,0 +1,112 @@
+"""The executable under test. Every probe passes through `Build.ask`."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from logmine.classify.rules.book import RuleBook
+from logmine.verification import process
+from logmine.verification.help_text import Help, read_help
+from logmine.verification.replies import Reply, quote, read_reply
+
+HELP = "--help"
+VERSION_FLAGS = ("--version", "-V")
+# A subcommand or a flag. An empty value may follow a flag, to ask whether it is a switch.
+_NAME = re.compile(r"(?:--?)?[A-Za-z][A-Za-z0-9_:-]{0,59}=?")
+
+
+class Stopped(Exception):
+    """The build may have done its work, so it is not started again."""
+
+
+class Command(Struct, frozen=True):
+    """The program or one of its subcommands, known to answer `--help`."""
+
+    path: tuple[str, ...]
+    help: Help  # the part of `printed` that is about this command
+    printed: str
+    parent: Command | None = None
+
+    @property
+    def name(self) -> str:
+        return " ".join(self.path)
+
+    @property
+    def lineage(self) -> list[Command]:
+        """Itself, its parent, and so on up to the program."""
+        return [self, *(self.parent.lineage if self.parent else ())]
+
+
+def is_name(word: str) -> bool:
+    return _NAME.fullmatch(word) is not None
+
+
+class Build:
+    """Probes run one at a time, so a build that ignores `--help` does its work at most once."""
+
+    def __init__(self, tool: str, executable: str, book: RuleBook, seconds: float) -> None:
+        self.tool = tool
+        self.book = book
+        self.probes: list[list[str]] = []
+        self.stopped: str | None = None
+        self._executable = executable
+        self._seconds = seconds
+        self._replies: dict[tuple[str, ...], Reply] = {}
+        self._help_status = 0
+
+    def program(self) -> Command | None:
+        """The first probe. None if the build does not honour `--help`."""
+        run = self._start([HELP])
+        reply = read_reply(run, [self.tool, HELP], self.book, known_help="", help_status=run.status)
+        if reply and reply.is_help:
+            help = read_help(reply.text)
+            # A failure with a bare usage line is how many programs refuse an unknown word.
+            if run.status == 0 or len(help.options) + len(help.commands) > 1:
+                self._help_status = run.status
+                return Command((), help, reply.text)
+        self._stop([HELP], run, "which is not help")
+        return None
+
+    def ask(self, command: Command, *words: str) -> Reply:
+        """The reply to these words after the command's path. Raises `Stopped`."""
+        arguments = (*command.path, *words)
+        if arguments not in self._replies:
+            if self.stopped:
+                raise Stopped
+            run = self._start(arguments)
+            reply = read_reply(
+                run,
+                [self.tool, *arguments],
+                self.book,
+                known_help=command.printed,
+                help_status=self._help_status,
+            )
+            if reply is None and _is_version(run, words):
+                reply = Reply(status=0, text=run.output, is_help=True)
+            if reply is None:
+                self._stop(arguments, run, "which is neither help nor a usage error")
+                raise Stopped
+            self._replies[arguments] = reply
+        return self._replies[arguments]
+
+    def _start(self, arguments: Sequence[str]) -> process.Run:
+        if HELP not in arguments or not all(map(is_name, arguments)):
+            raise AssertionError(f"not a probe: {arguments}")
+        self.probes.append(list(arguments))
+        return process.run([self._executable, *arguments], self._seconds)
+
+    def _stop(self, arguments: Sequence[str], run: process.Run, problem: str) -> None:
+        said = repr(quote(run.output)) if run.output.strip() else "nothing"
+        what = run.fault or f"exited {run.status} and printed {said}, {problem}"
+        probe = shlex.join([self.tool, *arguments])
+        self.stopped = f"`{probe}` {what}. The build was not started again."
+
+
+def _is_version(run: process.Run, words: Sequence[str]) -> bool:
+    """Many parsers answer `--version` before they come to `--help`."""
+    asked = any(word in VERSION_FLAGS for word in words)
+    return asked and run.status == 0 and re.search(r"\d\.\d", quote(run.output)) is not None

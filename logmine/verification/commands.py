@@ -1,0 +1,172 @@
+"""Whether a logged word is a subcommand of the build, and whether it may be asked at all."""
+
+from __future__ import annotations
+
+import re
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from logmine.grammar.vocabulary import is_known_verb
+from logmine.grammar.words import shape_of
+from logmine.records.verdict import Misuse
+from logmine.verification.build import HELP, Build, Command, Stopped, is_name
+from logmine.verification.checks import Answer, Standing, accepted, refused, unknown, unlisted
+from logmine.verification.flags import probe_order
+from logmine.verification.help_text import is_same_help, part_about, read_help
+from logmine.verification.history import History
+from logmine.verification.replies import NONSENSE, Reply
+from logmine.verification.results import Basis
+
+_LISTED = accepted(Basis.HELP, "The help lists it.")
+_NOT_SENT = unlisted("The help does not list it. It may be data, so it was not sent.")
+_UNREAD = unknown("No list of subcommands was found in the help, so it was not sent.")
+_ADDS_COMMANDS = re.compile(r"plugins?|extensions?|alias(?:es)?")
+_MOST_SIBLINGS = 3
+
+
+class Word(Struct, frozen=True):
+    """A logged word in the place where a subcommand would be."""
+
+    text: str
+    in_path: bool  # it is part of the subcommand that the call is filed under
+    rejected: bool  # the tool called it an unknown subcommand
+
+
+class Step(Struct, frozen=True):
+    answer: Answer
+    command: Command | None = None  # the subcommand, if it answered with help
+
+
+class Subcommands:
+    def __init__(self, build: Build, history: History) -> None:
+        self._build = build
+        self._history = history
+        self._steps: dict[tuple[tuple[str, ...], Word], Step | None] = {}
+
+    def step(self, group: Command, word: Word) -> Step | None:
+        """None if the word is an argument. An argument is never sent to the build."""
+        key = group.path, word
+        if key not in self._steps:
+            try:
+                self._steps[key] = self._step(group, word)
+            except Stopped:
+                is_listed = word.text in group.help.commands
+                reason = "The build was stopped before it answered."
+                self._steps[key] = Step(unknown(reason)) if is_listed or word.in_path else None
+        return self._steps[key]
+
+    def is_group(self, command: Command) -> bool:
+        help = command.help
+        refused_one = self._history.refused(command.path, Misuse.UNKNOWN_SUBCOMMAND)
+        return bool(help.commands) or (refused_one and (help.names_a_command or bool(help.choices)))
+
+    def _step(self, group: Command, word: Word) -> Step | None:
+        help, is_named = group.help, word.in_path or word.rejected
+        if word.text in help.commands or (is_named and word.text in help.choices):
+            # `help --help` is an error in some parsers.
+            is_asked = word.text != "help" and is_name(word.text)
+            return self._ask(group, word.text, listed=True) if is_asked else Step(_LISTED)
+        if not (self.is_group(group) or (is_named and help.choices)):
+            is_doubtful = is_named and self._may_have_unread_commands(group, word.text)
+            return Step(_UNREAD) if is_doubtful else None
+        if self._may_send(group, word):
+            return self._ask(group, word.text, listed=False)
+        if word.rejected or (not help.takes_arguments and _looks_like_a_name(word.text)):
+            return Step(_NOT_SENT)
+        if word.in_path and is_known_verb(word.text):
+            return Step(unknown("It may be an argument, so it was not sent."))
+        return None
+
+    def _may_have_unread_commands(self, command: Command, word: str) -> bool:
+        """Otherwise the flags of a subcommand would be asked of its parent, and be refused."""
+        return (
+            command.help.names_a_command
+            or not command.help.takes_arguments
+            or self._history.refused(command.path, Misuse.UNKNOWN_SUBCOMMAND)
+            or re.search(rf"(?m)^\W*(?:\S+ )?{re.escape(word)}\b", command.printed) is not None
+        )
+
+    def _may_send(self, group: Command, word: Word) -> bool:
+        """An unlisted word is sent only where nothing but a subcommand can stand."""
+        help = group.help
+        if not _looks_like_a_name(word.text) or (help.passes_words_on and help.commands):
+            return False
+        if word.rejected:
+            return len(re.findall("[-_]", word.text)) < 2  # `fix-login-page` was meant as data
+        if help.takes_arguments and not help.choices and help.commands:
+            return False
+        had_commands = not self._history.next_words(group.path).isdisjoint(help.commands)
+        if not (word.in_path or had_commands):
+            return False
+        return (
+            self._history.refused(group.path, Misuse.UNKNOWN_SUBCOMMAND)
+            or not self._control(group).is_help
+            or (word.in_path and is_known_verb(word.text))
+            # cobra gives a group that takes arguments a usage line of its own.
+            or (help.needs_a_command and probe_order(self._build, group) is not None)
+        )
+
+    def _ask(self, group: Command, word: str, *, listed: bool) -> Step:
+        reply = self._build.ask(group, word, HELP)
+        if not reply.is_help:
+            return Step(self._refusal(group, word, reply))
+        path = (*group.path, word)
+        has_own_help = not is_same_help(reply.text, group.printed)
+        help = read_help(reply.text, path) if has_own_help else part_about(path, reply.text)
+        if (listed and has_own_help) or not self._is_like_nonsense(group, word, reply):
+            answer = accepted(Basis.PARSER, "The build accepts it.")
+        elif listed:
+            answer = _LISTED
+        elif self._siblings_have_own_help(group):
+            reason = "The build answers it as it answers a nonsense subcommand."
+            answer = Answer(Standing.REFUSED, Basis.PARSER, reason, len(reply.text))
+            return Step(self._unless_added_by_user(group, answer))
+        else:
+            return Step(unlisted("The help does not list it, and is the same for every word."))
+        return Step(answer, Command(path, help, reply.text, group))
+
+    def _refusal(self, group: Command, word: str, reply: Reply) -> Answer:
+        control = self._control(group)
+        # A complaint that does not name the word, such as a missing flag, is about something else.
+        is_alike = reply.repeats(control, word) and (
+            NONSENSE in control.text or self._siblings_have_own_help(group)
+        )
+        if reply.refuses(word) or is_alike:
+            answer = refused(Basis.PARSER, reply.complaint or "The build refuses it.")
+            return self._unless_added_by_user(group, answer)
+        return unknown(f"It answers --help with a usage error. {reply.complaint}".strip())
+
+    def _is_like_nonsense(self, group: Command, word: str, help: Reply) -> bool:
+        control = self._control(group)
+        return control.is_help and is_same_help(help.text, control.text.replace(NONSENSE, word))
+
+    def _control(self, group: Command) -> Reply:
+        return self._build.ask(group, NONSENSE, HELP)
+
+    def _siblings_have_own_help(self, group: Command) -> bool:
+        """Whether the build tells its subcommands from other words when it is asked for help."""
+        listed = {name for name in group.help.commands if is_name(name)} - {"help"}
+        logged = listed & self._history.next_words(group.path)
+        names = sorted(logged)[:_MOST_SIBLINGS] or sorted(listed)[:1]
+        replies = (self._build.ask(group, name, HELP) for name in names)
+        return bool(names) and all(
+            each.is_help and not is_same_help(each.text, group.printed) for each in replies
+        )
+
+    def _unless_added_by_user(self, group: Command, answer: Answer) -> Answer:
+        """The scratch home folder has none of the user's plugins and aliases."""
+        program = group.lineage[-1]
+        ways = {name for name in program.help.commands if _ADDS_COMMANDS.fullmatch(name)}
+        if "@extensible" in self._build.book.roles.get(self._build.tool, ()):
+            ways.add("plugin")
+        if re.search(r"(?i)\bplug-?ins?\b", program.printed):
+            ways.add("plugin")
+        if ways and (not group.path or ways & {"alias", "aliases"}):
+            reason = "The build refuses it, but it may be a user's plugin or alias."
+            return replace(answer, standing=Standing.PROBABLY_REFUSED, reason=reason)
+        return answer
+
+
+def _looks_like_a_name(word: str) -> bool:
+    return is_name(word) and word[0].islower() and shape_of(word) == word

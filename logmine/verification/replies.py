@@ -1,0 +1,124 @@
+"""Tell help from a usage error, and both from a program that did its work."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from logmine.classify.rules.book import RuleBook
+from logmine.classify.verdicts import classify_all
+from logmine.records.call import Call, Status
+from logmine.records.verdict import Category, Misuse, Verdict
+from logmine.verification.help_text import is_help
+from logmine.verification.process import Run
+
+NONSENSE = "logmine-nonsense"
+NONSENSE_FLAG = f"--{NONSENSE}"
+UNKNOWN_NAME = (Misuse.UNKNOWN_SUBCOMMAND, Misuse.UNKNOWN_FLAG, Misuse.UNEXPECTED_ARGUMENT)
+
+_STYLING = re.compile(r"\x1b\[[0-9;]*m|.\x08")  # colours, and the bold type of manual pages
+_LONGEST_QUOTE = 200
+
+
+class Reply(Struct, frozen=True, kw_only=True):
+    """Help, or else a usage error."""
+
+    status: int
+    text: str
+    is_help: bool
+    kind: str | None = None
+    token: str | None = None
+    complaint: str = ""
+
+    def refuses(self, name: str) -> bool:
+        """Whether it says that there is no such subcommand or flag."""
+        return self.kind in UNKNOWN_NAME and (self.token or "").strip("-") == name.strip("-")
+
+    def repeats(self, control: Reply, name: str) -> bool:
+        """Whether it says of `name` just what the control's reply says of the nonsense word."""
+        ours, theirs = (each.complaint or each.text for each in (self, control))
+        expected = theirs.replace(NONSENSE_FLAG, name).replace(NONSENSE, name.lstrip("-"))
+        is_same_sort = (self.status, self.is_help) == (control.status, control.is_help)
+        return is_same_sort and ours.split() == expected.split()
+
+
+def read_reply(
+    run: Run, argv: Sequence[str], book: RuleBook, *, known_help: str, help_status: int
+) -> Reply | None:
+    """None if it is neither help nor a usage error.
+
+    The lines of `known_help` are not judged, as many parsers print them around a complaint.
+    """
+    if run.fault:
+        return None
+    text = plain(run.output)
+    known = set(known_help.splitlines())
+    news = "\n".join(line for line in text.splitlines() if line not in known).strip()
+    ends_like_help = run.status in (0, help_status)
+    if not news:
+        return Reply(status=run.status, text=text, is_help=ends_like_help) if text else None
+    verdict = judge(argv, run.status, news, book)
+    is_misuse = verdict.category is Category.INTERFACE and verdict.kind != Misuse.NEEDS_TERMINAL
+    is_about_a_name = is_misuse and verdict.token != "--help"
+    if not (is_about_a_name or ends_like_help) and _takes_help_for_a_value(news, argv):
+        kind = Misuse.INVALID_VALUE
+        return Reply(status=run.status, text=text, is_help=False, kind=kind, complaint=quote(news))
+    if is_help(text):
+        # Some programs exit 0 after a complaint, and a help text may quote one.
+        if ends_like_help and not (is_misuse and _is_plain_complaint(verdict, argv)):
+            return Reply(status=run.status, text=text, is_help=True)
+        # Others print their usage after a failure at run time.
+        if not is_misuse and NONSENSE not in news and re.search("(?i)error|fail", news):
+            return None
+    elif not is_misuse or (run.status == 0 and not _is_plain_complaint(verdict, argv)):
+        return None
+    return Reply(
+        status=run.status,
+        text=text,
+        is_help=False,
+        kind=verdict.kind if is_misuse else None,
+        token=verdict.token,
+        complaint=quote(verdict.evidence or news),
+    )
+
+
+def judge(argv: Sequence[str], status: int, output: str, book: RuleBook) -> Verdict:
+    """The verdict that this reply would get in a log, had it failed there."""
+    call = Call(
+        id="",
+        agent="",
+        tool="Bash",
+        shell="bash",
+        command=shlex.join(argv),
+        status=Status.FAILED,
+        exit_code=status or 1,
+        output=output,
+    )
+    return classify_all([call], book)[0]
+
+
+def plain(output: str) -> str:
+    return _STYLING.sub("", output).rstrip()
+
+
+def quote(output: str) -> str:
+    """The first line, without a frame."""
+    return plain(output).strip().partition("\n")[0].strip("│ ")[:_LONGEST_QUOTE]
+
+
+def _takes_help_for_a_value(complaint: str, argv: Sequence[str]) -> bool:
+    """`cannot open '--help'`, after a flag that takes a file. `Try --help` is something else."""
+    line = quote(complaint)
+    is_advice = re.search(r"(?i)\b(?:try|see|run|use|pass|with)\b.*--help", line)
+    return argv.count("--help") > 1 and "--help" in line and not is_advice
+
+
+def _is_plain_complaint(verdict: Verdict, argv: Sequence[str]) -> bool:
+    line = verdict.evidence or ""
+    names_a_word = verdict.token is not None and verdict.token in argv
+    is_marked = re.match(r"(?i)(?:[^:]*: )?error: ", line) is not None
+    refusal = re.search(r"(?i)unknown|unrecogni|unexpected|invalid|no such|not a |requires", line)
+    return is_marked or (names_a_word and refusal is not None)

@@ -1,0 +1,59 @@
+"""What a verification found."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from logmine.records.scope import Scope
+
+
+class Status(StrEnum):
+    """In the order in which forms are listed."""
+
+    BROKEN = "broken"
+    FIXED = "fixed"
+    STILL_REJECTED = "still_rejected"
+    UNDECIDED = "undecided"
+
+
+class Basis(StrEnum):
+    PARSER = "parser"  # the build's own parser answered
+    HELP = "help"  # its help text was read
+    SCHEMA = "schema"  # an MCP server's schema was applied
+
+
+class Form(Struct, frozen=True, kw_only=True):
+    subcommand: str  # the valid path before the token
+    token: str
+    status: Status
+    calls: int
+    basis: Basis | None  # none if it is undecided
+    kind: str | None  # how it failed in the logs; none if it worked there
+    reason: str
+    example: str  # the id of one of its calls
+
+
+class Forecast(Struct, frozen=True, kw_only=True):
+    """The errors if the same calls were made again. A call counts once, whatever its forms."""
+
+    errors: int
+    error_rate: float | None
+    fixed: int
+    broken: int
+
+
+class Verification(Struct, frozen=True, kw_only=True):
+    tool: str
+    calls: int
+    errors: int
+    error_rate: float | None
+    forecast: Forecast
+    forms: list[Form]
+    still_accepted: int  # forms that worked in the logs and work now, which are not listed
+    asked: list[str]  # the build, the parser or the file of schemas
+    stopped: str | None  # why the build or the parser was not asked about every form
+    dry_run: bool
+    probes: list[list[str]]  # the arguments of each start of the build
+    scope: Scope

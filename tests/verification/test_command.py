@@ -1,0 +1,95 @@
+"""`logmine verify` as users call it."""
+
+import sys
+
+import pytest
+
+import logmine
+from tests.running import ROOT
+from tests.verification.builds import home_made, statuses
+
+
+@pytest.fixture
+def verify(bench, cli):
+    bench.build(home_made({"list": ["--team TEAM"]}))
+    bench.worked("tix list", "tix list", "tix sync")
+    bench.lacked("tix list --team a", "--team")
+    return lambda *words: cli("verify", "tix", "--logs", bench.logs, *words)
+
+
+@pytest.mark.parametrize(
+    ("limit", "reason"),
+    [
+        ((), None),
+        (("--fail-on", "broken"), "broken_forms"),
+        (("--max-error-rate", "25%"), None),
+        (("--max-error-rate", "24%"), "error_rate_above_limit"),
+        (("--max-error-rate", "99%", "--dry-run"), "verification_unfinished"),
+    ],
+)
+def test_only_a_limit_fails_the_command(bench, verify, limit, reason):
+    ran = verify("--build", bench.program, "--json", *limit)
+    assert (ran.status, ran.json.get("error", {}).get("reason")) == (7 if reason else 0, reason)
+
+
+def test_a_build_that_was_stopped_passes_no_limit(bench, verify):
+    bench.build("work()")
+    assert verify("--build", bench.program).status == 0
+    assert verify("--build", bench.program, "--fail-on", "broken").status == 7
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "html"])
+def test_every_format_has_the_forms_and_the_forecast(bench, verify, format):
+    out = verify("--build", bench.program, "--format", format).out
+    assert all(part in out for part in ("25.0%", "Broken", "tix sync", "Fixed", "tix list --team"))
+
+
+@pytest.mark.parametrize("name", ["tix", "./tix", "~/tix"])
+def test_the_build_may_be_named_by_a_relative_path(bench, verify, monkeypatch, name):
+    monkeypatch.chdir(bench.folder)
+    monkeypatch.setenv("HOME", str(bench.folder))
+    assert statuses(verify("--build", name, "--json").json)["sync"] == "broken"
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        ((), "missing_argument"),
+        (("--build", "gone/tix"), "missing_executable"),
+        (("--build", "logs"), "missing_executable"),
+        (("--build", "logs/s1.jsonl"), "not_executable"),
+        (("--build", "foreign"), "cannot_start"),
+        (("--build", "tix", "--spec", "tools.json"), "conflicting_flags"),
+        (("--build", "tix", "--timeout", "0"), "invalid_value"),
+        (("--build", "tix", "--fail-on", "worse"), "invalid_value"),
+        (("--parser", "tix 'unclosed"), "invalid_value"),
+    ],
+)
+def test_a_mistake_is_named_before_anything_runs(bench, verify, monkeypatch, words, reason):
+    monkeypatch.chdir(bench.folder)
+    (bench.folder / "foreign").write_text("#!/no/such/interpreter\n")
+    (bench.folder / "foreign").chmod(0o755)
+    assert verify(*words, "--json").error["reason"] == reason
+    assert bench.notes("starts") == []
+
+
+def test_the_example_fixes_what_the_sample_logs_suggest(bench, sample_store):
+    example = ROOT / "examples" / "lql.py"
+    build = bench.build(
+        f"os.execv({sys.executable!r}, ['python', '-IS', {str(example)!r}, *words])"
+    )
+    selection = {"db": sample_store, "until": "2026-04-29"}
+    found = logmine.verify("lql", build=build, **selection)
+    report = logmine.report("lql", **selection)
+    assert (found.calls, found.errors) == (report.calls, report.errors) == (1324, 210)
+    decided = found.forms.filter(found.forms["status"].is_in(["fixed", "broken"]))
+    assert set(decided.select("token", "status", "calls").rows()) == {
+        ("labels", "broken", 20),
+        ("--team", "fixed", 15),
+        ("--comments", "fixed", 14),
+        ("--title", "fixed", 8),
+        ("show", "fixed", 4),
+        ("get", "fixed", 2),
+        ("--body", "fixed", 1),
+    }
+    assert found.forecast.errors == 210 - 44 + 20
