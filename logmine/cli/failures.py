@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from msgspec import Struct
 
@@ -36,7 +37,8 @@ def report_failure(error: LogmineError, hint: str, words: Sequence[str]) -> None
         )
         print(to_json(Envelope(failure)))
     else:
-        sys.stdout.flush()  # a gate's report comes first
+        with suppress(BrokenPipeError):
+            sys.stdout.flush()  # a gate's report comes first
         print(clean(f"Error: {error.message}\nTry: {hint}"), file=sys.stderr)
 
 

@@ -26,6 +26,7 @@ def main(arguments: Sequence[str]) -> int:
     words = _tolerate(list(arguments))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for a letter that its encoding lacks
+    status = 0
     try:
         with stop_signals() as signals, warnings.catch_warnings():
             warnings.simplefilter("always", UserWarning)
@@ -35,7 +36,7 @@ def main(arguments: Sequence[str]) -> int:
     except OSError as error:
         _discard_stdout()
         if isinstance(error, BrokenPipeError):
-            return 0  # the reader has all that it wants
+            return status  # the reader has all that it wants
         print(f"Error: Cannot write the result: {error.strerror}.", file=sys.stderr)
         return ErrorKind.OUTPUT.value
     return status

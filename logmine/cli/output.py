@@ -42,14 +42,19 @@ class Output(NamedTuple):
         elif self.format is Format.JSON:
             check()
             self.write(result.to_json())
-        elif self.format is Format.TEXT:
+        else:
+            try:
+                self._print(result)
+            finally:
+                check()  # a gate holds even if the reader has left, as `head` does
+
+    def _print(self, result: Result) -> None:
+        if self.format is Format.TEXT:
             result.print()
             if self.carried and "logmine " in str(result):
                 print(f"Add {self.carried} to any command above.")
-            check()
         else:
             self.write(_as(self.format, result))
-            check()
 
     def write(self, text: str) -> None:
         if self.file:

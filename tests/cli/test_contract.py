@@ -155,6 +155,15 @@ def test_a_closed_pipe_is_silent(sample, format):
     assert finish(process) == (0, None, "")
 
 
+@pytest.mark.parametrize("format", ["text", "html"])
+def test_a_closed_pipe_does_not_open_a_gate(sample, format):
+    reading, writing = os.pipe()
+    os.close(reading)
+    process = start("report", "lql", "--max-error-rate", "1%", "--format", format, stdout=writing)
+    os.close(writing)
+    assert finish(process).status == 7
+
+
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 def test_a_full_stdout_is_an_output_error(sample):
     with open("/dev/full", "w") as full:
