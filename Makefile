@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := .venv/lowest
 FIX := 2026-04-29T19:22:30+02:00
 SAMPLE := --tool lql --logs sample_logs
 
-.PHONY: demo test lint notebook docs weights accuracy benchmark
+.PHONY: demo test test-lowest lint notebook docs weights accuracy benchmark
 
 demo: .venv/installed
 	$(BIN)/logmine report $(SAMPLE) --until 2026-04-29
@@ -16,6 +17,14 @@ demo: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses auto
+
+# The tests again, with each dependency at the lowest version that pyproject.toml allows.
+test-lowest: | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --python $(LOWEST) --resolution lowest-direct --editable .
+	$(BIN)/uv pip install --python $(LOWEST) --quiet --editable '.[dev]'
+	$(LOWEST)/bin/pytest --numprocesses auto
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
