@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from logmine.api.reports import Report, audit, report, suggest
     from logmine.api.result import Result
     from logmine.api.rules import check_rules, list_rules
+    from logmine.api.setup import setup
     from logmine.api.verifying import Verification, verify
     from logmine.failure import ErrorKind, LogmineError
 
@@ -52,6 +53,7 @@ __all__ = [
     "list_rules",
     "report",
     "save_baseline",
+    "setup",
     "show",
     "sql",
     "suggest",
@@ -72,6 +74,7 @@ _MODULES = {
     "api.reports": ("Report", "audit", "report", "suggest"),
     "api.result": ("Result",),
     "api.rules": ("check_rules", "list_rules"),
+    "api.setup": ("setup",),
     "api.verifying": ("Verification", "verify"),
     "failure": ("ErrorKind", "LogmineError"),
 }

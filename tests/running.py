@@ -66,6 +66,11 @@ def ingest_stopped(signal, line, log, db):
     return finish(start(*words, prefix=[sys.executable, "-c", STOPPED_AT_LINE]))
 
 
+def kept_files(db):
+    """The names of all that an ingest may leave in the store's folder."""
+    return {db.name, f"{db.name}.lock", f"{db.name}.ingested"}
+
+
 def rows(db, query, **source):
     with logmine.connect(db, **source) as connection:
         return connection.execute(query).fetchall()

@@ -12,7 +12,8 @@ from tests.running import ROOT
 ORDERS = {
     "logmine": [
         "failure", "nearest", "files", "records", "readers", "redact", "shell", "grammar",
-        "classify", "store", "analysis", "verification", "ingestion", "render", "api", "cli",
+        "classify", "store", "analysis", "verification", "ingestion", "installation", "render",
+        "api", "cli", "hook",
     ],
     "logmine.classify": [
         "rules", "line", "wording", "causes", "blame", "tools", "invocations", "verdicts",
@@ -98,7 +99,8 @@ def test_whatever_verdicts_depend_on_is_in_their_fingerprint():
         ("duckdb", {"store"}),
         ("typer", {"cli"}),
         ("logmine.readers", {"readers", "ingestion", "api"}),
-        ("subprocess", {"verification", "ingestion", "api"}),  # builds, workers, and git
+        # They start builds, workers, git, and an ingest.
+        ("subprocess", {"verification", "ingestion", "api", "hook"}),
         ("socket", set()),
         ("urllib.request", set()),
     ],

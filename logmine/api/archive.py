@@ -15,6 +15,7 @@ from logmine.api.sources import Location, existing_paths, update
 from logmine.api.values import BadValue, Time, instant
 from logmine.failure import ErrorKind, LogmineError
 from logmine.render.views.archive import export_document, ingest_document, removal_document
+from logmine.store.freshness import record_ingest
 from logmine.store.locations import rules_path, store_path
 
 
@@ -36,6 +37,7 @@ def ingest(
         searched = list(dict.fromkeys(map(str, default_roots())))
         found = list(filter(os.path.exists, searched))
     summary = update(store_path(db), found, rules_path(rules))
+    record_ingest(store_path(db))
     if not summary.files:
         nothing = f"No agent's log was found in {', '.join(searched)}"
         summary = replace(summary, warnings=[*summary.warnings, nothing])

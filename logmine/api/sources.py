@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from logmine.failure import ErrorKind, LogmineError
 from logmine.ingestion.fingerprints import current_stamp
+from logmine.store.freshness import reminders
 from logmine.store.locations import rules_path, store_path
 from logmine.store.snapshot import open_snapshot, read_stamp
 
@@ -28,6 +29,8 @@ def open_source(
 ) -> Connection:
     """Closing `stack` removes the temporary store, if one was needed."""
     if not logs:
+        for reminder in reminders(store_path(db)):
+            warnings.warn(reminder, stacklevel=2)
         return _open_current(store_path(db), rules_path(rules), stack)
     store = _temporary_store(stack)
     _read_logs(store, logs, rules_path(rules))

@@ -60,6 +60,18 @@ def ingest(
     out.show(logmine.ingest(*paths or (), db=db, rules=rules))
 
 
+@command(app, "setup", shapes=["installation.changes:Setup"], carries=("db", "rules"))
+def setup(
+    out: Output,
+    remove: Annotated[bool, switch("--remove", "Take back what setup added.")] = False,
+    yes: Annotated[bool, switch("--yes", "Do it. Without it, only show it.", "-y")] = False,
+    db: options.Db = None,
+    rules: options.Rules = None,
+) -> None:
+    """Make Claude Code ingest when a session ends, and give it a skill for logmine."""
+    out.show(logmine.setup(remove=remove, yes=yes, db=db, rules=rules))
+
+
 @command(
     app,
     "report",

@@ -21,6 +21,7 @@ _QUOTED = re.compile(r"'([^']*)'")
 _OTHER_NAMES = {
     "ingest": ("import", "load", "scan", "sync", "index"),
     "report": ("stats", "summary", "analyze", "analyse", "tools", "list"),
+    "setup": ("install", "init"),
     "sql": ("query",),
     "forget": ("delete", "remove", "rm", "purge", "prune"),
     "--since": ("--from", "--after", "--start", "--last", "--days"),

@@ -16,7 +16,7 @@ from logmine.failure import ErrorKind, LogmineError
 from logmine.files import check_writable, give_to_owner, make_private_folder, put_in_place
 from logmine.store import snapshot
 from logmine.store.engine import literal, new_connection, run
-from logmine.store.locations import scratch_path
+from logmine.store.locations import beside, scratch_path
 from logmine.store.migrations import migrate
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def write_lock(path: Path, on_wait: Callable[[], None] = lambda: None) -> Iterat
     from filelock import FileLock, Timeout
 
     scratch = scratch_path(path)
-    lock_file = path.with_name(f"{path.name}.lock")
+    lock_file = beside(path, "lock")
     lock = FileLock(lock_file, mode=0o600)
     try:
         check_writable(path)
@@ -122,9 +122,9 @@ def _attach_to_write(connection: Connection, file: Path, name: str) -> None:
 
 def _swap(copy: Path, path: Path) -> None:
     # logmine leaves no .wal file. One from another client would be replayed onto the new store.
-    stray = path.with_name(f"{path.name}.wal")
+    stray = beside(path, "wal")
     if stray.exists():
-        stray.replace(path.with_name(f"{path.name}.wal.stray"))
+        stray.replace(beside(path, "wal.stray"))
     try:
         put_in_place(copy, path, private=True)
     except PermissionError as error:

@@ -18,9 +18,13 @@ def store_path(given: str | os.PathLike[str] | None = None) -> Path:
     return Path(os.path.realpath(os.path.expanduser(path)))
 
 
+def beside(store: Path, ending: str) -> Path:
+    return store.with_name(f"{store.name}.{ending}")
+
+
 def scratch_path(store: Path) -> Path:
     """The folder in which a writer prepares the store's next version."""
-    return store.with_name(f"{store.name}.logmine-draft")
+    return beside(store, "logmine-draft")
 
 
 def rules_path(given: str | os.PathLike[str] | None = None) -> Path | None:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from msgspec import DecodeError, Struct
 
 from logmine.failure import ErrorKind, LogmineError
-from logmine.store.engine import fetch, literal, new_connection, value
+from logmine.store.engine import fetch, literal, new_connection
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -77,11 +77,6 @@ def read_stamp(connection: Connection) -> Stamp:
 def stamp_of(path: Path) -> Stamp:
     with open_snapshot(path) as connection:
         return read_stamp(connection)
-
-
-def newest_call(connection: Connection) -> float:
-    """When it was made, in seconds since 1970; 0 if no call has a time."""
-    return float(value(connection, "newest_call") or 0) / 1000
 
 
 def ingest_command(path: Path) -> str:

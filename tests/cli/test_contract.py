@@ -28,7 +28,8 @@ def test_every_command_prints_the_json_that_its_schema_describes(sample, cli):
         "errors lql", f"show {call}", "suggest lql", "audit lql", "sql 'FROM calls LIMIT 2'",
         "export -o calls.parquet", "ingest calls.parquet --db other", "forget --before 2026-04-03",
         "baseline save april --tool lql", "baseline list", "baseline delete april", "rules list",
-        "rules check", "schema report", f"verify lql --dry-run --build {ROOT}/examples/lql.py",
+        "rules check", "schema report", "setup",
+        f"verify lql --dry-run --build {ROOT}/examples/lql.py",
     ]  # fmt: skip
     described = {each["name"]: each for each in cli("schema").json["commands"]}
     tried = set()

@@ -12,7 +12,7 @@ import zstandard
 import logmine
 from logmine.ingestion import unpacking
 from tests.builder import Log
-from tests.running import SAMPLE_LOGS, contents, outcomes
+from tests.running import SAMPLE_LOGS, contents, kept_files, outcomes
 
 
 def log(name):
@@ -65,7 +65,7 @@ def test_the_logs_in_an_archive_are_read_once(archive, db, pack):
         assert (summary.files, summary.read_files, summary.passed_over) == (2, read_files, 1)
         assert summary.warnings == []
     assert outcomes(db) == {"one": "ok", "two": "ok"}
-    assert {file.name for file in db.parent.iterdir()} <= {db.name, f"{db.name}.lock"}
+    assert {file.name for file in db.parent.iterdir()} <= kept_files(db)
     archive.write_bytes(pack(("three", log("three"))))
     assert [logmine.ingest(archive, db=db).files for _ in range(2)] == [1, 1]
 

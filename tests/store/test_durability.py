@@ -13,7 +13,16 @@ import pytest
 import logmine
 from logmine.store.draft import write_lock
 from tests.builder import Log
-from tests.running import SAMPLE_LOGS, contents, finish, ingest_stopped, outcomes, rows, start
+from tests.running import (
+    SAMPLE_LOGS,
+    contents,
+    finish,
+    ingest_stopped,
+    kept_files,
+    outcomes,
+    rows,
+    start,
+)
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 
@@ -64,7 +73,7 @@ def test_a_full_disk_loses_nothing(store, room):
     failed = finish(start("ingest", SAMPLE_LOGS, "--db", store, "--json", preexec_fn=fill_disk))
     assert (failed.status, failed.error["reason"]) == (6, "store_not_written")
     assert store.read_bytes() == before
-    assert {file.name for file in store.parent.iterdir()} <= {store.name, f"{store.name}.lock"}
+    assert {file.name for file in store.parent.iterdir()} <= kept_files(store)
     assert logmine.ingest(SAMPLE_LOGS, db=store).new_calls > 2000
 
 

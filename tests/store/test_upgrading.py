@@ -13,7 +13,7 @@ import logmine
 from logmine.ingestion import fingerprints, judging
 from logmine.store.snapshot import STORE_FORMAT, stamp_of
 from tests.builder import Log
-from tests.running import ROOT, SAMPLE_LOGS, contents, ingest_stopped, outcomes, rows
+from tests.running import ROOT, SAMPLE_LOGS, contents, ingest_stopped, kept_files, outcomes, rows
 
 SECRET = b"zebra4711"
 COMMAND = "echo [REDACTED] | tix secret set DEPLOY"
@@ -75,7 +75,7 @@ def test_an_upgrade_killed_at_any_moment_leaves_the_old_store_or_the_new(former,
         assert db.read_bytes() == former.read_bytes() or contents(db) == contents(finished)
         logmine.ingest(log, db=db)
         assert contents(db) == contents(finished)
-        assert {file.name for file in db.parent.iterdir()} <= {"db", "db.lock"}
+        assert {file.name for file in db.parent.iterdir()} <= kept_files(db)
     assert formats == {1, STORE_FORMAT}
 
 

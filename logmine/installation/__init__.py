@@ -1,0 +1,1 @@
+"""What `logmine setup` puts into Claude Code's folder, and takes out again."""

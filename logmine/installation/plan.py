@@ -1,0 +1,168 @@
+"""Work out the edits that set logmine up, or that take exactly those back.
+
+A receipt in Claude Code's folder says what was not there before, so that a removal can tell
+logmine's folders, keys and skill from the user's own.
+"""
+
+from __future__ import annotations
+
+import os
+import shlex
+import sys
+from codecs import BOM_UTF8
+from enum import StrEnum
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from logmine.failure import ErrorKind, LogmineError
+from logmine.installation import settings
+
+_SETTINGS = "settings.json"
+_SKILL = "skills/logmine/SKILL.md"
+_RECEIPT = "logmine-setup.json"
+_FOLDERS = ("skills/logmine", "skills", ".")  # the innermost first
+_CONTENT = "content"  # of settings that were an empty file
+_NO_SETTINGS = "{}\n"
+
+
+class Part(StrEnum):
+    HOOK = "hook"
+    SKILL = "skill"
+    RECEIPT = "receipt"
+
+
+class Edit(NamedTuple):
+    part: Part
+    file: Path
+    before: bytes | None  # None where there is no such file
+    after: bytes | None
+
+
+class Plan(NamedTuple):
+    edits: list[Edit]  # in an order in which a run that was cut short can be repeated or undone
+    folders: list[Path]  # to remove afterwards, if they are empty
+    had_hook: bool
+    warnings: list[str]
+
+
+class _Receipt(Struct, frozen=True):
+    added: list[str] = []  # files, folders and keys
+    skills: list[str] = []  # the digests of the skills that logmine wrote
+
+
+def claude_folder() -> Path:
+    return Path(os.path.abspath(os.path.expanduser(os.getenv("CLAUDE_CONFIG_DIR") or "~/.claude")))
+
+
+def hook_command(store: Path, rules: Path | None) -> str:
+    """It needs no PATH, and stays silent even after logmine has been uninstalled."""
+    paths = shlex.join(path.as_posix() for path in (store, rules) if path)
+    return f"{_run_module(settings.HOOK_MODULE)} {paths} >/dev/null 2>&1 || true"
+
+
+def plan_setup(folder: Path, command: str) -> Plan:
+    receipt_file, receipt = _read_receipt(folder)
+    settings_file, text = _read_settings(folder)
+    skill_file, skill = _read(folder / _SKILL), _skill()
+    warnings = []
+    if settings.disables_hooks(text):
+        warnings.append(f"{folder / _SETTINGS} sets disableAllHooks, so the hook will not run.")
+    added = {name for name in (_SETTINGS, *_FOLDERS) if not os.path.lexists(folder / name)}
+    added |= {*receipt.added, *settings.missing_keys(text)}
+    added |= {_CONTENT} if _is_blank(settings_file) else set()
+    receipt = _Receipt(sorted(added), sorted({*receipt.skills, _digest(skill)}))
+    if _is_foreign(skill_file, receipt):
+        warnings.append(_left_alone(folder))
+    edits = [
+        Edit(Part.RECEIPT, folder / _RECEIPT, receipt_file, msgspec.json.encode(receipt) + b"\n"),
+        _settings_edit(folder, settings_file, settings.with_hook(text, command)),
+        *([] if _is_foreign(skill_file, receipt) else [_skill_edit(folder, skill_file, skill)]),
+    ]
+    return Plan(_real(edits), [], bool(settings.hook_commands(text)), warnings)
+
+
+def plan_removal(folder: Path) -> Plan:
+    receipt_file, receipt = _read_receipt(folder)
+    settings_file, text = _read_settings(folder)
+    skill_file = _read(folder / _SKILL)
+    edits = []
+    if (rest := settings.without_hook(text, receipt.added)) != text:
+        edits.append(_settings_edit(folder, settings_file, rest))
+        if rest == _NO_SETTINGS and _CONTENT in receipt.added:
+            is_ours = _SETTINGS in receipt.added and not (folder / _SETTINGS).is_symlink()
+            edits[-1] = edits[-1]._replace(after=None if is_ours else b"")
+    is_foreign = _is_foreign(skill_file, receipt)
+    edits += [] if is_foreign else [_skill_edit(folder, skill_file, None)]
+    edits.append(Edit(Part.RECEIPT, folder / _RECEIPT, receipt_file, None))
+    folders = [folder / name for name in _FOLDERS if name in receipt.added]
+    warnings = [_left_alone(folder)] if is_foreign else []
+    return Plan(_real(edits), folders, bool(settings.hook_commands(text)), warnings)
+
+
+def _run_module(name: str) -> str:
+    """-E and -P keep the modules of the project that the session is in from being imported."""
+    return shlex.join([Path(sys.executable).as_posix(), "-E", "-P", "-m", name])
+
+
+def _skill() -> bytes:
+    text = Path(__file__).with_name("SKILL.md").read_text(encoding="utf-8")
+    return text.replace("{command}", _run_module("logmine")).encode()
+
+
+def _skill_edit(folder: Path, before: bytes | None, after: bytes | None) -> Edit:
+    return Edit(Part.SKILL, folder / _SKILL, before, after)
+
+
+def _is_foreign(skill: bytes | None, receipt: _Receipt) -> bool:
+    return skill is not None and _digest(skill) not in (*receipt.skills, _digest(_skill()))
+
+
+def _left_alone(folder: Path) -> str:
+    return f"{folder / _SKILL} is not as logmine wrote it, and is left alone."
+
+
+def _read_settings(folder: Path) -> tuple[bytes | None, str]:
+    content = _read(folder / _SETTINGS)
+    try:
+        text = _NO_SETTINGS if _is_blank(content) else (content or b"").decode("utf-8-sig")
+        settings.check(text)
+    except ValueError as error:
+        message = f"Cannot use {folder / _SETTINGS}: {error}. Nothing was changed. Mend it first."
+        raise LogmineError(ErrorKind.INPUT, "bad_settings", message, "logmine setup") from error
+    return content, text
+
+
+def _settings_edit(folder: Path, before: bytes | None, text: str) -> Edit:
+    encoding = "utf-8-sig" if (before or b"").startswith(BOM_UTF8) else "utf-8"
+    return Edit(Part.HOOK, folder / _SETTINGS, before, text.encode(encoding))
+
+
+def _read_receipt(folder: Path) -> tuple[bytes | None, _Receipt]:
+    content = _read(folder / _RECEIPT)
+    try:
+        return content, msgspec.json.decode(content or b"", type=_Receipt)
+    except msgspec.DecodeError:
+        return content, _Receipt()  # without it, a removal leaves at most some empty containers
+
+
+def _read(file: Path) -> bytes | None:
+    try:
+        return file.read_bytes()
+    except FileNotFoundError:
+        return None
+
+
+def _is_blank(content: bytes | None) -> bool:
+    return not (content or b"").removeprefix(BOM_UTF8).strip()
+
+
+def _real(edits: list[Edit]) -> list[Edit]:
+    return [edit for edit in edits if edit.before != edit.after]
+
+
+def _digest(content: bytes) -> str:
+    return sha256(content).hexdigest()

@@ -1,1 +1,0 @@
-SELECT max(started_at) FROM internal.archive;
