@@ -48,5 +48,5 @@ def _check_is_a_query(connection: Connection, query: str) -> None:
 
 def share_views(connection: Connection) -> None:
     """A `cursor()` starts in the in-memory catalog, and would not find the store's views."""
-    for view in ("calls", "invocations"):
+    for view in ("calls", "invocations", "retries", "usage"):
         connection.execute(f"CREATE VIEW memory.{view} AS FROM store.{view}")

@@ -59,3 +59,19 @@ SELECT
     outcome, masked, category, kind, token, rule, evidence, did_you_mean,
     certainty
 FROM internal.invocations JOIN internal.archive USING (id);
+
+CREATE OR REPLACE VIEW retries AS
+SELECT id, retry_id, fix_id, help_lookups, seconds AS lost_seconds, tokens AS lost_tokens
+FROM internal.follow_ups
+WHERE is_primary AND id IN (SELECT id FROM internal.verdicts WHERE failed);
+
+-- Each call of a message repeats the message's usage, and its output grows as it is written.
+CREATE OR REPLACE VIEW usage AS
+SELECT
+    id,
+    max(input_tokens) OVER message / count(*) OVER message AS input_tokens,
+    max(cached_tokens) OVER message / count(*) OVER message AS cached_tokens,
+    max(output_tokens) OVER message / count(*) OVER message AS output_tokens
+FROM internal.archive
+WHERE tool IS NOT NULL
+WINDOW message AS (PARTITION BY agent, session_id, subagent_id, coalesce(message_id, id));
