@@ -12,7 +12,7 @@ from logmine.records.use import Use
 from logmine.records.verdict import Category
 
 _LONGEST_MESSAGE = 240  # which also bounds the work of the patterns below
-_BLANK = "…"
+BLANK = "…"
 _QUOTED = r"""(?<!\w)(?:'[^']*'|"[^"]*"|`[^`']*[`']|\u2018[^\u2019]*\u2019)(?!\w)"""
 _WORD = r"""[^\s'"`()\[\]{}<>,;=]*[^\s'"`()\[\]{}<>,;=:.!?]"""
 _PART = re.compile(f"({_QUOTED}|{_WORD})")
@@ -85,12 +85,12 @@ def template_of(use: Use) -> tuple[str, ...]:
         if bare in own_words or bare.startswith("--"):
             return part
         if bare != part:
-            return part[0] + _BLANK + part[-1]
+            return part[0] + BLANK + part[-1]
         if part in arguments:
-            return _BLANK
+            return BLANK
         if is_remote and _HTTP_STATUS.fullmatch(part):
             return part
-        return _BLANK if _VARYING.search(part) else part
+        return BLANK if _VARYING.search(part) else part
 
     pieces = _pieces(use)
     pieces[1::2] = map(blank, pieces[1::2])

@@ -9,6 +9,7 @@ from typing import Unpack
 
 from msgspec.structs import replace
 
+from logmine.api.arguments import refusing_lists
 from logmine.api.result import Result
 from logmine.api.selection import Selection, opened, selected, several
 from logmine.api.sources import Location, existing_paths, update
@@ -19,6 +20,7 @@ from logmine.store.freshness import record_ingest
 from logmine.store.locations import rules_path, store_path
 
 
+@refusing_lists
 def ingest(
     *paths: Location | Sequence[Location], db: Location | None = None, rules: Location | None = None
 ) -> Result:
@@ -44,6 +46,7 @@ def ingest(
     return Result(summary, ingest_document)
 
 
+@refusing_lists
 def export(
     output: Location,
     *,
@@ -70,6 +73,7 @@ def export(
     return Result(written, export_document)
 
 
+@refusing_lists
 def forget(
     *,
     project: Location | Sequence[Location] | None = None,

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 from msgspec.structs import astuple
 
 from logmine.analysis.reports.errors import ErrorList, FailedCall, list_errors
+from logmine.api.arguments import refusing_lists
 from logmine.api.result import Result
 from logmine.api.selection import (
     Selection,
@@ -31,18 +32,20 @@ if TYPE_CHECKING:
 
 
 class Errors(Result):
-    """Failed calls, the latest first, and the messages among them that no rule explains."""
+    """Failed calls, the latest first, and the same calls grouped by their message."""
 
     _record: ErrorList
     errors: int
     calls: polars.DataFrame
+    messages: polars.DataFrame
     unclassified: polars.DataFrame
 
     def to_csv(self) -> str:
         """The calls, in cells that a spreadsheet will not run as formulas."""
-        return to_csv(FailedCall.__struct_fields__, map(astuple, self._record.calls))
+        return to_csv(FailedCall.__struct_fields__, map(astuple, self._record.calls[: self._limit]))
 
 
+@refusing_lists
 def errors(
     tool: str | None = None,
     *,
@@ -52,6 +55,7 @@ def errors(
     token: str | None = None,
     masked: bool = False,
     outcome: str | None = None,
+    grep: str | None = None,
     **selection: Unpack[Selection],
 ) -> Errors:
     """The failed calls of a tool, or of all tools, that have these values.
@@ -63,6 +67,7 @@ def errors(
         token: As typed, or a placeholder such as `<id>`.
         masked: Only the errors that the exit status hid.
         outcome: `not_run` or `unknown` lists the calls that a report sets aside.
+        grep: Text in the error's message or in the command, in any case.
         selection: As for `report`.
     """
     chosen = None if category is None else one_of(list(Category), category, "--category")
@@ -80,6 +85,7 @@ def errors(
             token=token,
             masked=masked,
             outcome=ending,
+            grep=grep,
         )
         if not found.calls:
             known = uses.names()
@@ -90,6 +96,7 @@ def errors(
     return Errors(found, errors_document)
 
 
+@refusing_lists
 def show(call_id: str, **source: Unpack[Source]) -> Result:
     """One call in full: its command, output and verdict, and the calls around it.
 
@@ -105,4 +112,4 @@ def show(call_id: str, **source: Unpack[Source]) -> Result:
 
 def _warn_if_misspelt(field: str, typed: str | None, known: set[str | None]) -> None:
     if typed and typed not in known and (near := nearest(typed, filter(None, known))):
-        warnings.warn(f"No call has the {field} {typed!r}.{did_you_mean(near)}", stacklevel=3)
+        warnings.warn(f"No call has the {field} {typed!r}.{did_you_mean(near)}", stacklevel=4)

@@ -16,6 +16,7 @@ from logmine.analysis.compare.baseline import freeze
 from logmine.analysis.compare.gate import check_verdict
 from logmine.analysis.stats.difference import Conclusion
 from logmine.api import baseline_files
+from logmine.api.arguments import refusing_lists
 from logmine.api.reports import Report
 from logmine.api.result import Result
 from logmine.api.revisions import resolve_commit
@@ -48,11 +49,14 @@ class Comparison(Result):
 
     @property
     def before(self) -> Report:
-        return Report(self._record.before)
+        return self._cut_alike(Report(self._record.before))
 
     @property
     def after(self) -> Report:
-        return Report(self._record.after)
+        return self._cut_alike(Report(self._record.after))
+
+    def _cut_alike(self, side: Report) -> Report:
+        return side.limit(self._limit) if self._limit else side
 
     def check(self, *, fail_on: str = "worse") -> None:
         """Raise `LogmineError` if the verdict is `worse` or, if asked, `inconclusive`."""
@@ -60,6 +64,7 @@ class Comparison(Result):
         check_verdict(self._record, one_of(failing, fail_on, "--fail-on"))
 
 
+@refusing_lists
 def compare(
     tool: str | None = None,
     *,
@@ -134,6 +139,7 @@ def compare(
     return Comparison(comparison, comparison_document)
 
 
+@refusing_lists
 def save_baseline(
     name: str,
     tool: str,
@@ -165,6 +171,7 @@ def list_baselines() -> Result:
     return Result(BaselineList(baseline_files.list_baselines()), baselines_document)
 
 
+@refusing_lists
 def delete_baseline(name: str) -> Result:
     """Delete a baseline from the user's data folder."""
     path = baseline_files.delete_baseline(name)

@@ -1,4 +1,4 @@
-"""SQL on the views `calls` and `invocations`."""
+"""SQL on the views `calls`, `invocations`, `retries` and `usage`."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from itertools import compress
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
+from logmine.api.arguments import refusing_lists
 from logmine.api.selection import Source, opened, refuse_unknown, several
 from logmine.api.sources import Location, open_source
 from logmine.store.selects import select, share_views
@@ -24,6 +25,7 @@ class Rows(NamedTuple):
     values: list[tuple[Any, ...]]
 
 
+@refusing_lists
 def connect(
     path: Location | None = None,
     *,
@@ -31,7 +33,7 @@ def connect(
     logs: Location | Sequence[Location] | None = None,
     rules: Location | None = None,
 ) -> Connection:
-    """A read-only DuckDB connection with the views `calls` and `invocations`.
+    """A read-only DuckDB connection with `calls` and the other public views.
 
     It sees the store as it is now, and never blocks an ingest. Connect again to see later calls.
 
@@ -50,8 +52,9 @@ def connect(
     return connection
 
 
+@refusing_lists
 def sql(query: str, **source: Unpack[Source]) -> polars.DataFrame:
-    """The rows of one read-only query. It takes `db`, `logs` and `rules`."""
+    """The rows of one read-only query on the public views. It takes `db`, `logs` and `rules`."""
     refuse_unknown(source, Source)
     with opened(source) as connection:
         return select(connection, query, _to_frame)

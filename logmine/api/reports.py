@@ -12,6 +12,7 @@ from logmine.analysis.advice.advice import MIN_ATTEMPTS, Advice, advise
 from logmine.analysis.advice.choices import Choice
 from logmine.analysis.reports import report as reports
 from logmine.analysis.stats.groups import Dimension
+from logmine.api.arguments import refusing_lists
 from logmine.api.result import Result
 from logmine.api.selection import Selection, refuse_empty_store, selected
 from logmine.api.values import at_least_one, one_of, share
@@ -96,7 +97,8 @@ class Suggestions(Result):
         from logmine.render.markdown import to_markdown
         from logmine.render.views.brief import brief_document
 
-        return to_markdown(brief_document(self._record.tool, self._record, self._record.scope))
+        brief = brief_document(self._record.tool, self._record, self._record.scope)
+        return to_markdown(self._within_limit(brief))
 
     def to_agents(self) -> str:
         """Lines for an AGENTS.md or CLAUDE.md, with placeholders instead of logged values."""
@@ -124,6 +126,7 @@ def report(
     min_attempts: int = ...,
     **selection: Unpack[Selection],
 ) -> Overview: ...
+@refusing_lists
 def report(
     tool: str | None = None,
     *,
@@ -149,6 +152,7 @@ def report(
         return Report(reports.measure(tool, uses, min_attempts=min_attempts, by=dimension).report)
 
 
+@refusing_lists
 def suggest(
     tool: str | None = None, *, min_attempts: int = MIN_ATTEMPTS, **selection: Unpack[Selection]
 ) -> Suggestions:
@@ -172,6 +176,7 @@ def suggest(
     return Suggestions(record, choices, for_user=for_user)
 
 
+@refusing_lists
 def audit(tool: str, **selection: Unpack[Selection]) -> Result:
     """Hold a CLI to the contract that agents rely on. The options are those of `report`."""
     from logmine.analysis.reports.audit import build_audit

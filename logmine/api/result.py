@@ -5,11 +5,15 @@ from __future__ import annotations
 import io
 import json
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TextIO
+from copy import copy
+from typing import TYPE_CHECKING, Any, Self, TextIO
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from logmine.api.frames import is_table, plain, to_frame
+from logmine.api.limits import cut_record
+from logmine.api.values import at_least_one
 
 if TYPE_CHECKING:
     from logmine.render.document import Document
@@ -20,13 +24,14 @@ class Fields:
 
     def __init__(self, record: Struct) -> None:
         self._record = record
+        self._shown = record  # after `limit`, a part of it
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name not in self._record.__struct_fields__:
             raise AttributeError(f"{type(self).__name__} has no field {name!r}")
-        if is_table(self._record, name):
-            return to_frame(self._record, name)
-        value = getattr(self._record, name)
+        if is_table(self._shown, name):
+            return to_frame(self._shown, name)
+        value = getattr(self._shown, name)
         return Fields(value) if isinstance(value, Struct) else plain(value)
 
     def __dir__(self) -> list[str]:
@@ -57,6 +62,26 @@ class Result(Fields):
     def __init__(self, record: Struct, view: Callable[[Any], Document]) -> None:
         super().__init__(record)
         self._view = view
+        self._limit: int | None = None
+        self.truncated: dict[str, int] = {}
+
+    def limit(self, count: int) -> Self:
+        """The same answer with only the first `count` items of each list, nested ones included.
+
+        Its figures are still those of the whole, and `truncated` has each cut list's full length.
+        """
+        limited = copy(self)
+        limited._limit = at_least_one(count, "--limit")
+        limited._shown, limited.truncated = cut_record(self._record, count)
+        return limited
+
+    def to_json(self) -> str:
+        """What the command prints under `--json`."""
+        from logmine.render.data import to_json
+
+        if self._limit is None:
+            return super().to_json()
+        return to_json({**asdict(self._shown), "truncated": self.truncated})
 
     def __repr__(self) -> str:
         text = io.StringIO()
@@ -87,4 +112,9 @@ class Result(Fields):
         return to_html_fragment(self._document())
 
     def _document(self) -> Document:
-        return self._view(self._record)
+        return self._within_limit(self._view(self._record))
+
+    def _within_limit(self, document: Document) -> Document:
+        from logmine.render.limits import cut_document
+
+        return cut_document(document, self._limit) if self._limit else document

@@ -33,7 +33,7 @@ def resolve_commit(revision: str, repo: Path) -> Split:
         warnings.warn(
             f"Commit {commit[:7]} is not in the current branch, so the split is at its own time. "
             "If it was squashed or rebased, name the commit that took its place.",
-            stacklevel=3,
+            stacklevel=4,
         )
     merge = _merge_that_brought(repo, commit)
     at, subject = _time_and_subject(repo, commit)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from shlex import quote
 
+from logmine.api.arguments import refusing_lists
 from logmine.api.result import Result
 from logmine.api.sources import Location
 from logmine.classify import examples
@@ -16,6 +17,7 @@ from logmine.render.views.rules import checked_document, rules_document
 from logmine.store.locations import default_rules_path, rules_path
 
 
+@refusing_lists
 def list_rules(*, rules: Location | None = None) -> Result:
     """Every rule in force: the user's own, then the built-in ones.
 
@@ -37,6 +39,7 @@ def list_rules(*, rules: Location | None = None) -> Result:
     return Result(found, rules_document)
 
 
+@refusing_lists
 def check_rules(*, rules: Location | None = None) -> Result:
     """Send every rule's examples through all the rules, and raise `LogmineError` on a mistake."""
     file = rules_path(rules)

@@ -107,14 +107,14 @@ def refuse_unknown(options: Source, known: type[Source]) -> None:
 def several(values: Location | Sequence[Location] | None) -> tuple[str, ...]:
     if isinstance(values, str | os.PathLike):
         return (os.fspath(values),)
-    return tuple(os.fspath(value) for value in values or ())
+    return tuple(os.fspath(value) for value in (() if values is None else values))
 
 
 def _warn_of_idle_exclusions(connection: Connection, scope: Scope) -> None:
     projects = stored_folders(connection) if scope.excluded_projects else set()
     for name in scope.excluded_projects:
         if not match_projects(name, projects):
-            warnings.warn(f"No stored call has the project {name!r} to leave out.", stacklevel=5)
+            warnings.warn(f"No stored call has the project {name!r} to leave out.", stacklevel=6)
 
 
 def _warn_of_undated(connection: Connection, scope: Scope) -> None:
@@ -122,5 +122,5 @@ def _warn_of_undated(connection: Connection, scope: Scope) -> None:
         warnings.warn(
             f"The time filter left out {count:,} of the stored calls that have no time in their "
             "log. The time of their file or run stands in for it, where there is one.",
-            stacklevel=5,
+            stacklevel=6,
         )

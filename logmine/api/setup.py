@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 
+from logmine.api.arguments import refusing_lists
 from logmine.api.result import Result
 from logmine.api.sources import Location
 from logmine.failure import ErrorKind, LogmineError
@@ -16,6 +17,7 @@ from logmine.store.freshness import reminders
 from logmine.store.locations import default_rules_path, rules_path, store_path
 
 
+@refusing_lists
 def setup(
     *,
     remove: bool = False,
@@ -59,5 +61,5 @@ def _checked_command(db: Location | None, rules: Location | None) -> str:
     if snapshot.exists(store):
         snapshot.stamp_of(store)
     for reminder in reminders(store):
-        warnings.warn(reminder, stacklevel=3)
+        warnings.warn(reminder, stacklevel=4)
     return hook_command(store, None if chosen == default_rules_path() else chosen)

@@ -80,6 +80,7 @@ def setup(
     shared=SPLIT | SELECTION,
     carries=SELECTION,
     writes_files=True,
+    lists=True,
 )
 def report(
     out: Output,
@@ -121,6 +122,7 @@ def report(
     shared=SELECTION,
     carries=SOURCE,
     writes_files=True,
+    lists=True,
 )
 def errors(
     out: Output,
@@ -143,9 +145,12 @@ def errors(
     outcome: Annotated[
         str | None, text("--outcome", "not_run|unknown", "List calls that were set aside instead.")
     ] = None,
+    grep: Annotated[
+        str | None, text("--grep", "TEXT", "Only errors with this in their message or command.")
+    ] = None,
     **shared: Any,
 ) -> None:
-    """List the calls behind a figure."""
+    """List the calls behind a figure, grouped by their message."""
     found = logmine.errors(
         _one_tool(name, tool),
         category=category,
@@ -154,6 +159,7 @@ def errors(
         token=token,
         masked=masked,
         outcome=outcome,
+        grep=grep,
         **shared,
     )
     out.show(found)
@@ -177,6 +183,7 @@ def show(
     shared=SELECTION,
     carries=SELECTION,
     writes_files=True,
+    lists=True,
 )
 def suggest(
     out: Output,
@@ -201,6 +208,7 @@ def suggest(
     formats=_DOCUMENT,
     shared=SPLIT | SELECTION,
     writes_files=True,
+    lists=True,
 )
 def compare(
     out: Output,
@@ -275,6 +283,7 @@ def verify(
     formats=_DOCUMENT,
     shared=SELECTION,
     writes_files=True,
+    lists=True,
 )
 def audit(out: Output, name: ToolArgument = None, tool: Tool = None, **shared: Any) -> None:
     """Hold a CLI to the contract that agents rely on."""
@@ -288,13 +297,14 @@ def audit(out: Output, name: ToolArgument = None, tool: Tool = None, **shared: A
     formats=(Format.TEXT, Format.JSON, Format.MARKDOWN, Format.CSV),
     shared=SOURCE,
     writes_files=True,
+    lists=True,
 )
 def sql(
     out: Output,
     query: Annotated[str, Argument(metavar="QUERY", help="One DuckDB query.")],
     **shared: Any,
 ) -> None:
-    """Run a read-only query on the views `calls` and `invocations`."""
+    """Run a read-only query on the views `calls`, `invocations`, `retries` and `usage`."""
     from logmine.api.queries import sql_rows
     from logmine.cli.rows import show_rows
 
@@ -333,20 +343,31 @@ def forget(
     out.show(logmine.forget(project=project, session=session, before=before, yes=yes, db=db))
 
 
-@command(app, "schema", shapes=["cli.schema:Schema"], formats=(Format.JSON, Format.MARKDOWN))
+@command(
+    app,
+    "schema",
+    shapes=["cli.schema:Schema", "cli.overview:SchemaOverview"],
+    formats=(Format.JSON, Format.MARKDOWN),
+)
 def schema(
     out: Output,
     words: Annotated[
         list[str] | None, Argument(metavar="COMMAND...", help="Only this command.")
     ] = None,
+    overview: Annotated[bool, switch("--overview", "Only each command's usage.")] = False,
 ) -> None:
     """Describe every command, flag, output and exit code as JSON."""
+    from logmine.cli.overview import overview_as_markdown, overview_of
     from logmine.cli.reference import to_reference
     from logmine.cli.schema import describe
     from logmine.render.data import to_json
 
     described = describe(typer.main.get_command(app), " ".join(words or ()))
-    out.write(to_json(described) if out.format is Format.JSON else to_reference(described))
+    if overview:
+        short = overview_of(described)
+        out.write(to_json(short) if out.format is Format.JSON else overview_as_markdown(short))
+    else:
+        out.write(to_json(described) if out.format is Format.JSON else to_reference(described))
 
 
 @command(baseline, "baseline save", shapes=[_BASELINE], shared=SELECTION, carries=_TIMELESS)
@@ -366,7 +387,13 @@ def save_baseline(
     out.show(logmine.save_baseline(name, tool, output=output, force=force, **shared))
 
 
-@command(baseline, "baseline list", shapes=["records.listings:BaselineList"], shared=UNUSED_DB)
+@command(
+    baseline,
+    "baseline list",
+    shapes=["records.listings:BaselineList"],
+    shared=UNUSED_DB,
+    lists=True,
+)
 def list_baselines(out: Output, **_: Any) -> None:
     """List the baselines in your data folder."""
     out.show(logmine.list_baselines())
@@ -381,7 +408,12 @@ def delete_baseline(
 
 
 @command(
-    rules, "rules list", shapes=["records.listings:RuleList"], shared=UNUSED_DB, carries=["rules"]
+    rules,
+    "rules list",
+    shapes=["records.listings:RuleList"],
+    shared=UNUSED_DB,
+    carries=["rules"],
+    lists=True,
 )
 def list_rules(out: Output, rules: options.Rules = None, **_: Any) -> None:
     """List the rules in force: yours, then the built-in ones."""

@@ -13,7 +13,7 @@ from typer.core import TyperCommand
 
 from logmine.api.values import BadValue, one_of
 from logmine.cli.options import Format, flag_of, switch, text
-from logmine.cli.output import Output, choose_file, choose_format
+from logmine.cli.output import Output, choose_file, choose_format, choose_limit
 
 Function = TypeVar("Function", bound=Callable[..., None])
 
@@ -23,6 +23,7 @@ class Contract(NamedTuple):
 
     formats: Sequence[Format]
     shapes: Sequence[str]  # the records that it may print as JSON, as `module:Class`
+    lists: bool  # whether it takes --limit
 
 
 CONTRACTS: dict[str, Contract] = {}
@@ -66,6 +67,7 @@ def command(
     shared: Mapping[str, object] = {},
     carries: Iterable[str] = (),
     writes_files: bool = False,
+    lists: bool = False,
 ) -> Callable[[Function], Function]:
     """The function takes an `Output` first, then its own options, then `**shared`.
 
@@ -77,18 +79,19 @@ def command(
         own = [each for each in parameters if each.kind is not each.VAR_KEYWORD]
         added = [
             inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=hint)
-            for key, hint in {**shared, **_output_options(formats, writes_files)}.items()
+            for key, hint in {**shared, **_output_options(formats, writes_files, lists)}.items()
         ]
 
         def run(*, format: str | None, json: bool | None, **values: Any) -> None:
             file = choose_file(values.pop("output_file", None))
             chosen = choose_format(format, bool(json), file, formats)
-            function(Output(chosen, file, _as_typed(carries, values)), **values)
+            limit = choose_limit(values.pop("limit", None))
+            function(Output(chosen, file, _as_typed(carries, values), limit), **values)
 
         run.__signature__ = inspect.Signature(own + added)  # type: ignore[attr-defined]
         run.__annotations__ = {each.name: each.annotation for each in own + added}
         app.command(name.split()[-1], cls=_Command, help=function.__doc__)(run)
-        CONTRACTS[name] = Contract(formats, shapes)
+        CONTRACTS[name] = Contract(formats, shapes, lists)
         return function
 
     return declare
@@ -103,12 +106,17 @@ def _as_typed(keywords: Iterable[str], values: Mapping[str, Any]) -> str:
     return shlex.join(words)
 
 
-def _output_options(formats: Sequence[Format], writes_files: bool) -> dict[str, object]:
+def _output_options(
+    formats: Sequence[Format], writes_files: bool, lists: bool
+) -> dict[str, object]:
     about = f"Default: LOGMINE_FORMAT, else {formats[0]}."
     options: dict[str, object] = {
         "format": Annotated[str | None, text("--format", "|".join(formats), about)],
         "json": Annotated[bool | None, switch("--json", "Short for --format json.")],
     }
+    if lists:
+        about = "Show the first N of every list, with its total."
+        options["limit"] = Annotated[str | None, text("--limit", "N", about, "-n")]
     if writes_files:
         about = "Write to this file. Its ending chooses the format, unless one is given."
         options["output_file"] = Annotated[str | None, text("--output", "FILE", about, "-o")]

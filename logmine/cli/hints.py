@@ -30,6 +30,9 @@ _OTHER_NAMES = {
     "--commit": ("--rev", "--ref"),
     "--db": ("--store", "--database"),
     "--format": ("-f",),
+    "--grep": ("--search", "--match", "--filter"),
+    "--limit": ("--top", "--max", "--head", "--first"),
+    "--overview": ("--short", "--brief", "--summary"),
     "--tool": ("--program", "--cli"),
 }
 
@@ -84,7 +87,7 @@ def fitted_hint(error: LogmineError, root: Any, words: Sequence[str]) -> str:
 
 
 def _meant(typed: str, known: Sequence[str]) -> list[str]:
-    """At most one name. One that only looks alike, as `--commit` does `--limit`, would mislead."""
+    """At most one name. One that only looks alike, as `--commit` does `--omit`, would mislead."""
     renamed = [name for name in known if typed in _OTHER_NAMES.get(name, ())]
     # `delete` asks for no consent, so it is never a guess.
     akin = [name for name in known if name != "delete" and are_akin(typed, name)]

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+import warnings
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from shlex import quote
 from typing import TYPE_CHECKING, NamedTuple
 
-from logmine.api.values import one_of
+from logmine.api.values import BadValue, one_of
 from logmine.cli.options import Format
 from logmine.failure import ErrorKind, LogmineError
 
@@ -32,9 +33,13 @@ class Output(NamedTuple):
     format: Format
     file: Path | None
     carried: str  # the options that the commands proposed in a result would lack
+    limit: int | None
 
     def show(self, result: Result, *, check: Callable[[], None] = lambda: None) -> None:
         """Under JSON, a failed `check` leaves stdout to the error. A file still gets the result."""
+        if self.limit:
+            result = result.limit(self.limit)
+            self._warn_of_limit(result.truncated)
         if self.file:
             _write_file(self.file, _encode(_as(self.format, result)))
             check()
@@ -62,6 +67,13 @@ class Output(NamedTuple):
             self._announce_file()
         else:
             sys.stdout.buffer.write(_encode(text))
+
+    def _warn_of_limit(self, truncated: Mapping[str, int]) -> None:
+        """For the formats that have no room to say what was cut."""
+        if self.format in (Format.AGENTS, Format.CASES):
+            warnings.warn(f"--limit does not cut --format {self.format}.", stacklevel=2)
+        elif self.format is Format.CSV and (total := truncated.get("calls", truncated.get("rows"))):
+            warnings.warn(f"These are the first {self.limit:,} of {total:,} rows.", stacklevel=2)
 
     def _announce_file(self) -> None:
         from logmine.render.data import to_json
@@ -91,6 +103,12 @@ def choose_format(
     name = os.environ.get("LOGMINE_FORMAT")
     preferred = one_of(list(Format), name, "LOGMINE_FORMAT") if name else formats[0]
     return preferred if preferred in formats else formats[0]
+
+
+def choose_limit(typed: str | None) -> int | None:
+    if typed is not None and not (typed.strip().isdecimal() and int(typed)):
+        raise BadValue("--limit", typed, "give a whole number from 1 up, or leave it out", "5")
+    return None if typed is None else int(typed)
 
 
 def choose_file(typed: str | None) -> Path | None:

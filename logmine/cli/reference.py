@@ -12,7 +12,13 @@ _INTRODUCTION = """\
 # Command line
 
 This page is the output of `logmine schema --format markdown`. `logmine schema [COMMAND]` gives the
-same as JSON, with a JSON Schema of each command's output.
+same as JSON, with a JSON Schema of each command's output. `logmine schema --overview` is the short
+form.
+
+`--limit N` keeps the first N items of every list, nested ones too, and changes no figure. In JSON
+it also cuts texts at 500 characters, and adds `truncated`: the full length of each list or text
+that was cut, such as `{"suggestions": 132, "suggestions[0].calls": 39}`. Warnings, filters and the
+cells of a query stay whole, and so do the formats `agents` and `cases`.
 
 Under `--json`, stdout holds one JSON document and everything else goes to stderr. A failure prints
 only `{"error": {"kind", "code", "reason", "message", "hint"}}`, where `code` is the exit status and

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from logmine.api.result import Result
-from logmine.cli.options import Format
 from logmine.cli.output import Output
 from logmine.render.data import to_cell, to_csv
 from logmine.render.document import Column, Document, Note, Table, Text, muted
@@ -23,12 +22,17 @@ class QueryResult(Struct, frozen=True):
     rows: list[dict[str, Any]]
 
 
+class _Answer(Result):
+    _record: QueryResult
+
+    def to_csv(self) -> str:
+        rows = self._record.rows[: self._limit]
+        return to_csv(self._record.columns, (list(row.values()) for row in rows))
+
+
 def show_rows(out: Output, found: Rows) -> None:
-    if out.format is Format.CSV:
-        out.write(to_csv(found.columns, found.values))
-        return
     rows = [dict(zip(found.columns, row, strict=True)) for row in found.values]
-    out.show(Result(QueryResult(found.columns, rows), _document))
+    out.show(_Answer(QueryResult(found.columns, rows), _document))
 
 
 def _document(result: QueryResult) -> Document:

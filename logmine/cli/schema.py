@@ -21,6 +21,11 @@ _VARIABLES = {
     "LOGMINE_RULES": "The default of --rules.",
     "LOGMINE_FORMAT": "The default of --format, for the commands that have that format.",
 }
+_TRUNCATED = {
+    "description": "Only with --limit: the full length of each list or text that was cut, by path.",
+    "type": "object",
+    "additionalProperties": {"type": "integer"},
+}
 
 
 class Parameter(Struct, frozen=True, kw_only=True):
@@ -94,6 +99,8 @@ def _command(name: str, command: Any) -> Command:
     shown = [each for each in command.params if not each.hidden]
     shapes = [_record(shape) for shape in contract.shapes]
     references, definitions = msgspec.json.schema_components(shapes, ref_template="#/$defs/{name}")
+    for shape in shapes if contract.lists else ():
+        definitions[shape.__name__]["properties"]["truncated"] = _TRUNCATED
     return Command(
         name=name,
         description=cleandoc(command.help),

@@ -94,7 +94,7 @@ def test_the_public_names_are_these():
     assert dir(logmine) == [
         "Comparison", "ErrorKind", "LogmineError", "Report", "Result", "Verification", "audit",
         "check_rules", "compare", "connect", "delete_baseline", "errors", "export", "forget",
-        "ingest", "list_baselines", "list_rules", "report", "save_baseline", "show", "sql",
+        "ingest", "list_baselines", "list_rules", "report", "save_baseline", "setup", "show", "sql",
         "suggest", "verify",
     ]  # fmt: skip
     assert all(callable(item := getattr(logmine, name)) and item.__doc__ for name in dir(logmine))

@@ -230,3 +230,21 @@ def test_an_empty_store_says_how_to_fill_it(cli, command):
 def test_notes_name_a_tool_as_agents_call_it(cli):
     words = ("--until", FIX, "--format", "agents")
     assert cli("suggest", "./target/lql", *words) == cli("suggest", "lql", *words)
+
+
+def test_errors_are_grouped_by_message_and_found_by_text(tmp_path, cli):
+    log = Log()
+    for n in range(11):
+        log.bash(f"tix view T-{n}", f"Error: issue T-{n} not found", exit=1)
+    log.bash("tix sync --all", "Error: HTTP 503 (Service  Unavailable)", exit=1)
+    source = ("--logs", log.write(tmp_path / "a.jsonl"))
+    assert "11×  Error: issue … not found" in cli("errors", *source).out
+
+    def found(text):
+        messages = cli("errors", "--grep", text, *source, "--json").json["messages"]
+        return [each["errors"] for each in messages]
+
+    assert found("error") == [11, 1]
+    assert found("issue … not found") == [11]
+    assert found("503 (service unavailable") == found("sync --all") == [1]
+    assert found("T-.") == []

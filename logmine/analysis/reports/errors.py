@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from logmine.analysis.advice.episodes import group_episodes
 from logmine.analysis.advice.operations import operation_of
-from logmine.analysis.messages import ErrorGroup, group_errors
+from logmine.analysis.messages import BLANK, ErrorGroup, group_errors
 from logmine.grammar.words import VALUE
 from logmine.records.follow_up import Failure
 from logmine.records.scope import Scope
@@ -49,8 +49,10 @@ class ErrorList(Struct, frozen=True, kw_only=True):
     token: str | None
     masked: bool
     outcome: Outcome | None  # of calls that were set aside
-    errors: int  # the length of `calls`
+    grep: str | None
+    errors: int  # the number of calls that match
     calls: list[FailedCall]  # the latest first
+    messages: list[ErrorGroup]  # those of `calls` that failed, the commonest first
     unclassified: list[ErrorGroup]  # those of `calls` that no rule explains
     scope: Scope
 
@@ -65,6 +67,7 @@ def list_errors(
     token: str | None = None,
     masked: bool = False,
     outcome: Outcome | None = None,
+    grep: str | None = None,
 ) -> ErrorList:
     """The report's errors, or those of them that pass every filter.
 
@@ -79,6 +82,7 @@ def list_errors(
         if (category is None or use.category == category)
         and (kind is None or use.kind == kind)
         and (use.masked or not masked)
+        and (grep is None or _mentions(use, grep))
         and (
             use.id in attempts
             or (path in (None, use.subcommand) and token in (None, use.token or ""))
@@ -95,8 +99,10 @@ def list_errors(
         token=token,
         masked=masked,
         outcome=outcome,
+        grep=grep,
         errors=len(chosen),
         calls=[_row(use) for use in reversed(chosen)],
+        messages=group_errors(use for use in chosen if use.outcome is Outcome.ERROR),
         unclassified=group_errors(filter(_is_unclassified, errors)),
         scope=uses.scope,
     )
@@ -116,6 +122,16 @@ def _attempts_at(path: str | None, token: str, failures: Sequence[Failure]) -> s
         for operation, use in attempts
         if operation.token == token and path in (None, operation.subcommand)
     }
+
+
+def _mentions(use: Use, text: str) -> bool:
+    """A group's message can be pasted as it is shown, since its blanks stand for anything."""
+    logged = _folded(" ".join(filter(None, [use.evidence, use.command or use.tool, use.target])))
+    return all(_folded(part) in logged for part in text.split(BLANK))
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.casefold().split())
 
 
 def _row(use: Use) -> FailedCall:

@@ -33,10 +33,12 @@ from logmine.render.views.phrases import (
     times,
 )
 
-_LATEST = 10
+_LATEST = 10  # so few calls need no grouping
+_LATEST_AFTER_GROUPS = 3
 _TOP_MESSAGES = 10
 _LONGEST_LINE = 132
 _LONGEST_MESSAGE = 74
+_LONGEST_EXAMPLE = 58
 
 
 def errors_document(errors: ErrorList) -> Document:
@@ -46,12 +48,19 @@ def errors_document(errors: ErrorList) -> Document:
         "subcommand": errors.subcommand,
         "token": errors.token,
         "outcome": errors.outcome,
+        "text": errors.grep,
     }
     blocks: list[Block] = []
+    is_grouped = errors.errors > _LATEST and bool(errors.messages)
+    if is_grouped:
+        entries = list(map(_group, errors.messages))
+        top = Top(_TOP_MESSAGES, "--limit N")
+        blocks += [Heading("By message"), Entries(entries, top, unfolded=True), Heading("Latest")]
     if errors.calls:
         entries = [_call(call, errors.scope) for call in errors.calls]
+        top = Top(_LATEST_AFTER_GROUPS if is_grouped else _LATEST, "--format csv")
         blocks += [
-            Entries(entries, Top(_LATEST, "--format csv"), unfolded=True),
+            Entries(entries, top, unfolded=True),
             Paragraph(
                 ("One call in full: ", code(command("show", None, short_id(errors.calls[0].id))))
             ),
@@ -83,6 +92,14 @@ def message_entry(group: ErrorGroup) -> Entry:
     return Entry(times(group.errors), summary, "", [*evidence, about, show_call(group.example_id)])
 
 
+def _group(group: ErrorGroup) -> Entry:
+    facts = [group.category, kind_in_words(group.kind), plural(group.sessions, "session")]
+    typed = code(one_line(group.example, _LONGEST_EXAMPLE))
+    example = Paragraph((muted(f"{short_id(group.example_id)} "), typed))
+    message = one_line(group.message, _LONGEST_LINE) or muted("(no message)")
+    return Entry(times(group.errors), message, " · ".join(filter(None, facts)), [example])
+
+
 def _has_one_place(group: ErrorGroup) -> bool:
     return len(group.subcommands) == 1 and bool(group.subcommands[0])
 
@@ -93,7 +110,9 @@ def _title(errors: ErrorList) -> str:
         for call in errors.calls
     )
     count = plural(errors.errors, "error" if are_errors else "call")
-    return f"{count} of {errors.tool or 'any tool'}{', latest first' if errors.errors > 1 else ''}"
+    return (
+        f"{count} of {errors.tool or 'any tool'}{', latest first' * (1 < errors.errors <= _LATEST)}"
+    )
 
 
 def _call(call: FailedCall, scope: Scope) -> Entry:
