@@ -1,4 +1,4 @@
-"""Write synthetic Claude Code logs of a CLI for an issue tracker. README.md gives the counts."""
+"""Write synthetic Claude Code logs of a CLI and an MCP server. README.md gives the counts."""
 
 from __future__ import annotations
 
@@ -6,12 +6,14 @@ import argparse
 import json
 import string
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 from random import Random
+
+from server import ToolCall, server_sessions
 
 SEED = 20260429
 USAGE_ERROR = 2  # clap's exit status
@@ -298,24 +300,34 @@ class Transcript:
         self.lines.append(json.dumps(record, separators=(",", ":"), ensure_ascii=False) + "\n")
         self.parent = own
 
-    def run(self, call: Call) -> None:
+    def ask(self, tool: str, inputs: list[dict[str, object]]) -> list[str]:
+        """Add one message with these calls, and return their ids."""
         self.now += timedelta(milliseconds=self.random.randrange(2_500, 12_000))
-        commands, fresh = (call.command, *call.cancels), self.random.randrange(80, 900)
+        fresh = self.random.randrange(80, 900)
         usage = {
             "input_tokens": 3,
             "cache_creation_input_tokens": fresh,
             "cache_read_input_tokens": self.context,
-            "output_tokens": self.random.randrange(70, 160) * len(commands),
+            "output_tokens": self.random.randrange(70, 160) * len(inputs),
         }
         self.context += fresh
         key = self.key("01")
         message = {"id": f"msg_{key}", "type": "message", "role": "assistant", "model": self.model}
-        ids = [self.key("toolu_01") for _ in commands]
-        for call_id, command in zip(ids, commands, strict=True):
-            use = {"type": "tool_use", "id": call_id, "name": "Bash", "input": {"command": command}}
+        ids = [self.key("toolu_01") for _ in inputs]
+        for call_id, arguments in zip(ids, inputs, strict=True):
+            use = {"type": "tool_use", "id": call_id, "name": tool, "input": arguments}
             body = {**message, "content": [use], "stop_reason": "tool_use", "usage": usage}
             self.add("assistant", body, requestId=f"req_{key}")
         self.now += timedelta(milliseconds=self.random.randrange(60, 1_400))
+        return ids
+
+    def run(self, call: Call | ToolCall) -> None:
+        if isinstance(call, ToolCall):
+            (call_id,) = self.ask(call.tool, [call.arguments])
+            block = {"type": "tool_result", "tool_use_id": call_id, "content": call.result}
+            self.add("user", {"role": "user", "content": [{**block, "is_error": call.is_error}]})
+            return
+        ids = self.ask("Bash", [{"command": line} for line in (call.command, *call.cancels)])
         code = f"Exit code {call.status}\n" if call.status else ""
         self.result(ids[0], code + call.output, is_error=bool(call.status))
         for call_id in ids[1:]:
@@ -335,7 +347,7 @@ def new_uuid(random: Random) -> str:
 
 
 def transcripts(
-    random: Random, sessions: list[list[Story]], first_day: datetime
+    random: Random, sessions: Sequence[Sequence[Sequence[Call | ToolCall]]], first_day: datetime
 ) -> Iterator[tuple[str, Transcript]]:
     """Models, versions and projects take turns, so that both months have the same mix."""
     for number, stories in enumerate(sessions):
@@ -363,7 +375,7 @@ def transcripts(
 
 
 def generate(folder: Path, name: str = "lql") -> None:
-    """Write April 2026, before the fix, and May, after it."""
+    """Write April 2026, before the fix, and May, after it. The server's sessions are in May."""
     random = Random(SEED)
     tell = Stories(name, random)
     for month, plan, count, calls in (
@@ -371,9 +383,15 @@ def generate(folder: Path, name: str = "lql") -> None:
         (5, after_the_fix(tell), 196, 1291),
     ):
         sessions = sessions_of(tell, plan, count, calls)
-        for path, transcript in transcripts(random, sessions, datetime(2026, month, 1, tzinfo=UTC)):
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_bytes("".join(transcript.lines).encode())
+        write(folder, transcripts(random, sessions, datetime(2026, month, 1, tzinfo=UTC)))
+    may = datetime(2026, 5, 1, tzinfo=UTC)
+    write(folder, transcripts(random, server_sessions(random, 20), may))
+
+
+def write(folder: Path, logs: Iterator[tuple[str, Transcript]]) -> None:
+    for path, transcript in logs:
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes("".join(transcript.lines).encode())
 
 
 if __name__ == "__main__":

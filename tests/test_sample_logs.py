@@ -129,3 +129,44 @@ def test_the_month_after_shows_what_became_of_each_operation(sample_store):
     assert ("comment", "--body") in having(status="untried")
     done = logmine.suggest("lql", db=sample_store).suggestions.filter(worked_since=True)
     assert set(done.select("subcommand", "token").rows()) == made
+
+
+def test_the_server_is_ranked_with_the_figures_of_its_own_report(sample_store):
+    servers = logmine.report(db=sample_store).servers
+    assert servers.select("tool", "calls", "errors", "sessions").rows() == [
+        ("mcp__desk", 200, 40, 20)
+    ]
+    report = logmine.report("mcp__desk", db=sample_store)
+    assert totals(report) == (200, 40, 20)
+    faults = "parameter", "missing", "unknown", "wrong_type", "wrong_value"
+    assert report.parameters.select(faults).rows()[:7] == [
+        ("ticket_id", 7, 0, 0, 0),
+        ("limit", 0, 0, 6, 0),
+        ("status", 0, 0, 0, 5),
+        ("queue", 4, 0, 0, 0),
+        ("assignee", 0, 4, 0, 0),
+        ("tags", 0, 0, 3, 0),
+        ("subject", 0, 0, 0, 0),
+    ]
+
+
+def test_the_servers_author_is_told_each_change_and_no_other(sample_store):
+    report = logmine.report("desk", db=sample_store)
+    assert {change for change in changes(report) if change[0] != "investigate"} == {
+        ("normalize", "get_ticket", "id", "ticket_id", 7),
+        ("normalize", "search_tickets", "limit", "<number>", 6),
+        ("normalize", "create_ticket", "tags", "<list>", 3),
+        ("normalize", "update_ticket", "status", "on_hold", 5),
+        ("default", "create_ticket", "queue", "support", 4),
+        ("implement", "update_ticket", "assignee", None, 4),
+        ("alias", "", "find_tickets", "search_tickets", 3),
+    }
+
+
+def test_the_servers_audit_asks_for_the_error_flag(sample_store):
+    audit = logmine.audit("desk", db=sample_store)
+    assert audit.checks.select("promise", "grade", "broken", "examined").rows() == [
+        ("flagged_failures", "fail", 6, 37),
+        ("no_faults", "mostly", 2, 197),
+    ]
+    assert "Set isError" in str(audit)

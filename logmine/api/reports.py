@@ -54,6 +54,7 @@ class Overview(Rated):
     """All calls, each counted whole, and the ranking of programs and tools."""
 
     tools: polars.DataFrame
+    servers: polars.DataFrame
     categories: dict[str, int]
     suggestions: polars.DataFrame
 
@@ -67,6 +68,7 @@ class Report(Rated):
     masked: int
     categories: dict[str, int]
     subcommands: polars.DataFrame
+    parameters: polars.DataFrame
     common_errors: polars.DataFrame
     candidates: polars.DataFrame
     suggestions: polars.DataFrame
@@ -178,7 +180,7 @@ def suggest(
 
 @refusing_lists
 def audit(tool: str, **selection: Unpack[Selection]) -> Result:
-    """Hold a CLI to the contract that agents rely on. The options are those of `report`."""
+    """Hold a CLI or an MCP server to the contract that agents rely on. Options as for `report`."""
     from logmine.analysis.reports.audit import build_audit
     from logmine.render.views.audit import audit_document
 

@@ -286,7 +286,7 @@ def verify(
     lists=True,
 )
 def audit(out: Output, name: ToolArgument = None, tool: Tool = None, **shared: Any) -> None:
-    """Hold a CLI to the contract that agents rely on."""
+    """Hold a CLI or an MCP server to the contract that agents rely on."""
     out.show(logmine.audit(_required(_one_tool(name, tool)), **shared))
 
 

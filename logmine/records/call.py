@@ -101,8 +101,11 @@ class Call(Struct, frozen=True, kw_only=True, gc=False):
 
 
 def is_mcp(call: Call) -> bool:
-    tool = call.tool or ""
-    if call.agent == "opencode":
+    return is_mcp_tool(call.agent, call.tool or "")
+
+
+def is_mcp_tool(agent: str, tool: str) -> bool:
+    if agent == "opencode":
         return "_" in tool and not tool.startswith(_OPENCODE_TOOLS)
     return tool.startswith("mcp__")
 

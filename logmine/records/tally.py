@@ -28,12 +28,31 @@ class Tally(Struct, frozen=True, kw_only=True):
 
     tool: str
     is_program: bool  # run from a shell, as against a built-in or MCP tool
+    is_server: bool  # all of an MCP server's tools together
     sample: Sample
     interface: int
     masked: int
     workload: int
     not_run: int
     unknown: int
+
+
+class Sent(Struct, frozen=True, kw_only=True):
+    text: str  # a value as JSON, or the name that stood in a missing parameter's place
+    calls: int
+
+
+class ParameterUse(Struct, frozen=True, kw_only=True):
+    """The calls that sent one parameter of an MCP tool, and the errors that name it."""
+
+    tool: str
+    parameter: str  # a nested one is a path: `filter.state`
+    sent: int
+    missing: int
+    unknown: int
+    wrong_type: int
+    wrong_value: int
+    instead: list[Sent]  # the three commonest
 
 
 class SetAsideCalls(Struct, frozen=True, kw_only=True):

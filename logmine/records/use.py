@@ -38,6 +38,7 @@ class Use(Judgement, frozen=True, kw_only=True, gc=False):
     argv: tuple[str, ...] = ()  # of that invocation; for a shell, of the one to blame
     commands_in_call: int = 1  # of any program
     parameters: tuple[str, ...] = ()
+    arguments: str | None = None  # JSON text, as in `Call`
     target: str | None = None
     exit_code: int | None = None  # of the whole line
     output_chars: int = 0

@@ -11,7 +11,7 @@ from logmine.failure import ErrorKind, LogmineError
 from logmine.nearest import did_you_mean, nearest
 from logmine.records.scope import Scope
 from logmine.records.use import ToolType
-from logmine.store.engine import run
+from logmine.store.engine import run, value
 from logmine.store.projects import match_projects, stored_folders
 
 if TYPE_CHECKING:
@@ -41,6 +41,17 @@ def find_tool(connection: Connection, name: str) -> tuple[ToolType, str]:
         "unknown_tool",
         f"No stored call uses {name!r}.{did_you_mean(near)}",
         f"logmine report --tool {shlex.quote(near[0])}" if near else "logmine report",
+    )
+
+
+def other_meaning(connection: Connection, name: str, taken: ToolType) -> str | None:
+    """Say so if the name is also a server's, and `find_tool` took it for something else."""
+    if taken is ToolType.SERVER or not value(connection, "has_server", server=_MCP + name):
+        return None
+    what = "program" if taken is ToolType.PROGRAM else "built-in tool"
+    return (
+        f"{name} is both a {what} and an MCP server. This is about the {what}; "
+        f"for the server, use --tool {shlex.quote(_MCP + name)}"
     )
 
 

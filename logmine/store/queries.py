@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import warnings
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
@@ -12,11 +13,11 @@ from msgspec.structs import replace
 
 from logmine.records.follow_up import Failure
 from logmine.records.scope import Scope
-from logmine.records.tally import Alike, Sample, Success, Tally, Totals, WorkingLine
+from logmine.records.tally import Alike, ParameterUse, Sample, Success, Tally, Totals, WorkingLine
 from logmine.records.use import ToolType, Use
 from logmine.records.verdict import Outcome
 from logmine.store.engine import fetch, run, value
-from logmine.store.names import find_tool, resolve_filters
+from logmine.store.names import find_tool, other_meaning, resolve_filters
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -87,6 +88,14 @@ class Uses(NamedTuple):
         name, span = "lines_that_worked", self._span()
         return fetch(self.connection, name, WorkingLine, lines=list(lines), **span) if lines else []
 
+    def parameters(self) -> list[ParameterUse]:
+        """Those of the MCP tools among the uses, with the most errors first."""
+        return fetch(self.connection, "parameters", ParameterUse, **self._span())
+
+    def answering_servers(self) -> set[str]:
+        """The MCP servers of which some call worked."""
+        return {name for (name,) in run(self.connection, "answering_servers").fetchall()}
+
     def listed(self, outcomes: Iterable[Outcome]) -> list[Use]:
         """Every use with one of the outcomes, in order of time."""
         names = list(map(str, outcomes))
@@ -136,6 +145,8 @@ def undated_left_out(connection: Connection, scope: Scope) -> int:
 def choose_tool(connection: Connection, tool: str | None) -> None:
     """Point the temporary view `runs` at the tool."""
     tool_type, name = (ToolType.TOOL, None) if tool is None else find_tool(connection, tool)
+    if tool is not None and (note := other_meaning(connection, tool, tool_type)):
+        warnings.warn(note, stacklevel=4)
     run(connection, "choose_tool", name=name, type=tool_type.value)
     run(connection, "define_runs")
 

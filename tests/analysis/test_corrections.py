@@ -349,35 +349,6 @@ def test_a_bypass_is_shown_as_typed_without_the_rest_of_its_line(stories):
     assert advice.suggestions["worked"].to_list() == ["EDITOR=true zed amend"]
 
 
-def test_a_servers_tools_and_parameters_are_corrected(tmp_path):
-    def call(log, tool, arguments, error=None):
-        call_id = log.next_id()
-        log.request(call_id, f"mcp__zed__{tool}", dict.fromkeys(arguments.split(), "x"))
-        log.result(call_id, error or "fine", error=bool(error))
-
-    invalid = "<tool_use_error>InputValidationError: {}</tool_use_error>".format
-    logs = [Log("one"), Log("two")]
-    for log in logs:
-        call(log, "show_user", "name", "Error: No such tool available: mcp__zed__show_user")
-        call(log, "get_user", "name")
-        call(log, "find", "q", invalid("An unexpected parameter `q` was provided"))
-        call(log, "find", "query limit")
-        call(log, "add", "title", invalid("The required parameter `team` is missing"))
-        call(log, "add", "title team")
-        call(log, "page", "size", invalid("The parameter `size` type is expected as `number`"))
-        call(log, "page", "size")
-        for _ in range(2):
-            call(log, "edit", "id due", invalid("An unexpected parameter `due` was provided"))
-            call(log, "edit", "id")
-    assert set(changes(logmine.suggest("mcp__zed", db=ingested(logs, tmp_path)))) == {
-        ("alias", "show_user", "get_user"),
-        ("normalize", "q", "query"),
-        ("default", "team", None),
-        ("normalize", "size", None),
-        ("implement", "due", None),
-    }
-
-
 def test_a_shell_is_not_told_to_change_for_its_programs(tmp_path):
     log = Log()
     for n in range(4):

@@ -7,15 +7,12 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from logmine.analysis.advice.corrections import (
-    Correction,
-    Strength,
-    correction_of,
-    renaming,
-)
+from logmine.analysis.advice.correction import Correction, Strength
+from logmine.analysis.advice.corrections import correction_of, renaming
 from logmine.analysis.advice.episodes import Episode, count_fixes, count_sessions
 from logmine.analysis.advice.forms import History
 from logmine.analysis.advice.operations import REJECTIONS, Operation, is_candidate
+from logmine.analysis.advice.parameter_corrections import by_mistake, has_one_value
 from logmine.grammar.vocabulary import are_interchangeable, is_misspelt_verb, reads
 from logmine.records.remedy import Action
 from logmine.records.verdict import Misuse
@@ -40,7 +37,8 @@ def choose_changes(
     min_attempts: int,
 ) -> list[Choice]:
     choices = []
-    for operation, episodes in groups.items():
+    mistakes = [(key, part) for key, group in groups.items() for part in by_mistake(group)]
+    for operation, episodes in mistakes:
         history = histories[operation]
         is_utility = episodes[0].follow_up.is_utility  # it differs from machine to machine
         if not is_utility and _has_other_cause(operation, episodes, history):
@@ -81,6 +79,8 @@ def _missing(
 
 def _has_other_cause(operation: Operation, episodes: Sequence[Episode], history: History) -> bool:
     """Whether the tool does accept this form, so that an old copy or an empty variable failed."""
+    if history.was_out_of_reach:
+        return True
     if operation.kind in REJECTIONS:
         return history.worked_before and history.worked_since
     return len(episodes) == 1 and (history.worked_before or history.worked_since)
@@ -136,6 +136,8 @@ def _is_supported(
     otherwise, stories = fixes - support, fixes + given_up
     if correction.action is Action.DEFAULT and support < 2:
         return False
+    if correction.action is Action.DEFAULT and witnesses[0].failure.tool_type.has_parameters:
+        return support == fixes and has_one_value(witnesses)
     if correction.strength is Strength.STRONG:
         return 3 * support >= otherwise
     if correction.strength is Strength.FAIR:

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from enum import IntEnum
 from itertools import pairwise
 
-from msgspec import Struct
-
+from logmine.analysis.advice.correction import Correction, Strength
+from logmine.analysis.advice.parameter_corrections import parameter_correction
 from logmine.analysis.retries.attempts import Attempt, Goal, runs_same_command
 from logmine.grammar.vocabulary import (
     are_akin,
@@ -38,26 +37,11 @@ from logmine.records.remedy import Action
 from logmine.records.verdict import Misuse
 
 
-class Strength(IntEnum):
-    """How much one sighting of a correction proves."""
-
-    WEAK = 1  # it may be chance, unless most agents do the same
-    FAIR = 2  # the arguments agree, but the two names have nothing in common
-    STRONG = 3
-
-
-class Correction(Struct, frozen=True, gc=False):
-    action: Action
-    target: str | None
-    strength: Strength
-    token: str | None = None  # where the error's message did not name the word at fault
-
-
 def correction_of(goal: Goal, later: Attempt) -> Correction | None:
     """None if the later attempt did without what was rejected, or changed too much to tell."""
     failed = goal.attempt
     if failed.use.tool_type.has_parameters:
-        return _changed_parameters(goal, later)
+        return parameter_correction(goal, later)
     if _is_reordered(goal, later):
         return Correction(Action.REORDER, None, Strength.STRONG)
     added = list((Counter(later.words) - Counter(failed.words)).elements())
@@ -250,26 +234,3 @@ def _completed(goal: Goal, later: Attempt, added: list[str]) -> Correction | Non
         return None
     token = goal.token if is_flag(goal.token) else named[0]
     return Correction(Action.DEFAULT, value_after(named[0], later.arguments), Strength.FAIR, token)
-
-
-def _changed_parameters(goal: Goal, later: Attempt) -> Correction | None:
-    """For a built-in or MCP tool, of whose arguments only the names are stored."""
-    failure = goal.attempt.use
-    if failure.tool != later.use.tool:
-        return Correction(Action.ALIAS, later.use.subcommand, Strength.FAIR)
-    before, after = set(failure.parameters), set(later.use.parameters)
-    removed, added = sorted(before - after), sorted(after - before)
-    if goal.kind == Misuse.INVALID_VALUE:
-        is_restated = goal.token in before & after
-        return Correction(Action.NORMALIZE, None, Strength.WEAK) if is_restated else None
-    renamings = [(old, new) for old in removed for new in added if goal.token in (old, new)]
-    for old, new in renamings:
-        if are_akin(old, new) or is_initial(old, new):
-            return Correction(Action.NORMALIZE, new, Strength.STRONG, old)
-    if len(removed) == len(added) == len(renamings) == 1:
-        is_required = goal.token == added[0]
-        strength = Strength.FAIR if is_required else Strength.WEAK
-        return Correction(Action.NORMALIZE, added[0], strength, removed[0])
-    if goal.kind == Misuse.MISSING_ARGUMENT and goal.token in added and before and not removed:
-        return Correction(Action.DEFAULT, None, Strength.FAIR)
-    return None

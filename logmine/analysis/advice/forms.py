@@ -31,6 +31,7 @@ class History(Struct, kw_only=True):
     worked_ever: bool = False
     worked_before: bool = False  # its first failure
     worked_since: bool = False  # its last failure
+    was_out_of_reach: bool = False  # an MCP tool that may exist, on a server that was not connected
 
 
 def histories_of(
@@ -60,6 +61,15 @@ def histories_of(
         if success.first and success.last:
             histories[group].worked_before |= first is not None and success.first < first
             histories[group].worked_since |= last is not None and success.last > last
+    absent = [
+        group
+        for group, (first, *_) in groups.items()
+        if group.kind == Misuse.UNKNOWN_SUBCOMMAND and first.failure.tool_type.has_parameters
+    ]
+    answering = uses.answering_servers() if absent else set()
+    for group in absent:
+        history = histories[group]
+        history.was_out_of_reach = history.worked_before or group.tool not in answering
     return histories
 
 

@@ -59,6 +59,8 @@ def operation_of(use: Use) -> Operation | None:
     if use.tool_type.has_parameters and kind == Misuse.UNKNOWN_SUBCOMMAND:
         # A server can add a tool that it lacks. A tool that is itself missing cannot be changed.
         return Operation("", kind, use.subcommand, use.tool_name) if use.subcommand else None
+    if use.tool_type.has_parameters and token.partition(".")[0] in use.parameters:
+        return Operation(use.subcommand, kind, token, use.tool_name)  # `filter.state` is no file
     shape = shape_of(token)
     if (
         kind == Misuse.UNKNOWN_FLAG

@@ -11,6 +11,8 @@ from msgspec import Struct
 
 from logmine.analysis.advice.cost import add_up
 from logmine.grammar.excerpts import around
+from logmine.grammar.parameters import call_text
+from logmine.records.call import is_mcp_tool
 from logmine.records.follow_up import Failure, Loss
 from logmine.records.remedy import Action
 from logmine.records.verdict import Actor, Category
@@ -88,6 +90,8 @@ def facts_of(failures: Sequence[Failure]) -> dict[str, Any]:
 def as_typed(failure: Failure) -> str:
     use = failure.use
     line = use.command or f"{use.tool} {use.target or ''}".strip()
+    if is_mcp_tool(use.agent, use.tool) and not use.command:
+        line = call_text(use.tool, use.parameters, use.arguments)
     return around(line, failure.follow_up.label, _LONGEST_EXAMPLE)
 
 

@@ -8,8 +8,9 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from logmine.analysis.advice.choices import Choice
-from logmine.analysis.advice.corrections import Correction
+from logmine.analysis.advice.correction import Correction
 from logmine.analysis.advice.episodes import count_fixes, shortest
+from logmine.analysis.advice.parameter_wording import wording_of
 from logmine.analysis.advice.plain_words import is_plain, were_typed
 from logmine.analysis.advice.suggestion import MISSING, Basis, Suggestion, facts_of
 from logmine.analysis.advice.tolerance_notes import flag_wanted, note_on
@@ -64,6 +65,10 @@ def suggestion_of(choice: Choice) -> Suggestion:
         worked_since=choice.is_made,
         agent_note=None,
     )
+    if example.failure.tool_type.has_parameters and operation.kind != Misuse.UNKNOWN_SUBCOMMAND:
+        change, note, is_typed = wording_of(choice)
+        task, note = (change, note) if is_typed else (_ACCEPT_THE_CALL, None)
+        return replace(suggestion, change=change, task=task, agent_note=note)
     note = note_on(suggestion, exists=choice.worked_ever) if fix and is_typed else None
     return replace(suggestion, agent_note=note)
 
@@ -117,16 +122,7 @@ def _phrase(correction: Correction, goal: Goal, subcommand: str, token: str) -> 
     target = correction.target
     typed = " ".join(filter(None, [subcommand, goal.flag, token]))
     of_command = f" of {subcommand}" if subcommand else ""
-    is_parameter = (
-        goal.attempt.use.tool_type.has_parameters and goal.kind != Misuse.UNKNOWN_SUBCOMMAND
-    )
-    if is_parameter:
-        typed = f"the parameter {token}{of_command}"
     match correction.action:
-        case Action.NORMALIZE | Action.IMPLEMENT if (
-            is_parameter and goal.kind == Misuse.INVALID_VALUE
-        ):
-            return f"be more lenient about {typed}"
         case Action.ALIAS if target in goal.attempt.words:  # `issue view`, then `view`
             return f"accept {typed} {target} as an alias of {target}"
         case Action.ALIAS:
@@ -145,8 +141,7 @@ def _phrase(correction: Correction, goal: Goal, subcommand: str, token: str) -> 
         case Action.DEFAULT if goal.kind == Misuse.UNKNOWN_SUBCOMMAND:
             return f"run {target} when {token} is given no subcommand"
         case Action.DEFAULT:
-            is_named = is_flag(token) or is_parameter
-            what = typed if is_named else f"the argument {token}".strip() + of_command
+            what = typed if is_flag(token) else f"the argument {token}".strip() + of_command
             return f"give {what} a default" + (f", such as {target}" if target else "")
         case Action.NON_INTERACTIVE:
             hint = f", as with {target}" if target else ""

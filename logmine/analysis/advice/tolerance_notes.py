@@ -22,8 +22,6 @@ def note_on(suggestion: Suggestion, *, exists: bool) -> str | None:
     match suggestion.action:
         case Action.NORMALIZE if flag := flag_wanted(target):
             return f"`{command}` needs `{flag}` before that value{example}."
-        case Action.NORMALIZE if target is None:
-            return f"`{command}` often rejects the value of `{token}`. Check its type and range."
         case Action.ALIAS | Action.NORMALIZE if (
             suggestion.kind == Misuse.UNKNOWN_SUBCOMMAND and not exists
         ):

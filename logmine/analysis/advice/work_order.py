@@ -17,7 +17,7 @@ from logmine.analysis.advice.tolerance import suggestion_of
 from logmine.analysis.advice.votes import best_vote, count_votes, shared_remedy
 from logmine.records.follow_up import Failure
 from logmine.records.remedy import Action
-from logmine.records.verdict import Actor, Certainty, Kind
+from logmine.records.verdict import Actor, Certainty, Kind, Misuse
 from logmine.store.queries import Uses
 
 # A failure weighs one turn, and more for the time and tokens that it wasted.
@@ -146,6 +146,8 @@ def _without_contradictions(
 
 def _wrong_and_right(suggestion: Suggestion, failure: Failure) -> tuple[str, str]:
     """The command or path that it says never works, and the one that it recommends."""
+    if failure.use.tool_type.has_parameters and suggestion.kind == Misuse.INVALID_VALUE:
+        return "", ""  # its token is a parameter that does work, with another value
     if suggestion.action in (Action.ALIAS, Action.NORMALIZE, Action.IMPLEMENT):
         place = f"{suggestion.tool} {suggestion.subcommand}".strip()
         return (

@@ -92,7 +92,9 @@ def live_side(baseline: Baseline) -> Side:
 
 def _without_text(side: Side) -> Side:
     candidates = tuple(replace(each, example="") for each in side.report.candidates)
-    report = replace(side.report, common_errors=[], suggestions=(), candidates=candidates)
+    report = replace(
+        side.report, common_errors=[], parameters=[], suggestions=(), candidates=candidates
+    )
     return replace(side, report=report)
 
 

@@ -21,6 +21,8 @@ from logmine.analysis.remedies.substitutes import substitutes
 from logmine.analysis.retries.threads import Step, Thread
 from logmine.classify.rules.book import RuleBook
 from logmine.grammar.excerpts import around
+from logmine.grammar.parameters import call_text
+from logmine.records.call import is_mcp
 from logmine.records.remedy import Action, Remedy
 from logmine.records.verdict import Kind
 
@@ -66,6 +68,8 @@ def _shown(remedy: Remedy, sequel: Sequel) -> str:
     call = step.call
     added = [name for name in call.parameters if name in remedy.new.split()]
     line = call.command or " ".join(filter(None, [call.tool, call.target, *added]))
+    if is_mcp(call):
+        line = call_text(call.tool or "", call.parameters, call.arguments)
     return around(line, remedy.new or label_of(sequel.failure), _LONGEST_SHOWN)
 
 

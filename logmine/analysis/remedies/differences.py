@@ -9,6 +9,7 @@ from logmine.analysis.remedies.sequel import Sequel
 from logmine.analysis.retries.threads import Step
 from logmine.grammar.vocabulary import is_switch
 from logmine.grammar.words import is_flag, value_after
+from logmine.records.call import is_mcp
 from logmine.records.remedy import Action, Remedy
 from logmine.records.verdict import Category
 
@@ -16,6 +17,8 @@ _MOST_CHANGES = 2  # among more, none can be given the credit
 
 
 def is_repeat(failure: Step, retry: Step) -> bool:
+    if is_mcp(failure.call) and failure.call.arguments != retry.call.arguments:
+        return False
     if not failure.argv:
         return (
             failure.call.tool != retry.call.tool or failure.call.parameters == retry.call.parameters

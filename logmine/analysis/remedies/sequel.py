@@ -8,7 +8,9 @@ from typing import NamedTuple
 from logmine.analysis.remedies.purpose import Purpose, arguments_of, label_of, purpose_of
 from logmine.analysis.retries.threads import Step, Thread, issued_together
 from logmine.classify.rules.book import RuleBook
+from logmine.grammar.parameters import values_of
 from logmine.grammar.words import asks_for_help, is_flag
+from logmine.records.call import is_mcp
 from logmine.records.verdict import Category
 
 _MOST_CALLS = 20
@@ -64,7 +66,7 @@ def _retries(failure: Step, later: list[Step], book: RuleBook) -> Iterator[int]:
             is_alike = step.call.tool == failure.call.tool or (
                 purpose_of(step, book) is Purpose.EDIT is purpose_of(failure, book)
             )
-            if step.call.target == target and is_alike:
+            if step.call.target == target and is_alike and not _is_about_other_data(failure, step):
                 yield place
         elif (
             step.lead.program == program
@@ -75,3 +77,12 @@ def _retries(failure: Step, later: list[Step], book: RuleBook) -> Iterator[int]:
             again = {word for word in arguments_of(step) if not is_flag(word)}
             if operands <= again and len(again - operands) <= 1:
                 yield place
+
+
+def _is_about_other_data(failure: Step, step: Step) -> bool:
+    """An MCP tool has no target, so only its values show that a call is about another record."""
+    if not is_mcp(failure.call):
+        return False
+    before, after = values_of(failure.call.arguments), values_of(step.call.arguments)
+    shared = before.keys() & after.keys() - {failure.lead.token}
+    return any(before[path] != after[path] for path in shared if not isinstance(after[path], dict))

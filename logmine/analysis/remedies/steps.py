@@ -85,7 +85,8 @@ def _can_pass_by_itself(failure: Step, retry: Step, waited: bool) -> bool:
     if failure.lead.kind in words("lasting_kinds"):
         return False
     if not failure.argv:
-        return category in (Category.API, Category.OTHER)
+        is_same = failure.call.arguments == retry.call.arguments
+        return is_same and category in (Category.API, Category.OTHER)
     is_same_line = (failure.call.command or "") in (retry.call.command or "")
     is_passing = category in (Category.API, Category.OTHER, Category.LOGIC)
     return is_passing and (waited or is_same_line)

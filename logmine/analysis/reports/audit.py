@@ -1,4 +1,4 @@
-"""Hold a CLI to the contract that agents rely on, counting only what was plainly its own doing."""
+"""Hold a tool to the contract that agents rely on, counting only what was plainly its own doing."""
 
 from __future__ import annotations
 
@@ -10,9 +10,11 @@ from enum import StrEnum
 import msgspec
 from msgspec import Struct
 
+from logmine.grammar.parameters import call_text
+from logmine.records.call import is_mcp_tool
 from logmine.records.scope import Scope
 from logmine.records.use import Use
-from logmine.records.verdict import Category, Misuse, Outcome
+from logmine.records.verdict import Category, Kind, Misuse, Outcome
 
 MIN_EVIDENCE = 5  # calls
 LONG_ANSWER_LINES = 30
@@ -42,6 +44,9 @@ class Promise(StrEnum):
     NO_COLOUR = "no_colour"
     NO_PROMPTS = "no_prompts"
     BRIEF_USAGE_ERRORS = "brief_usage_errors"
+    # Of an MCP server.
+    FLAGGED_FAILURES = "flagged_failures"
+    NO_FAULTS = "no_faults"
 
 
 class Grade(StrEnum):
@@ -73,7 +78,7 @@ class ExitCode(Struct, frozen=True, kw_only=True):
 
 class Audit(Struct, frozen=True, kw_only=True):
     tool: str
-    calls: int  # that ran it from a shell
+    calls: int  # that ran it from a shell, or that went to it as an MCP server
     alone: int  # those of them whose exit status was the tool's own
     json_requested: bool  # whether `typed_errors` examined only calls that asked for JSON
     checks: list[Check]
@@ -83,6 +88,8 @@ class Audit(Struct, frozen=True, kw_only=True):
 
 def build_audit(tool: str, uses: Sequence[Use], *, scope: Scope) -> Audit:
     """Audit a tool from its uses, which are in order of time and hold their output."""
+    if uses and uses[0].tool_type.has_parameters and is_mcp_tool(uses[0].agent, uses[0].tool):
+        return _audit_server(tool, uses, scope)
     ran = [use for use in uses if use.ran and use.command and use.category is not Category.SHELL]
     alone = [use for use in ran if _is_alone(use)]
     heard = [use for use in alone if use.output.strip() and not _is_redirected(use)]
@@ -122,6 +129,25 @@ def build_audit(tool: str, uses: Sequence[Use], *, scope: Scope) -> Audit:
             ),
         ],
         exit_codes=exit_codes,
+        scope=scope,
+    )
+
+
+def _audit_server(tool: str, uses: Sequence[Use], scope: Scope) -> Audit:
+    # The client answers for a tool that does not exist.
+    ran = [use for use in uses if use.ran and use.kind != Misuse.UNKNOWN_SUBCOMMAND]
+    errors = [use for use in ran if use.failed]
+    checks = [
+        _check(Promise.FLAGGED_FAILURES, errors, lambda use: use.masked),
+        _check(Promise.NO_FAULTS, ran, lambda use: use.kind == Kind.TOOL_FAULT),
+    ]
+    return Audit(
+        tool=tool,
+        calls=len(ran),
+        alone=len(ran),
+        json_requested=False,
+        checks=checks,
+        exit_codes=[],
         scope=scope,
     )
 
@@ -194,7 +220,8 @@ def _example(promise: Promise, use: Use) -> Example:
         line = next(filter(_COLOUR.search, lines), line)
         line = line[max(line.find("\x1b") - _LEAD_IN, 0) :].replace("\x1b", "\\e")
     exit_code = use.exit_code if _is_alone(use) else None
-    return Example(id=use.id, command=use.command or "", exit_code=exit_code, output=line)
+    command = use.command or call_text(use.tool, use.parameters, use.arguments)
+    return Example(id=use.id, command=command, exit_code=exit_code, output=line)
 
 
 def _has_typed_error(output: str) -> bool:

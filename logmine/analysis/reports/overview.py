@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 from msgspec.structs import asdict
 
@@ -12,6 +14,7 @@ from logmine.analysis.reports.report import count_categories
 from logmine.analysis.stats.groups import Dimension, Group, rank_groups
 from logmine.analysis.stats.rates import Rate, rate_of
 from logmine.records.scope import Scope
+from logmine.records.tally import Tally
 from logmine.records.verdict import Category
 from logmine.store.queries import Uses, load_tallies
 
@@ -40,6 +43,7 @@ class Overview(Struct, frozen=True, kw_only=True):
     unknown: int
     unblamed: int  # errors that are in no row
     tools: list[ToolRate]
+    servers: list[ToolRate] = []  # each MCP server's tools together
     categories: dict[Category, int]  # those with errors, commonest first
     cost: Cost
     suggestions: tuple[Suggestion, ...]
@@ -54,10 +58,7 @@ def build_overview(uses: Uses, by: Dimension | None, min_attempts: int) -> Overv
     rate = rate_of(samples["all"][""])
     failures = uses.failures()
     advice, _ = advise(uses, failures, rate.calls, min_attempts)
-    tools = []
-    for fields in map(asdict, load_tallies(uses)):
-        tools.append(ToolRate(**asdict(rate_of(fields.pop("sample"))), **fields))
-    tools.sort(key=lambda row: (-row.errors, -(row.error_rate or 0), -row.calls, row.tool))
+    tallies = load_tallies(uses)
     return Overview(
         calls=rate.calls,
         errors=rate.errors,
@@ -67,7 +68,8 @@ def build_overview(uses: Uses, by: Dimension | None, min_attempts: int) -> Overv
         not_run=totals.not_run,
         unknown=totals.unknown,
         unblamed=totals.unblamed,
-        tools=tools,
+        tools=_ranked(each for each in tallies if not each.is_server),
+        servers=_ranked(each for each in tallies if each.is_server),
         categories=count_categories(failures),
         cost=advice.cost,
         suggestions=advice.suggestions,
@@ -75,3 +77,11 @@ def build_overview(uses: Uses, by: Dimension | None, min_attempts: int) -> Overv
         groups=rank_groups(samples[by]) if by else [],
         scope=uses.scope,
     )
+
+
+def _ranked(tallies: Iterable[Tally]) -> list[ToolRate]:
+    rows = []
+    for fields in map(asdict, tallies):
+        del fields["is_server"]
+        rows.append(ToolRate(**asdict(rate_of(fields.pop("sample"))), **fields))
+    return sorted(rows, key=lambda row: (-row.errors, -(row.error_rate or 0), -row.calls, row.tool))

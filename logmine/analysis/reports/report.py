@@ -20,7 +20,7 @@ from logmine.analysis.stats.rates import Interval, rate_of
 from logmine.analysis.stats.trend import Trend, buckets_of, plan_trend
 from logmine.records.follow_up import Failure
 from logmine.records.scope import Scope
-from logmine.records.tally import Sample, SetAsideCalls
+from logmine.records.tally import ParameterUse, Sample, SetAsideCalls
 from logmine.records.verdict import Category
 from logmine.store.queries import Uses
 
@@ -53,6 +53,7 @@ class Report(Struct, frozen=True, kw_only=True):
     first_call: datetime | None  # that ran
     last_call: datetime | None
     subcommands: list[Group]
+    parameters: list[ParameterUse] = []  # of an MCP server or tool
     common_errors: list[ErrorGroup]
     trend: Trend
     by: Dimension | None = None
@@ -101,6 +102,7 @@ def measure(
         subcommands=[]
         if totals.has_whole_lines or not tool
         else rank_groups(samples["subcommand"]),
+        parameters=uses.parameters() if uses.tool_name().startswith("mcp__") else [],
         common_errors=group_errors(errors),
         trend=Trend(
             period=period, buckets=buckets_of(starts, samples["period"]), undated=totals.undated

@@ -7,6 +7,7 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
+from logmine.grammar.parameters import call_text
 from logmine.grammar.vocabulary import is_switch
 from logmine.grammar.words import (
     ID,
@@ -49,7 +50,7 @@ class Attempt(Struct, frozen=True, kw_only=True, gc=False):
     def text(self) -> str:
         if self.use.argv:
             return command_line(self.command)
-        return self.use.command or f"{self.use.tool}({', '.join(self.use.parameters)})"
+        return self.use.command or call_text(self.use.tool, self.use.parameters, self.use.arguments)
 
 
 class Goal(Struct, frozen=True, kw_only=True, gc=False):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from enum import IntEnum
 
 from logmine.analysis.retries.attempts import Attempt, Goal, runs_same_command
+from logmine.grammar.parameters import keeps_values
 from logmine.grammar.vocabulary import (
     are_akin,
     are_opposed,
@@ -53,9 +54,14 @@ def _likeness_of_lines(failed: Use, later: Use, share: float = 0.6) -> Likeness:
 
 def _likeness_of_tool_calls(goal: Goal, later: Attempt) -> Likeness:
     failed = goal.attempt.use
+    is_renamed = goal.kind == Misuse.UNKNOWN_SUBCOMMAND and _are_one_tool(failed, later.use)
+    if failed.tool != later.use.tool and not is_renamed:
+        return Likeness.NONE
+    has_values = bool(goal.kind and failed.parameters and failed.arguments)
+    if has_values and keeps_values(failed.arguments, later.use.arguments):
+        return Likeness.CLOSE
     if failed.tool != later.use.tool:
-        is_renamed = goal.kind == Misuse.UNKNOWN_SUBCOMMAND and _are_one_tool(failed, later.use)
-        return Likeness.SIMILAR if is_renamed else Likeness.NONE
+        return Likeness.SIMILAR
     if failed.target is not None and failed.target == later.use.target:
         return Likeness.CLOSE
     new_names = set(later.use.parameters).difference(failed.parameters)

@@ -48,6 +48,7 @@ class Step(NamedTuple):
             tool_type=tool_type,
             command=call.command,
             parameters=call.parameters,
+            arguments=call.arguments,
             target=call.target,
             **fields,
         )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from msgspec.structs import replace
 
 from logmine.classify.causes.cause import Cause, cause_of_guess, unexplained
@@ -31,6 +33,8 @@ from logmine.records.verdict import Category, Kind, Misuse
 _LATE_CHECK = "mcp.late-check"  # the SDK has most likely passed the arguments already
 _UNNAMED_CHECK = "mcp.unnamed-check"
 _EXCEPTION = "mcp.exception"
+# It is the same for every complaint, and would fill the line of a list.
+_PREAMBLE = re.compile(r"\A.{0,80}Invalid arguments for tool [\w.-]+: (?=\w)")
 _GUESSED = (Category.LOGIC, Category.API, Category.AUTH)
 
 
@@ -98,7 +102,8 @@ def _cause_of(hit: Hit, sent: Sent, data: bytes, book: RuleBook) -> Cause:
     else:
         kind, token = rule.kind, captured_token(hit)
     proposed = suggestion_near(hit, data, "", book)
-    return Cause(rule.category, kind, rule.id, _complaint(hit) or hit.line, token, proposed)
+    evidence = _complaint(hit) or _PREAMBLE.sub("", hit.line)
+    return Cause(rule.category, kind, rule.id, evidence, token, proposed)
 
 
 def _complaint(hit: Hit) -> str | None:

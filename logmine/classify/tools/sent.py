@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 
 import msgspec
 from msgspec import Struct
 
+from logmine.grammar.parameters import walk
 from logmine.records.arguments import omitted
 from logmine.records.call import Call
 
@@ -58,7 +58,7 @@ class Sent(Struct, frozen=True):
 def read_sent(call: Call) -> Sent:
     values: dict[Path, list[object]] = {}
     with suppress(msgspec.DecodeError, RecursionError):
-        for path, value in _walk((), msgspec.json.decode(call.arguments or "{}", type=dict)):
+        for path, value in walk(msgspec.json.decode(call.arguments or "{}", type=dict)):
             values.setdefault(path, []).append(value)
     values.pop((), None)
     for name in call.parameters:
@@ -69,16 +69,6 @@ def read_sent(call: Call) -> Sent:
 def path_in(text: str) -> Path:
     """The same for `links[0].url`, `links.0.url` and `"links", 0, "url"`."""
     return tuple(_NAME.findall(text))
-
-
-def _walk(path: Path, value: object) -> Iterator[tuple[Path, object]]:
-    yield path, value
-    if isinstance(value, dict):
-        for name, inner in value.items():
-            yield from _walk((*path, name), inner)
-    elif isinstance(value, list):
-        for item in value:
-            yield from _walk(path, item)
 
 
 def _may_hold_names(value: object) -> bool:

@@ -1,4 +1,4 @@
-"""The audit of a CLI against the contract that agents rely on."""
+"""The audit of a CLI or an MCP server against the contract that agents rely on."""
 
 from __future__ import annotations
 
@@ -51,13 +51,19 @@ _WORDING = {
         "interface error",
         f"got help of over {LONG_ANSWER_LINES} lines or {LONG_ANSWER_CHARS:,} characters",
     ),
+    Promise.FLAGGED_FAILURES: ("A failure sets isError", "error", "came back as a success"),
+    Promise.NO_FAULTS: ("Its own code does not fail", "call", "hit a bug in the server"),
+}
+_SERVER_REMEDIES = {
+    Promise.FLAGGED_FAILURES: "Set isError: true on such results, or clients take them for data.",
+    Promise.NO_FAULTS: "Mend the handler or the output schema: the fault is not the caller's.",
 }
 
 
 def audit_document(audit: Audit) -> Document:
     title = f"Audit of {audit.tool}"
     if not audit.calls:
-        nothing = f"The audit is for programs run from a shell, and no shell call ran {audit.tool}."
+        nothing = f"The audit is for programs and MCP servers, and no call ran {audit.tool} as one."
         return Document([Paragraph(nothing)], title, subtitle(audit.scope))
     basis = (
         f"A line's exit status and output count as the tool's own only where it ran alone,"
@@ -65,6 +71,8 @@ def audit_document(audit: Audit) -> Document:
         " Calls that the shell could not start are left out."
     )
     entries = Entries([_entry(check, audit) for check in audit.checks], unfolded=True)
+    if audit.checks[0].promise in _SERVER_REMEDIES:
+        return Document([entries], title, subtitle(audit.scope))
     return Document([entries, Paragraph(basis)], title, subtitle(audit.scope))
 
 
@@ -75,7 +83,9 @@ def _entry(check: Check, audit: Audit) -> Entry:
             meanings = ", ".join(f"{name} {count:,}" for name, count in row.categories.items())
             evidence.append(Note(f"exit {row.code}: {meanings}"))
     if check.example:
-        evidence += _example(check.example)
+        evidence += _example(check.example, "" if check.promise in _SERVER_REMEDIES else "$ ")
+    if check.broken and check.promise in _SERVER_REMEDIES:
+        evidence.append(Paragraph(_SERVER_REMEDIES[check.promise]))
     promise, _, _ = _WORDING[check.promise]
     label = Span(check.grade, _STYLES[check.grade])
     return Entry(label, strong(promise), _count(check, audit), evidence)
@@ -94,9 +104,9 @@ def _count(check: Check, audit: Audit) -> str:
     return f"Too little evidence: {examined}, where {MIN_EVIDENCE} are needed.{seen}"
 
 
-def _example(example: Example) -> list[Block]:
+def _example(example: Example, prompt: str) -> list[Block]:
     status = "" if example.exit_code is None else f", exit {example.exit_code}"
-    lines: list[Block] = [Paragraph(code(one_line(f"$ {example.command}", _LONGEST_LINE)))]
+    lines: list[Block] = [Paragraph(code(one_line(prompt + example.command, _LONGEST_LINE)))]
     if example.output:
         lines.append(Paragraph(code(one_line(example.output, _LONGEST_LINE))))
     return [*lines, Note(f"call {short_id(example.id)}{status}")]

@@ -24,6 +24,7 @@ from logmine.render.views.advice import cost_sentence
 from logmine.render.views.phrases import command, name_or_none, next_step, subtitle
 from logmine.render.views.rates import RATE_COLUMNS, counted, rate_cells, split_by
 from logmine.render.views.report import categories_chart
+from logmine.render.views.servers import servers_table
 from logmine.render.views.work_order import best_changes
 
 _TOP = 15
@@ -80,5 +81,6 @@ def _ranking(overview: Overview) -> list[Block]:
         *([BarChart("Most errors", bars)] if bars else []),
         table,
         Paragraph(legend),
+        *servers_table(overview.servers),
         next_step(overview.scope, "One tool's report", command("report", first.tool)),
     ]

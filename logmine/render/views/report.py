@@ -35,6 +35,7 @@ from logmine.render.views.advice import (
 from logmine.render.views.errors import message_entry
 from logmine.render.views.phrases import command, dates, kind_in_words, subtitle
 from logmine.render.views.rates import counted, group_table, split_by, trend_points
+from logmine.render.views.servers import parameters_table, tools_table
 from logmine.render.views.work_order import best_changes
 
 _TOP = 3
@@ -63,7 +64,8 @@ def report_document(report: Report) -> Document:
         *_trend(report),
         *split_by(report.by, report.groups),
         *categories_chart(report.categories),
-        *_subcommands(report),
+        *(tools_table(report) if report.parameters else _subcommands(report)),
+        *parameters_table(report.parameters),
         *_common_errors(report),
         *_cost(report),
     ]

@@ -4,7 +4,8 @@ CREATE OR REPLACE TEMP MACRO runs_of(sort, name) AS TABLE
 WITH calls AS NOT MATERIALIZED (
     SELECT
         id, call_id, agent, session_id, started_at, undated, project, model, version,
-        tool, command, parameters, target, exit_code, output_chars, shell IS NOT NULL AS is_shell,
+        tool, command, parameters, arguments, target, exit_code, output_chars,
+        shell IS NOT NULL AS is_shell,
         CASE WHEN sort != 'tool' THEN regexp_extract(tool, '^(mcp__.+?)__', 1) ELSE '' END AS server
     FROM scoped
 )

@@ -1,0 +1,1 @@
+SELECT EXISTS (FROM internal.archive WHERE starts_with(tool, $server || '__'));
