@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from logmine.classify.blame.finding import Failure, Finding
 from logmine.classify.blame.masked import may_hide_failure
@@ -15,6 +15,7 @@ from logmine.classify.blame.outside import (
     failure_outside,
     find_killed_shell,
     signing_wrapper,
+    stops_its_own_job,
 )
 from logmine.classify.blame.resolve import Resolver
 from logmine.classify.blame.timeouts import find_timeout
@@ -104,6 +105,9 @@ def _line_verdict(call: Call, line: Line, output: Output) -> Verdict:
         evidence = output.noise[0].line if output.noise else telling_line(data, line.book)
         cause = Cause(Category.SHELL, Kind.NOT_STARTED, "status.not_started", evidence)
         return _verdict(call, line, failure_outside(cause, line))
+    if call.exit_code and stops_its_own_job(call, line):
+        stopped = replace(call, status=Status.UNREPORTED, reason=Reason.STOPPED, exit_code=None)
+        return _line_verdict(stopped, line, output)
     if call.exit_code and (killed := find_killed_shell(call, line, data)):
         return _verdict(call, line, killed)
     if noise := output.noise and failing_noise(call, line, output):

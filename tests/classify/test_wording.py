@@ -53,6 +53,8 @@ def test_a_complaint_that_no_exact_rule_knows_is_read_by_its_words(command, outp
 def test_a_guess_says_that_it_is_one():
     verdict = run("tix pop", "This folder does not hold a stack of drafts", 1)
     assert (verdict.rule, verdict.kind) == ("wording.logic", "unspecified")
+    assert (verdict.certainty, verdict.invocations[0].certainty) == ("guess", "guess")
+    assert run("tix pop", "Error: no such draft", 1).certainty == "rule"
 
 
 def test_the_rest_of_a_message_overrules_a_few_common_words():

@@ -19,7 +19,7 @@ from logmine.classify.blame.scores import (
     best_layer,
     programs_named,
 )
-from logmine.classify.causes.tokens import is_stray
+from logmine.classify.causes.tokens import BARE_USAGE, is_stray
 from logmine.classify.line.commands import Command
 from logmine.classify.line.run import Run
 from logmine.classify.rules.hits import Hit
@@ -67,8 +67,9 @@ def _precedence(found: Attribution) -> tuple[bool, int, int, int]:
         return is_open, -1, 0, hit.offset
     if category is Category.INTERFACE and rejects_a_typed_word and hit.rank > exact:
         return is_open, exact, 1, hit.offset
-    # "The script failed" says less than any other message of its tier.
-    return is_open, hit.rank, 2 * (hit.rule.kind == Kind.SCRIPT_FAILED), hit.offset
+    # "The script failed" and a usage text say less than any other message of their tier.
+    says_little = hit.rule.kind == Kind.SCRIPT_FAILED or hit.rule.id == BARE_USAGE
+    return is_open, hit.rank, 2 * says_little, hit.offset
 
 
 def _rejects_other_text(hit: Hit, run: Run) -> bool:

@@ -37,6 +37,7 @@ _A_LOG = re.compile(r"(?:^|^--|[\s/.])log|journalctl")
 _EMPTY_ANSWER = re.compile(r"(?i)\W{0,6}(?:no|nothing|0) ")
 _QUOTATION = re.compile(rb"[\t\d+-]|  ")
 _ERROR_BOX = "╭─ Error ".encode()
+_OPENINGS = (b"error", b"Error", b"Unknown", b"Unrecog")
 _SIGNATURES = (b"sh:", b"sh.exe:", b"(eval)", b"\nerror: ", b"sage:", b"CategoryInfo")
 
 
@@ -56,7 +57,7 @@ def may_hide_failure(line: Line, data: bytes, ending: int) -> bool:
         return True
     signatures = {name for command in line.commands for name in command.identity.signatures}
     names = [f"{name}:".encode(errors="replace") for name in signatures]
-    return data.startswith(b"error") or any(sign in data for sign in (*_SIGNATURES, *names))
+    return data.startswith(_OPENINGS) or any(sign in data for sign in (*_SIGNATURES, *names))
 
 
 def shows_failure(hit: Hit, score: int, command: Command, run: Run) -> bool:
@@ -122,8 +123,10 @@ def _contradicts_exit_zero(hit: Hit, score: int, command: Command, run: Run) -> 
     """A command that exited 0 has failed only if a short output is plainly a complaint."""
     if not _opens_output(hit, command, run):
         return False
-    if hit.rule.tier is Tier.EXACT and hit.rule.kind == Misuse.UNKNOWN_FLAG and score >= TIED:
-        return not shows_content(command)  # its parser rejects a typed flag, and yet it exits 0
+    is_first = hit.offset == 0 and hit.rule.kind in (Misuse.UNKNOWN_FLAG, Misuse.UNKNOWN_SUBCOMMAND)
+    is_parsers = hit.rule.tier is Tier.EXACT and hit.rule.kind == Misuse.UNKNOWN_FLAG
+    if score >= TIED and (is_parsers or (is_first and as_typed(hit, command.argv))):
+        return not shows_content(command)  # it rejects a typed word, and yet it exits 0
     if not _is_short(run.data):
         return False
     if hit.rule.tier is Tier.USER:

@@ -14,6 +14,7 @@ from logmine.records.verdict import Kind
 from logmine.shell.paths import ANYTHING, SKIPPED, SUCCEEDS
 
 _LINES_OF_A_REFUSAL = 3
+_SIGNALLED = (130, 137, 143)
 
 
 def failing_noise(call: Call, line: Line, output: Output) -> Hit | None:
@@ -51,6 +52,13 @@ def find_killed_shell(call: Call, line: Line, data: bytes) -> Finding | None:
             failure = Failure(killer, Cause(rule.category, rule.kind, rule.id))
             return Finding(fates, {killer.step: failure}, failure)
     return None
+
+
+def stops_its_own_job(call: Call, line: Line) -> bool:
+    """In `serve & ...; kill $!; wait`, the status is that of the agent's own signal."""
+    programs = [command.program for command in line.commands]
+    is_waited_for = programs[-1:] == ["wait"] and not {"kill", "pkill"}.isdisjoint(programs)
+    return is_waited_for and call.exit_code in _SIGNALLED
 
 
 def _went_on(killer: Command, line: Line, data: bytes) -> bool:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from logmine.classify.causes.cause import Cause, cause_of_guess, unexplained
 from logmine.classify.causes.evidence import telling_line
 from logmine.classify.causes.stack_traces import Origin, origin_of_trace
-from logmine.classify.causes.tokens import BARE_USAGE, departs_from_usage
+from logmine.classify.causes.tokens import BARE_USAGE, POINTS_TO_HELP, departs_from_usage
 from logmine.classify.line.commands import Command
 from logmine.classify.line.run import Run
 from logmine.classify.rules.schema import Rule, Tier
@@ -66,10 +66,14 @@ def shows_the_codes_output(command: Command, text: str) -> bool:
 
 
 def _has_evidence(rule: Rule, cause: Cause, command: Command, run: Run) -> bool:
-    """An interface rule that goes by a few words, or by a usage text, needs more to back it."""
-    if rule.category is not Category.INTERFACE or not (rule.loose or rule.tier is Tier.VAGUE):
+    """Whether a rule's message is about this call. A few words or a usage text need backing."""
+    if rule.category is not Category.INTERFACE or cause.kind == Misuse.NEEDS_TERMINAL:
         return True
-    if cause.kind == Misuse.NEEDS_TERMINAL or any("$" in word for word in command.argv):
+    if "xargs" in run.line.names or any("$" in word for word in command.argv):
+        return True  # the line does not show all that the program was given
+    if cause.kind == Misuse.UNKNOWN_FLAG and cause.token and not _is_typed(cause.token, command):
+        return False  # the flag is from an alias, a file, or a call that the program made
+    if not (rule.loose or rule.tier is Tier.VAGUE):
         return True
     message = find_message(run.output_around(cause.evidence or "", command), run.line.book)
     complaint = message.lines[0] if message.is_troubled else ""
@@ -83,8 +87,14 @@ def _has_evidence(rule: Rule, cause: Cause, command: Command, run: Run) -> bool:
     if support == Support.PARTIAL and message.lines:
         if cause.token and cause.kind != Misuse.MISSING_ARGUMENT:
             return True
-        return guess_meaning(message, command).category is Category.INTERFACE
+        guess = guess_meaning(message, command)
+        return guess.category is Category.INTERFACE and (guess.is_sure or rule.id != POINTS_TO_HELP)
     return support == Support.FULL
+
+
+def _is_typed(flag: str, command: Command) -> bool:
+    name = flag.lstrip("-").removeprefix("no-").lower()
+    return any(name in word.lower() for word in command.layers[0][1:])
 
 
 def _wants_a_token(rule: Rule, cause: Cause) -> bool:

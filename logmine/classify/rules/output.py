@@ -8,6 +8,7 @@ MAX_OUTPUT = 64_000
 MAX_EVIDENCE = 300
 
 _ESCAPES = re.compile(r"\x1b(?:\[[0-9;?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+\x07?|[()][0-9A-B]|\\)")
+_ERASING = re.compile("\b{2,}+")
 _CURLY_QUOTES = {"\u2018": "'", "\u2019": "'", "\u201c": '"', "\u201d": '"'}
 _FRAME = " \t│┃|\u203a\u2009"
 
@@ -20,6 +21,8 @@ def clean(output: str) -> bytes:
         output = _ESCAPES.sub("", output)
     if "\r" in output:
         output = output.replace("\r\n", "\n").replace("\r", "\n")
+    if "\b" in output:  # a spinner draws over its own line
+        output = _ERASING.sub("\n", output)
     if not output.isascii():
         for curly, plain in _CURLY_QUOTES.items():
             output = output.replace(curly, plain)

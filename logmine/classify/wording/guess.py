@@ -54,8 +54,9 @@ def guess_meaning(message: Message, command: Command, *, is_backed: bool = False
         if category is not Category.INTERFACE:
             break
         kind, token = rejection(weights.kinds.scores(terms), [line, *message.lines], typed)
+        lines = (line, message.lines[0])
         support, line = max(
-            ((support_for_misuse(each, kind, typed), each) for each in (line, message.lines[0])),
+            ((support_for_misuse(each, kind, typed, is_guessed=True), each) for each in lines),
             key=itemgetter(0),
         )
         if not token and kind not in _WITHOUT_TOKEN:  # it rejects nothing that was typed

@@ -23,7 +23,7 @@ _NOT_SHAPE = re.compile(
     |(?:can't|not|unable\ to|failed\ to)\ (?:open(?!\ tty)|load|connect)
     |(?:can't|not|unable\ to|failed\ to)\ find\ (?!(?:\w+\ ){0,2}(?:\w*command|option|flag|arg))
     |valid\ (?:\w+\ )?(?:directory|folder|path)|\bline\ \d|^[\w./-]+\.\w+:\d|\);
-    |required\ (?:before|after)|\brun\ .*\ first\b
+    |required\ (?:before|after)|\brun\ .*\ first\b|\d\ or\ (?:later|newer)
     |(?-i:^\W*FAIL\b|^[A-Z]+\d{3,}:?\ |EINVAL|:\ invalid\ argument$)
     |values\ to\ unpack|Received\ undefined|\b(?:in|for)\ (?:this\ )?(?:account|project|workspace)\b
     |os\ error\ \d|Error:\ [\w.]+\(\)\ (?:missing|got|takes)"""
@@ -63,6 +63,8 @@ _SYNTAX = re.compile(
 _PROMPTS = re.compile(
     r"(?i)tty|terminal|prompt|interactiv|stdin|\bEOF|abort|confirm|[?:]$|y/n|input"
 )
+# Some programs end every failure with it.
+_POINTER = re.compile(r"(?i)\b(?:run|try|see|type|pass|use|for) .{0,60}(?:--help|-h)\b.*")
 _NAMES = re.compile(r"""--[\w-]++|["'`][\w-]++["'`]""")
 _WORD = re.compile(r"[a-z]+")
 _ARGUMENTS = (Part.FLAG, Part.FLAG_NAME, Part.VALUE, Part.WORD)
@@ -74,16 +76,21 @@ class Support(IntEnum):
     FULL = 2
 
 
-def support_for_misuse(line: str, kind: str, typed: Arguments) -> Support:
+def support_for_misuse(
+    line: str, kind: str, typed: Arguments, *, is_guessed: bool = False
+) -> Support:
     if kind == Misuse.NEEDS_TERMINAL:
         return Support.FULL if _PROMPTS.search(line) else Support.NONE
     if is_about_state(line):
         return Support.NONE
+    line = _POINTER.sub("", line)
     speaks_of_syntax, wants = bool(_SYNTAX.search(line)), bool(_WANTS.search(line))
     words = {word.removesuffix("s") for word in _WORD.findall(line.lower())}
     says_what = speaks_of_syntax or not words.isdisjoint(words_in("nouns", "operands"))
     if (wants and says_what) or _LACKS.search(line):
         return Support.FULL
+    if kind == Misuse.MISSING_ARGUMENT and is_guessed:
+        return Support(wants)
     names = speaks_of_syntax or any(_names(line, *each) for each in typed.parts.items())
     return Support(names + bool(wants or _REJECTS.search(line)))
 
