@@ -4,7 +4,7 @@ LOWEST := .venv/lowest
 FIX := 2026-04-29T19:22:30+02:00
 SAMPLE := --tool lql --logs sample_logs
 
-.PHONY: demo test test-lowest lint notebook docs weights accuracy benchmark
+.PHONY: demo test test-lowest lint browser picture notebook docs weights accuracy benchmark
 
 demo: .venv/installed
 	$(BIN)/logmine report $(SAMPLE) --until 2026-04-29
@@ -30,6 +30,12 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+browser: .venv/installed-browser
+	$(if $(shell command -v xvfb-run),xvfb-run --auto-servernum) $(BIN)/pytest -rs tests/browser
+
+picture: .venv/installed-browser
+	$(BIN)/python -m tests.browser.picture
 
 notebook: .venv/installed-notebook
 	$(BIN)/jupyter lab --notebook-dir=. notebooks/explore_errors.ipynb

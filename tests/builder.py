@@ -58,8 +58,6 @@ class Logged(Use, frozen=True, kw_only=True, gc=False):
 
     subagent_id: str = ""
     message_id: str | None = None
-    model: str | None = None
-    version: str | None = None
     finished_at: datetime | None = None
     invocations: tuple[Invocation, ...] = ()
     input_chars: int = 0

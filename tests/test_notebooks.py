@@ -74,6 +74,9 @@ def other_logs(tmp_path):
 def test_exploring_the_sample_logs(execute):
     text, html = execute("explore_errors")
     assert "302 of 2,812" in text["ranking"]
+    assert "For the tool's author" in text["work-order"]
+    assert {row.split()[0] for row in frame_rows(text["savings"])} >= {"tool", "agent"}
+    assert html["subcommands"].startswith('<div class="tex2jax_ignore mathjax_ignore">')
     assert "302 of 2,615 calls" in text["report"]
     assert "<svg" in html["report"]
     assert frame_rows(text["subcommands"])[0].startswith("update 340 78")
@@ -87,6 +90,7 @@ def test_exploring_the_sample_logs(execute):
 def test_comparing_the_sample_logs_from_the_root_of_the_repository(execute):
     text, html = execute("baseline_and_after", folder=ROOT)
     assert "210 of 1,324" in text["baseline"]
+    assert html["statuses"].startswith('<div class="tex2jax_ignore mathjax_ignore">')
     assert "Improved" in html["comparison"]
     assert "<svg" in html["comparison"]
     assert frame_rows(text["statuses"])[0] == "fixed 7 57 0"

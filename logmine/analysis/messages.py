@@ -35,12 +35,6 @@ class ErrorGroup(Struct, frozen=True, kw_only=True):
 
 def group_errors(errors: Iterable[Use]) -> list[ErrorGroup]:
     """The groups of these errors, which are in order of time, commonest first."""
-    members = defaultdict(list)
-    for use in errors:
-        category = use.category or Category.OTHER
-        # The same flag refused by two subcommands takes two changes; one outage does not.
-        place = use.subcommand if category is Category.INTERFACE else ""
-        members[category, use.kind, place, template_of(use)].append(use)
     groups = [
         ErrorGroup(
             message=_shared_message(template, uses),
@@ -53,9 +47,21 @@ def group_errors(errors: Iterable[Use]) -> list[ErrorGroup]:
             example_message=uses[-1].evidence or "",
             example_id=uses[-1].id,
         )
-        for (category, kind, _, template), uses in members.items()
+        for (category, kind, _, template), uses in by_message(errors).items()
     ]
     return sorted(groups, key=lambda group: (-group.errors, -group.sessions, group.message))
+
+
+def by_message(
+    errors: Iterable[Use],
+) -> dict[tuple[Category, str | None, str, tuple[str, ...]], list[Use]]:
+    members = defaultdict(list)
+    for use in errors:
+        category = use.category or Category.OTHER
+        # The same flag refused by two subcommands takes two changes; one outage does not.
+        place = use.subcommand if category is Category.INTERFACE else ""
+        members[category, use.kind, place, template_of(use)].append(use)
+    return members
 
 
 def _pieces(use: Use) -> list[str]:

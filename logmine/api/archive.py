@@ -43,7 +43,7 @@ def ingest(
     if not summary.files:
         nothing = f"No agent's log was found in {', '.join(searched)}"
         summary = replace(summary, warnings=[*summary.warnings, nothing])
-    return Result(summary, ingest_document)
+    return Result(summary, ingest_document, {"db": db, "rules": rules})
 
 
 @refusing_lists

@@ -93,7 +93,7 @@ def errors(
                 refuse_empty_store(scope)
             for column, field in enumerate(("kind", "subcommand", "token")):
                 _warn_if_misspelt(field, getattr(found, field), {row[column] for row in known})
-    return Errors(found, errors_document)
+    return Errors(found, errors_document, selection)
 
 
 @refusing_lists
@@ -107,7 +107,7 @@ def show(call_id: str, **source: Unpack[Source]) -> Result:
     refuse_unknown(source, Source)
     with opened(source) as connection:
         detail = load_detail(connection, call_id.strip())
-    return Result(detail, call_document)
+    return Result(detail, call_document, source)
 
 
 def _warn_if_misspelt(field: str, typed: str | None, known: set[str | None]) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from shlex import quote
 from typing import TYPE_CHECKING, Unpack
@@ -14,22 +15,25 @@ from logmine.analysis.advice.advice import MIN_ATTEMPTS
 from logmine.analysis.compare import comparison as comparing
 from logmine.analysis.compare.baseline import freeze
 from logmine.analysis.compare.gate import check_verdict
+from logmine.analysis.reports import report as reports
 from logmine.analysis.stats.difference import Conclusion
 from logmine.api import baseline_files
 from logmine.api.arguments import refusing_lists
 from logmine.api.reports import Report
 from logmine.api.result import Result
 from logmine.api.revisions import resolve_commit
-from logmine.api.selection import Selection, selected
+from logmine.api.selection import Selection, Source, selected, several
 from logmine.api.sources import Location
 from logmine.api.values import Duration, Time, at_least_one, duration, instant, one_of
 from logmine.failure import ErrorKind, LogmineError
 from logmine.ingestion.fingerprints import rules_meaning
 from logmine.records.listings import BaselineList, SavedBaseline
+from logmine.records.scope import Scope
 from logmine.render.views.baselines import baselines_document, deleted_document, saved_document
-from logmine.render.views.comparison import comparison_document
+from logmine.render.views.comparison import Sides, comparison_document
+from logmine.render.views.evidence import Evidence
 from logmine.store.locations import rules_path
-from logmine.store.queries import select_uses
+from logmine.store.queries import Uses, select_uses
 
 if TYPE_CHECKING:
     import polars
@@ -47,21 +51,27 @@ class Comparison(Result):
     changes: polars.DataFrame
     causes: polars.DataFrame
 
+    def __init__(self, record: comparing.Comparison, sides: Sides, selection: Selection) -> None:
+        super().__init__(record, partial(comparison_document, sides=sides), selection)
+        self._sides = sides
+
     @property
     def before(self) -> Report:
-        return self._cut_alike(Report(self._record.before))
+        return self._side(self._record.before, self._sides.before)
 
     @property
     def after(self) -> Report:
-        return self._cut_alike(Report(self._record.after))
-
-    def _cut_alike(self, side: Report) -> Report:
-        return side.limit(self._limit) if self._limit else side
+        return self._side(self._record.after, self._sides.after)
 
     def check(self, *, fail_on: str = "worse") -> None:
         """Raise `LogmineError` if the verdict is `worse` or, if asked, `inconclusive`."""
         failing = [Conclusion.WORSE, Conclusion.INCONCLUSIVE]
         check_verdict(self._record, one_of(failing, fail_on, "--fail-on"))
+
+    def _side(self, report: reports.Report, evidence: Evidence) -> Report:
+        limits = {"since": report.scope.since, "until": report.scope.until}
+        side = Report(report, evidence, {**self._selection, **limits})
+        return side.limit(self._limit) if self._limit else side
 
 
 @refusing_lists
@@ -105,9 +115,9 @@ def compare(
             selected(selection | {"logs": after}) as (new, new_scope),
         ):
             sets = select_uses(old, tool, old_scope), select_uses(new, tool, new_scope)
-            return Comparison(
-                comparing.compare_sets(tool, *sets, min_attempts), comparison_document
-            )
+            comparison = comparing.compare_sets(tool, *sets, min_attempts)
+            both = selection | {"logs": [*several(before), *several(after)]}
+            return Comparison(comparison, _evidence(comparison, *sets), both)
     pause = timedelta(0) if grace is None else duration(grace, "--grace")
     span = None if window is None else duration(window, "--window")
     if baseline is not None:
@@ -126,6 +136,7 @@ def compare(
                 window=span,
                 min_attempts=min_attempts,
             )
+            sides = _evidence(comparison, None, uses)
     else:
         if at is not None:
             split = comparing.Split(at=instant(at, "--at"))
@@ -136,7 +147,8 @@ def compare(
             comparison = comparing.compare_uses(
                 tool, uses, split, grace=pause, window=span, min_attempts=min_attempts
             )
-    return Comparison(comparison, comparison_document)
+            sides = _evidence(comparison, uses, uses)
+    return Comparison(comparison, sides, selection)
 
 
 @refusing_lists
@@ -162,8 +174,9 @@ def save_baseline(
         frozen, output=None if output is None else Path(output), overwrite=force
     )
     reference = name if output is None else str(path)
+    source = {name: selection.get(name) for name in Source.__annotations__}
     saved = replace(baseline_files.summarise_file(path), name=name)
-    return Result(saved, lambda row: saved_document(row, reference))
+    return Result(saved, lambda row: saved_document(row, reference), source)
 
 
 def list_baselines() -> Result:
@@ -176,6 +189,19 @@ def delete_baseline(name: str) -> Result:
     """Delete a baseline from the user's data folder."""
     path = baseline_files.delete_baseline(name)
     return Result(SavedBaseline(name=name, path=str(path)), deleted_document)
+
+
+def _evidence(comparison: comparing.Comparison, earlier: Uses | None, later: Uses) -> Sides:
+    """A baseline has no calls."""
+
+    def side(uses: Uses | None, scope: Scope, name: str) -> Evidence:
+        failures = uses.during(scope.since, scope.until).failures() if uses else []
+        return Evidence(failures, scope, name)
+
+    return Sides(
+        side(earlier, comparison.before.scope, "before"),
+        side(later, comparison.after.scope, "after"),
+    )
 
 
 def _rules(selection: Selection) -> str:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Unpack, overload
 
 from msgspec.structs import asdict
@@ -20,6 +21,7 @@ from logmine.records.scope import Scope
 from logmine.records.use import ToolType
 from logmine.render.data import to_json
 from logmine.render.views.advice import advice_document
+from logmine.render.views.evidence import Evidence
 from logmine.render.views.report import report_document
 from logmine.store.names import find_tool
 from logmine.store.queries import select_uses
@@ -73,8 +75,10 @@ class Report(Rated):
     candidates: polars.DataFrame
     suggestions: polars.DataFrame
 
-    def __init__(self, record: reports.Report) -> None:
-        super().__init__(record, report_document)
+    def __init__(
+        self, record: reports.Report, evidence: Evidence, selection: Mapping[str, object]
+    ) -> None:
+        super().__init__(record, partial(report_document, evidence=evidence), selection)
 
 
 class ToolAdvice(Advice, frozen=True, kw_only=True):
@@ -89,8 +93,17 @@ class Suggestions(Result):
     suggestions: polars.DataFrame
     candidates: polars.DataFrame
 
-    def __init__(self, record: ToolAdvice, choices: Sequence[Choice], *, for_user: bool) -> None:
-        super().__init__(record, lambda _: advice_document(record.tool, record, record.scope))
+    def __init__(
+        self,
+        record: ToolAdvice,
+        choices: Sequence[Choice],
+        evidence: Evidence,
+        selection: Selection,
+        *,
+        for_user: bool,
+    ) -> None:
+        view = partial(advice_document, record.tool, scope=record.scope, evidence=evidence)
+        super().__init__(record, view, selection)
         self._choices = choices
         self._for_user = for_user
 
@@ -151,7 +164,8 @@ def report(
         return _overview(dimension, min_attempts, selection)
     with selected(selection) as (connection, scope):
         uses = select_uses(connection, tool, scope)
-        return Report(reports.measure(tool, uses, min_attempts=min_attempts, by=dimension).report)
+        found = reports.measure(tool, uses, min_attempts=min_attempts, by=dimension)
+    return Report(found.report, Evidence(found.failures, scope), selection)
 
 
 @refusing_lists
@@ -175,7 +189,7 @@ def suggest(
     projects = {each.use.project for each in failures}
     for_user = not (tool or scope.projects) and len(projects) > 1
     record = ToolAdvice(tool=tool, scope=scope, **asdict(advice))
-    return Suggestions(record, choices, for_user=for_user)
+    return Suggestions(record, choices, Evidence(failures, scope), selection, for_user=for_user)
 
 
 @refusing_lists
@@ -186,7 +200,7 @@ def audit(tool: str, **selection: Unpack[Selection]) -> Result:
 
     with selected(selection) as (connection, scope):
         uses = select_uses(connection, tool, scope).with_output()
-    return Result(build_audit(tool, uses, scope=scope), audit_document)
+    return Result(build_audit(tool, uses, scope=scope), audit_document, selection)
 
 
 def _overview(by: Dimension | None, min_attempts: int, selection: Selection) -> Overview:
@@ -194,7 +208,9 @@ def _overview(by: Dimension | None, min_attempts: int, selection: Selection) -> 
     from logmine.render.views.overview import overview_document
 
     with selected(selection) as (connection, scope):
-        overview = build_overview(select_uses(connection, None, scope), by, min_attempts)
+        uses = select_uses(connection, None, scope)
+        overview = build_overview(uses, by, min_attempts)
+        evidence = Evidence(uses.failures(), scope)
     if not (overview.calls or overview.not_run or overview.unknown):
         refuse_empty_store(scope)
-    return Overview(overview, overview_document)
+    return Overview(overview, partial(overview_document, evidence=evidence), selection)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import io
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import copy
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TextIO
 
 from msgspec import Struct
@@ -59,9 +60,12 @@ class Result(Fields):
     Its attributes are the fields of the command's JSON, and a list of records is a polars frame.
     """
 
-    def __init__(self, record: Struct, view: Callable[[Any], Document]) -> None:
+    def __init__(
+        self, record: Struct, view: Callable[[Any], Document], selection: Mapping[str, Any] = {}
+    ) -> None:
         super().__init__(record)
         self._view = view
+        self._selection = selection
         self._limit: int | None = None
         self.truncated: dict[str, int] = {}
 
@@ -98,18 +102,18 @@ class Result(Fields):
         """Fit for a GitHub issue."""
         from logmine.render.markdown import to_markdown
 
-        return to_markdown(self._document())
+        return to_markdown(self._to_paste_from(shared=True))
 
     def to_html(self) -> str:
         """One self-contained page."""
         from logmine.render.html import to_html
 
-        return to_html(self._document())
+        return to_html(self._to_paste_from(shared=True))
 
     def _repr_html_(self) -> str:
         from logmine.render.html import to_html_fragment
 
-        return to_html_fragment(self._document())
+        return to_html_fragment(self._to_paste_from(shared=False))
 
     def _document(self) -> Document:
         return self._within_limit(self._view(self._record))
@@ -118,3 +122,10 @@ class Result(Fields):
         from logmine.render.limits import cut_document
 
         return cut_document(document, self._limit) if self._limit else document
+
+    def _to_paste_from(self, *, shared: bool) -> Document:
+        from logmine.api.pasted_options import options_for
+        from logmine.render.pasting import with_options
+
+        options = options_for(self._selection, Path.cwd(), shared=shared)
+        return with_options(self._document(), options)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from shlex import quote
 from typing import TYPE_CHECKING, Unpack
@@ -95,7 +96,8 @@ def verify(
         else:
             groups = load_arguments(uses)
     book = load_rulebook(rules_path(selection.get("rules")))
-    return Verification(verify_calls(name, groups, target, book, scope), verification_document)
+    found, by_form = verify_calls(name, groups, target, book, scope)
+    return Verification(found, partial(verification_document, groups=by_form), selection)
 
 
 def _stored_name(connection: Connection, tool: str, *, is_mcp: bool) -> str:

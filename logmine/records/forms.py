@@ -40,6 +40,7 @@ class Example(Struct, frozen=True, kw_only=True):
     argvs: tuple[tuple[str, ...], ...] = ()  # with their values, one for each invocation
     output: str = ""  # an export may leave it out
     output_chars: int = 0
+    evidence: str | None = None  # the line that shows its failure
 
 
 class CallGroup(Struct, frozen=True, kw_only=True):

@@ -53,6 +53,7 @@ class ParameterUse(Struct, frozen=True, kw_only=True):
     wrong_type: int
     wrong_value: int
     instead: list[Sent]  # the three commonest
+    calls: list[str]  # the ids of those errors
 
 
 class SetAsideCalls(Struct, frozen=True, kw_only=True):

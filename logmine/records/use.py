@@ -29,6 +29,8 @@ class Use(Judgement, frozen=True, kw_only=True, gc=False):
     agent: str
     session_id: str
     project: str | None = None
+    model: str | None = None
+    version: str | None = None  # of the agent
     started_at: datetime | None = None
     tool: str = "Bash"  # as the agent names it
     tool_type: ToolType = ToolType.PROGRAM

@@ -6,14 +6,16 @@ Places are percentages of the plot, so the drawing stretches to any width while 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from msgspec import Struct
 
-from logmine.render.document import BarChart, Marker, RateChart, RatePoint
+from logmine.render.document import BarChart, Calls, Marker, RateChart, RatePoint
 from logmine.render.text import percent, percent_range
 
 _STEPS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25)
 _MOST_GRID_LINES = 5
+_MOST_STRETCH = 2.5
 _INSET = 4  # keeps the first and last point clear of the edges
 _LABEL_SPACING = 28  # dates this far apart do not touch on a phone
 _SHORTEST_BAR = 0.6  # so that one call among thousands is still seen
@@ -24,8 +26,16 @@ class Dot(Struct, frozen=True):
     y: float
     top: float
     bottom: float
-    description: str
     is_cut_off: bool  # its rate is above the scale
+
+
+class Strip(Struct, frozen=True):
+    """The part of the plot that is nearest to one point, which a pointer can hardly miss."""
+
+    left: float
+    width: float
+    description: str
+    calls: Calls | None
 
 
 class Tick(Struct, frozen=True):
@@ -36,6 +46,7 @@ class Tick(Struct, frozen=True):
 class RatePlot(Struct, frozen=True):
     runs: list[list[Dot]]  # a line joins the dots of a run, and none crosses the marker
     strays: list[Dot]  # too vague to be part of a line
+    strips: list[Strip]
     grid: list[Tick]
     dates: list[Tick]
     marker: Tick | None
@@ -59,9 +70,7 @@ def plot_rates(chart: RateChart) -> RatePlot:
     dates: list[Tick] = []
     for point in chart.points:
         low, high = point.interval
-        words = f"{percent(point.rate)}, {point.basis}, interval {percent_range(point.interval)}"
-        places = x(point.position), y(point.rate), y(high), y(low)
-        dot = Dot(*places, f"{point.label}: {words}", point.rate > step * steps)
+        dot = Dot(x(point.position), y(point.rate), y(high), y(low), point.rate > step * steps)
         if point.is_vague:
             strays.append(dot)
         else:
@@ -72,19 +81,34 @@ def plot_rates(chart: RateChart) -> RatePlot:
     return RatePlot(
         runs=list(runs.values()),
         strays=strays,
+        strips=_strips(chart.points, [x(point.position) for point in chart.points]),
         grid=[Tick(y(n * step), f"{n * step * 100:g}%") for n in range(steps + 1)],
         dates=dates,
         marker=Tick(x(chart.marker.position), chart.marker.label) if chart.marker else None,
     )
 
 
+def _strips(points: Sequence[RatePoint], places: Sequence[float]) -> list[Strip]:
+    edges = [0, *(round((one + other) / 2, 2) for one, other in pairwise(places)), 100]
+    return [
+        Strip(left, round(right - left, 2), _description(point), point.calls)
+        for point, (left, right) in zip(points, pairwise(edges), strict=True)
+    ]
+
+
+def _description(point: RatePoint) -> str:
+    interval = percent_range(point.interval)
+    return f"{point.label}: {percent(point.rate)}, {point.basis}, interval {interval}"
+
+
 def _scale(points: Sequence[RatePoint]) -> tuple[float, int]:
     """The distance between grid lines, and how many of them lie above zero.
 
-    It holds every rate, but the widest quarter of the intervals would flatten all the others.
+    It holds every rate and interval, unless a few wide intervals would flatten all the others.
     """
     highs = sorted(point.interval[1] for point in points)
-    needed = max(highs[len(highs) * 3 // 4], *(point.rate for point in points))
+    usual = max(highs[len(highs) * 3 // 4], *(point.rate for point in points))
+    needed = highs[-1] if highs[-1] <= _MOST_STRETCH * usual else usual
     return next(
         (step, steps)
         for step in _STEPS

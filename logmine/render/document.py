@@ -5,7 +5,7 @@ Every string here is plain text. No back end reads one as markup, so logged text
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 
 from msgspec import Struct
@@ -21,9 +21,29 @@ class Style(StrEnum):
     WARNING = "warning"
 
 
+class ShownCall(Struct, frozen=True):
+    id: str
+    about: str  # such as its time and its kind of error
+    command: str
+    message: str
+
+
+class Calls(Struct, frozen=True):
+    """The calls behind a figure. Only HTML shows them, so they are looked up when it asks."""
+
+    title: str
+    count: int
+    find: Callable[[], Iterator[ShownCall]]  # the most telling first
+    side: str = ""  # `before` or `after`, in a comparison
+    order: str = "the latest first"
+    show: str = "logmine show"  # prints one in full when an id follows; may be empty
+
+
 class Span(Struct, frozen=True):
     text: str
     style: Style = Style.PLAIN
+    calls: Calls | None = None  # a page opens the text onto them
+    is_command: bool = False  # one of logmine's own, for the reader to paste
 
 
 Text = str | Span | tuple[str | Span, ...]
@@ -45,6 +65,11 @@ def muted(text: str) -> Span:
 def code(text: str) -> Span:
     """A command, path or piece of logged text."""
     return Span(text, Style.CODE)
+
+
+def to_paste(line: str) -> Span:
+    """A logmine command. `pasting.py` adds the options that it needs to find the same calls."""
+    return Span(line, Style.CODE, is_command=True)
 
 
 class Heading(Struct, frozen=True):
@@ -91,6 +116,7 @@ class Top(Struct, frozen=True):
 
     count: int
     command: str = "--json"
+    on_page: int | None = None  # where a page must show no more than this at first
 
     def rest(self, count: int) -> Text:
         joint = " with" if self.command.startswith("--") else ":"
@@ -130,6 +156,7 @@ class RatePoint(Struct, frozen=True):
     interval: tuple[float, float]
     basis: str  # the counts behind the rate
     gap: int = 0  # the periods without calls that come just before it
+    calls: Calls | None = None
 
     @property
     def is_vague(self) -> bool:
@@ -154,6 +181,7 @@ class RateChart(Struct, frozen=True):
 class Bar(Struct, frozen=True):
     value: float
     text: str
+    calls: Calls | None = None
 
 
 class BarGroup(Struct, frozen=True):
@@ -174,11 +202,12 @@ class PageOnly(Struct, frozen=True):
     """What Markdown and HTML have room for, and one screen of a terminal has not."""
 
     blocks: Sequence[Block]
+    instead: Sequence[Block] = ()  # what the terminal shows in their place
 
 
 Block = (
     Heading | Headline | Paragraph | Note | Facts | Verbatim | Table | Entries
-    | RateChart | BarChart | PageOnly
+    | RateChart | BarChart | PageOnly | Calls
 )  # fmt: skip
 
 

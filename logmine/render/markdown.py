@@ -10,6 +10,7 @@ from typing import assert_never
 from logmine.render.document import (
     BarChart,
     Block,
+    Calls,
     Column,
     Document,
     Entries,
@@ -83,6 +84,8 @@ def _blocks(blocks: Sequence[Block]) -> Iterator[str]:
                 yield _table(_rates(block))
             case BarChart():
                 yield from _blocks([block.table] if block.table else [])
+            case Calls():
+                pass
             case _:
                 assert_never(block)
 
@@ -114,10 +117,11 @@ def _entry(entry: Entry, unfolded: bool) -> str:
     text = _prose((label, " ", *spans(entry.summary)))
     if entry.detail:
         text += f" · {_inline(entry.detail)}"
+    evidence = list(_blocks(entry.evidence))
     if unfolded:
-        text = "\n\n".join([text, *_blocks(entry.evidence)])
-    elif entry.evidence:
-        parts = ["<details><summary>Evidence</summary>", *_blocks(entry.evidence), "</details>"]
+        text = "\n\n".join([text, *evidence])
+    elif evidence:
+        parts = ["<details><summary>Evidence</summary>", *evidence, "</details>"]
         text += "\n" + "\n\n".join(parts)
     return "- " + re.sub(r"\n(?=.)", "\n  ", text)
 

@@ -13,6 +13,7 @@ from msgspec import Struct
 from logmine.render.document import (
     BarChart,
     Block,
+    Calls,
     Document,
     Entries,
     Facts,
@@ -95,13 +96,19 @@ def _document(document: Document, screen: _Screen) -> Iterator[Line]:
     if document.subtitle:
         yield from _prose(muted(document.subtitle), screen)
     previous: Block | None = None
-    for block in document.blocks:
-        if isinstance(block, PageOnly) or (isinstance(block, BarChart) and not block.table):
-            continue
+    for block in _on_screen(document.blocks):
         if _is_apart(previous, block) if previous else document.title:
             yield []
         yield from _block(block, screen)
         previous = block
+
+
+def _on_screen(blocks: Iterable[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if isinstance(block, PageOnly):
+            yield from _on_screen(block.instead)
+        elif not (isinstance(block, Calls) or (isinstance(block, BarChart) and not block.table)):
+            yield block
 
 
 def _is_apart(previous: Block, block: Block) -> bool:
@@ -140,7 +147,7 @@ def _block(block: Block, screen: _Screen) -> Iterable[Line]:
             return _prose(_sparkline(block), screen)
         case BarChart():
             return _table(block.table, screen) if block.table else ()
-        case PageOnly():
+        case PageOnly() | Calls():
             return ()
         case _:
             assert_never(block)
@@ -169,7 +176,7 @@ def _entries(entries: Entries, screen: _Screen) -> Iterator[Line]:
             fits = len(detail) == 1 and width_of(beside) <= inner.width
             lines = [*lines[:-1], beside] if fits and not entries.unfolded else lines + detail
         if entries.unfolded:
-            lines += [line for block in entry.evidence for line in _block(block, inner)]
+            lines += [line for each in _on_screen(entry.evidence) for line in _block(each, inner)]
             if number:
                 yield []
         is_count = label[0].text[:1].isdigit()

@@ -18,4 +18,4 @@ def load_commands(uses: Uses, *, with_values: bool) -> list[CallGroup]:
 
 def load_arguments(uses: Uses) -> list[CallGroup]:
     """For an MCP server, or one of its tools."""
-    return fetch(uses.connection, "typed_arguments", CallGroup)
+    return fetch(uses.connection, "typed_arguments", CallGroup, examples=_EXAMPLES)

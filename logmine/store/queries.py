@@ -28,9 +28,10 @@ class Uses(NamedTuple):
 
     connection: Connection
     scope: Scope
+    loaded: dict[Scope, list[Failure]]  # an analysis and its page need the same failures
 
     def during(self, since: datetime | None, until: datetime | None) -> Uses:
-        return Uses(self.connection, self.scope.during(since, until))
+        return Uses(self.connection, self.scope.during(since, until), self.loaded)
 
     def tool_name(self) -> str:
         """As the store has it, which may differ from what the user typed."""
@@ -52,6 +53,11 @@ class Uses(NamedTuple):
 
     def failures(self) -> list[Failure]:
         """The failures in order of time, without any remedy that comes from a filtered-out call."""
+        if self.scope not in self.loaded:
+            self.loaded[self.scope] = self._load_failures()
+        return self.loaded[self.scope]
+
+    def _load_failures(self) -> list[Failure]:
         failures = fetch(self.connection, "failures", Failure, **self._span())
         if not (self.scope.projects or self.scope.excluded_projects):
             return failures
@@ -128,7 +134,7 @@ def select_uses(connection: Connection, tool: str | None, scope: Scope) -> Uses:
     choose_tool(connection, tool)
     if tool is not None:
         run(connection, "gather_runs")
-    return Uses(connection, scope)
+    return Uses(connection, scope, {})
 
 
 def load_tallies(uses: Uses) -> list[Tally]:

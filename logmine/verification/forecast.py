@@ -12,7 +12,7 @@ from logmine.classify.rules.book import RuleBook
 from logmine.records.forms import CallGroup, Typed
 from logmine.records.verdict import Misuse
 from logmine.verification.checks import Check, Checked, Standing
-from logmine.verification.results import Basis, Form, Status
+from logmine.verification.results import Basis, Form, GroupsByForm, Status
 from logmine.verification.successes import proves_success
 
 Name = tuple[str, str]  # a subcommand path, and a token after it
@@ -32,15 +32,18 @@ class Tally(Struct, frozen=True):
     fixed: int  # calls
     broken: int  # calls
     still_accepted: int  # forms
+    groups: GroupsByForm
 
 
 def tally(groups: Sequence[CheckedGroup], book: RuleBook, *, trust_help: bool) -> Tally:
     evidence = _Evidence(groups, book, trust_help)
     forms: dict[tuple[str, str, Status], Form] = {}
+    behind = defaultdict(list)
     fixed = broken = 0
     for each in groups:
         found = {(f.subcommand, f.token, f.status): f for f in _forms_of(each, evidence)}
         for key, form in found.items():
+            behind[key].append(each.group)
             first = forms.get(key)
             forms[key] = replace(first, calls=first.calls + form.calls) if first else form
         if each.group.failed:
@@ -54,7 +57,7 @@ def tally(groups: Sequence[CheckedGroup], book: RuleBook, *, trust_help: bool) -
     ]
     listed.sort(key=lambda f: (list(Status).index(f.status), -f.calls, f.subcommand, f.token))
     still_accepted = evidence.accepted - {(form.subcommand, form.token) for form in listed}
-    return Tally(listed, fixed, broken, len(still_accepted))
+    return Tally(listed, fixed, broken, len(still_accepted), behind)
 
 
 class _Evidence:

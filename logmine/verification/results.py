@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 
 from msgspec import Struct
 
+from logmine.records.forms import CallGroup
 from logmine.records.scope import Scope
 
 
@@ -33,6 +35,10 @@ class Form(Struct, frozen=True, kw_only=True):
     kind: str | None  # how it failed in the logs; none if it worked there
     reason: str
     example: str  # the id of one of its calls
+
+
+# The calls of each form, by its subcommand, token and status.
+GroupsByForm = Mapping[tuple[str, str, Status], Sequence[CallGroup]]
 
 
 class Forecast(Struct, frozen=True, kw_only=True):

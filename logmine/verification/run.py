@@ -17,7 +17,7 @@ from logmine.verification.dry_run import planned_probes
 from logmine.verification.forecast import CheckedGroup, Tally, tally
 from logmine.verification.history import History
 from logmine.verification.parser import Parser
-from logmine.verification.results import Forecast, Verification
+from logmine.verification.results import Forecast, GroupsByForm, Verification
 from logmine.verification.spec import Spec
 
 
@@ -39,10 +39,10 @@ class Target(Struct, frozen=True, kw_only=True):
 
 def verify_calls(
     tool: str, groups: Sequence[CallGroup], target: Target, book: RuleBook, scope: Scope
-) -> Verification:
+) -> tuple[Verification, GroupsByForm]:
     invocations = list(dict.fromkeys(t for g in groups for t in g.invocations if _matters(t, g)))
     if target.dry_run:
-        counted, stopped = Tally([], 0, 0, 0), None
+        counted, stopped = Tally([], 0, 0, 0, {}), None
         probes = planned_probes(invocations) if target.build else []
     else:
         checks, stopped, probes = _ask(tool, invocations, target, book)
@@ -54,7 +54,7 @@ def verify_calls(
     calls = sum(group.calls for group in groups)
     errors = sum(group.calls for group in groups if group.failed)
     expected = errors - counted.fixed + counted.broken
-    return Verification(
+    found = Verification(
         tool=tool,
         calls=calls,
         errors=errors,
@@ -73,6 +73,7 @@ def verify_calls(
         probes=probes,
         scope=scope,
     )
+    return found, counted.groups
 
 
 def _matters(typed: Typed, group: CallGroup) -> bool:

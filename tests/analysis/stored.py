@@ -74,7 +74,7 @@ def stored(uses, scope=None):
     run(connection, "choose_tool", name=name, type=str(tool_type).replace("shell", "tool"))
     run(connection, "define_runs")
     run(connection, "gather_runs")
-    return Uses(connection, scope or Scope())
+    return Uses(connection, scope or Scope(), {})
 
 
 def advice_and_choices(uses, min_attempts=advice.MIN_ATTEMPTS):

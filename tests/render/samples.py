@@ -19,8 +19,9 @@ hostile_text = st.lists(st.sampled_from(HOSTILE), max_size=8).map("".join)
 
 def everywhere(text):
     """A document with the text in every place that takes one."""
-    styled = (text, d.code(text), d.code(text), d.strong(text), d.muted(text))
-    points = [d.RatePoint(text, n, 0.2, (0.1, 0.3), text) for n in (1, 3)]
+    calls = d.Calls(text, 2, lambda: iter([d.ShownCall(text, text, text, text)]), text, text, text)
+    styled = (text, d.code(text), d.code(text), d.strong(text), d.Span(text, d.Style.MUTED, calls))
+    points = [d.RatePoint(text, n, 0.2, (0.1, 0.3), text, calls=calls) for n in (1, 3)]
     blocks = [
         d.Heading(text),
         d.Headline(d.strong(text), styled),
@@ -30,9 +31,9 @@ def everywhere(text):
         d.Verbatim(text),
         d.Facts([(text, styled)]),
         d.Table([d.Column(text), d.Column("n", numeric=True)], [[styled, "1"]]),
-        d.Entries([d.Entry(text, styled, text, [d.Verbatim(text)])], unfolded=True),
+        d.Entries([d.Entry(text, styled, text, [d.Verbatim(text), calls])], unfolded=True),
         d.RateChart(text, points, d.Marker(text, 2)),
-        d.BarChart(text, [d.BarGroup(styled, [d.Bar(1, text)])], [text]),
+        d.BarChart(text, [d.BarGroup(styled, [d.Bar(1, text, calls)])], [text]),
     ]
     return d.Document(blocks, text, text)
 

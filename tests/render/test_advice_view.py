@@ -1,12 +1,13 @@
 from logmine.records.scope import Scope
 from logmine.render.views.advice import advice_document
+from logmine.render.views.evidence import Evidence
 from tests.analysis.stored import advise
 from tests.analysis.stories import in_sessions, ok, rejected
 from tests.render.samples import prose
 
 
 def shown(*uses):
-    return prose(advice_document("tix", advise(uses), Scope()))
+    return prose(advice_document("tix", advise(uses), Scope(), Evidence((), Scope())))
 
 
 def test_the_difference_between_two_long_commands_stays_in_sight():

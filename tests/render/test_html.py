@@ -31,7 +31,8 @@ def point(position, rate, high):
 @given(hostile_text.filter(bool))
 def test_logged_text_adds_no_element_or_attribute(text):
     page = to_html(everywhere(text))
-    assert elements(page) == elements(to_html(everywhere("word")))
+    unbroken = re.sub(r'<span class="lm-whole">([\w-]+)</span>', r"\1", page)
+    assert elements(unbroken) == elements(to_html(everywhere("word")))
     assert not {"\x1b", "\u202e"} & set(page)
 
 
@@ -52,8 +53,7 @@ def test_a_page_shows_what_the_terminal_leaves_out():
     table = d.Table([d.Column("n")], [[f"row{n}"] for n in range(50)], d.Top(2, "logmine x"))
     page = to_html(d.Document([d.PageOnly([table])]))
     assert "row49" in page
-    assert page.count('<tr class="lm-extra">') == 42
-    assert "<summary>42 more</summary>" in page
+    assert page.partition("<summary>42 more</summary>")[2].count("<tr>") == 42
 
 
 def test_a_fragment_styles_only_itself_and_keeps_mathjax_out():
@@ -83,6 +83,11 @@ def test_one_uncertain_period_does_not_flatten_the_rest():
     plot = plot_rates(d.RateChart("", points))
     assert plot.grid[-1].label == "8%"
     assert (len(plot.runs[0]), [dot.is_cut_off for dot in plot.strays]) == (7, [True])
+
+
+def test_the_scale_holds_an_interval_that_is_only_somewhat_wider():
+    points = [*(point(n, 0.15, 0.2) for n in range(7)), point(7, 0.2, 0.42)]
+    assert plot_rates(d.RateChart("", points)).grid[-1].label == "50%"
 
 
 def test_a_lone_point_at_the_top_of_the_scale_is_drawn():

@@ -14,8 +14,9 @@ from logmine.records.scope import Scope
 from logmine.render.html import to_html
 from logmine.render.markdown import to_markdown
 from logmine.render.views.audit import audit_document
-from logmine.render.views.comparison import comparison_document
+from logmine.render.views.comparison import Sides, comparison_document
 from logmine.render.views.errors import errors_document
+from logmine.render.views.evidence import Evidence
 from logmine.render.views.report import report_document
 from tests.analysis.crowds import SPLIT, any_uses, compared, crowd, in_order, on_day
 from tests.analysis.stored import report_of, stored
@@ -37,7 +38,11 @@ def _eighty_columns(home, monkeypatch):
 
 
 def report(uses, **options):
-    return report_document(report_of(uses, **options))
+    return report_document(report_of(uses, **options), Evidence(stored(uses).failures(), Scope()))
+
+
+def comparison_view(comparison):
+    return comparison_document(comparison, Sides(Evidence((), Scope()), Evidence((), Scope())))
 
 
 def test_a_report_shows_how_its_numbers_add_up():
@@ -49,7 +54,7 @@ def test_a_report_shows_how_its_numbers_add_up():
     ]
     text = prose(report(in_order(crowd(0, 2, 9, 1), others)))
     assert "15.0% failed: 3 of 20 calls in 3 sessions" in text
-    assert "16 ok + 3 errors (1 masked) + 1 workload" in text
+    assert "16 ok + 3 errors (1 masked by a success status) + 1 workload" in text
     assert "Not run 3 set aside: 2 cancelled with a batch, 1 blocked by a hook" in text
     assert "Unknown 1 set aside: left in the background" in text
 
@@ -72,7 +77,7 @@ def test_a_report_has_one_list_of_what_to_change():
 def test_a_comparison_names_its_commit_verdict_and_fixes():
     comparison = compared(EARLIER, crowd(1, 20, 10, 0), on_day(2, ok("update T-2 --team ops")))
     split = Split(at=SPLIT + timedelta(seconds=30), commit="abcdef12" * 5, subject="Add --team")
-    document = comparison_document(replace(comparison, split=split))
+    document = comparison_view(replace(comparison, split=split))
     text = prose(document)
     assert text.startswith('tix before and after commit abcdef1 "Add --team"')
     assert "split at 2026-04-01 09:00:30" in text
@@ -87,7 +92,7 @@ def test_a_new_problem_is_not_lost_among_many_small_fixes():
     flags = [f"--flag-{'x' * n}" for n in range(1, 30)]
     earlier = [rejected(f"list {flag}", flag) for flag in flags]
     later = [*(ok(f"list {flag}") for flag in flags), TEAM, TEAM]
-    text = prose(comparison_document(compared(on_day(-1, *earlier), on_day(1, *later))))
+    text = prose(comparison_view(compared(on_day(-1, *earlier), on_day(1, *later))))
     assert "new 0 → 2 tix update --team" in text
 
 
@@ -101,7 +106,7 @@ def test_a_new_problem_is_not_lost_among_many_small_fixes():
 )
 def test_an_inconclusive_comparison_says_what_would_settle_it(sessions, errors, advice):
     comparison = compared(crowd(-1, sessions[0], 10, 2), crowd(1, sessions[1], 10, errors))
-    assert advice in prose(comparison_document(comparison))
+    assert advice in prose(comparison_view(comparison))
 
 
 def test_a_long_line_is_listed_from_the_command_to_blame():
@@ -117,7 +122,7 @@ def test_any_calls_give_each_result_in_each_format(uses):
         report(uses, by=Dimension.MODEL),
         errors_document(list_errors("tix", stored(uses))),
         audit_document(build_audit("tix", uses, scope=Scope())),
-        comparison_document(compared(uses, crowd(-1, 1, 1, 0), crowd(1, 1, 1, 0))),
+        comparison_view(compared(uses, crowd(-1, 1, 1, 0), crowd(1, 1, 1, 0))),
     ]
     for document in documents:
         assert max(map(len, printed(document).splitlines())) <= 80

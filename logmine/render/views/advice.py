@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from logmine.analysis.advice.advice import Advice, Tolerance
+from logmine.analysis.advice.advice import Advice
 from logmine.analysis.advice.cost import Cost
 from logmine.analysis.advice.operations import Candidate
+from logmine.analysis.reports.report import Report
 from logmine.records.follow_up import Loss
 from logmine.records.scope import Scope
+from logmine.records.verdict import Category
 from logmine.render.document import (
     Block,
+    Calls,
     Column,
     Document,
     Entries,
@@ -26,34 +29,35 @@ from logmine.render.document import (
     Top,
 )
 from logmine.render.text import duration, percent, plural, rough
+from logmine.render.views.evidence import Evidence, opening
+from logmine.render.views.operations import named_attempts
 from logmine.render.views.phrases import (
     command,
     dates,
     excerpt,
     joined,
     kind_in_words,
-    operation,
     subtitle,
     times,
 )
-from logmine.render.views.work_order import work_order
+from logmine.render.views.work_order import RANKING, work_order
 
 _DEAREST = 10
 _WORKS_NOW = Span("works now", Style.GOOD)
 
 
-def advice_document(tool: str | None, advice: Advice, scope: Scope) -> Document:
-    blocks = work_order(advice.suggestions, tool=tool)
+def advice_document(tool: str | None, advice: Advice, scope: Scope, evidence: Evidence) -> Document:
+    blocks = work_order(advice.suggestions, tool, evidence)
     if blocks:
-        blocks.insert(0, Paragraph("The numbers rank the changes by what each would have saved."))
+        blocks.insert(0, Paragraph(RANKING))
     else:
         blocks.append(Paragraph("None: no error shows a change that would have prevented it."))
     if advice.cost.errors:
         blocks += [
             Heading("Estimated cost"),
-            Paragraph(cost_sentence(advice.cost)),
-            *tolerance_note(advice.tolerance, advice.failed_after_help),
-            PageOnly(cost_tables(tool, advice.cost)),
+            Paragraph(cost_sentence(advice.cost, evidence)),
+            *tolerance_note(advice, evidence),
+            PageOnly(cost_tables(tool, advice.cost, evidence)),
         ]
     elsewhere = advice.tolerance.errors - sum(each.errors for each in advice.cost.operations)
     if tool and elsewhere:
@@ -68,20 +72,19 @@ def _not_its_own(tool: str, count: int) -> str:
     )
 
 
-def candidate_entries(candidates: Sequence[Candidate], scope: Scope, top: Top) -> Entries:
-    entries = [
-        Entry(
-            times(each.attempts),
-            operation(each.tool, each.subcommand, each.kind, each.token),
-            _candidate_detail(each),
-            [*([excerpt(each.example)] if each.example else []), Note(_seen(each, scope))],
-        )
-        for each in candidates
-    ]
-    return Entries(entries, top)
+def candidate_entries(
+    candidates: Sequence[Candidate], side: Report, evidence: Evidence, top: Top
+) -> Entries:
+    def entry(candidate: Candidate) -> Entry:
+        name, calls = named_attempts(candidate, side.cost.operations, evidence)
+        example = [excerpt(candidate.example)] if candidate.example else []
+        proof: list[Block] = [*example, Note(_seen(candidate, side.scope)), *filter(None, calls)]
+        return Entry(times(candidate.attempts), name, _candidate_detail(candidate), proof)
+
+    return Entries(list(map(entry, candidates)), top)
 
 
-def cost_sentence(cost: Cost) -> Text:
+def cost_sentence(cost: Cost, evidence: Evidence) -> Text:
     parts = [plural(cost.retries, "retry", "retries")]
     if cost.help_lookups:
         parts.append(plural(cost.help_lookups, "look at the help", "looks at the help"))
@@ -90,28 +93,42 @@ def cost_sentence(cost: Cost) -> Text:
     if cost.tokens:
         cached = f" ({rough(cost.cached_tokens)} more from the cache)" if cost.cached_tokens else ""
         parts.append(f"about {rough(cost.tokens)} new tokens{cached}")
-    return f"{plural(cost.errors, 'error')} cost {', '.join(parts)}."
+    return opening(plural(cost.errors, "error"), evidence.errors()), f" cost {', '.join(parts)}."
 
 
-def tolerance_note(tolerance: Tolerance, failed_after_help: int) -> list[Block]:
+def tolerance_note(advice: Advice | Report, evidence: Evidence) -> list[Block]:
+    """What has been fixed already is not promised again."""
+    tolerance = advice.tolerance
     if not tolerance.errors:
         return []
-    text = (
-        f"A more tolerant interface could remove up to {tolerance.share:.0%} of the errors"
-        f" ({tolerance.errors:,}), for a rate of {percent(tolerance.remaining_rate)}."
+    fixed = sum(
+        each.attempts
+        for each in advice.suggestions
+        if each.worked_since and each.category is Category.INTERFACE
     )
-    if failed_after_help:
-        text += f" {failed_after_help:,} of those came after the agent had read the help."
-    return [Paragraph(text)]
+    left = max(tolerance.errors - fixed, 0)
+    text = f", or {tolerance.share:.0%} of the errors."
+    if advice.failed_after_help:
+        text += f" {advice.failed_after_help:,} came after the agent had read the help."
+    if not left:
+        text += " All are already fixed."
+    else:
+        text += f" Already fixed: {fixed:,}." if fixed else ""
+        text += f" A more tolerant interface could remove up to {left:,}{' more' * bool(fixed)}."
+    text += f" With none, the rate would be {percent(tolerance.remaining_rate)}."
+    count = opening(plural(tolerance.errors, "call"), evidence.category(Category.INTERFACE))
+    return [Paragraph(("The interface rejected ", count, text))]
 
 
-def cost_tables(tool: str | None, cost: Cost) -> list[Block]:
+def cost_tables(tool: str | None, cost: Cost, evidence: Evidence) -> list[Block]:
     figures = [Column(n, numeric=True) for n in ("errors", "retries", "time", "tokens", "cached")]
-    operations = [
-        [operation(each.tool, each.subcommand, each.kind, each.token), *_loss_cells(each)]
-        for each in cost.operations
+    operations = []
+    for each in cost.operations:
+        name, (calls,) = named_attempts(each, cost.operations, evidence)
+        operations.append([name, *_loss_cells(each, calls)])
+    months = [
+        [each.month, *_loss_cells(each, evidence.utc_month(each.month))] for each in cost.months
     ]
-    months = [[each.month, *_loss_cells(each)] for each in cost.months]
     tables = [
         Table([Column("month (UTC)"), *figures], months),
         Table(
@@ -123,9 +140,9 @@ def cost_tables(tool: str | None, cost: Cost) -> list[Block]:
     return [table for table in tables if table.rows]
 
 
-def _loss_cells(loss: Loss) -> list[Text]:
+def _loss_cells(loss: Loss, calls: Calls | None) -> list[Text]:
     estimates = [duration(loss.seconds), rough(loss.tokens), rough(loss.cached_tokens)]
-    return [f"{loss.errors:,}", f"{loss.retries:,}", *estimates]
+    return [opening(f"{loss.errors:,}", calls), f"{loss.retries:,}", *estimates]
 
 
 def _candidate_detail(candidate: Candidate) -> Text:

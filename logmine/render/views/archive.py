@@ -17,6 +17,7 @@ from logmine.render.document import (
     Text,
     code,
     strong,
+    to_paste,
 )
 from logmine.render.text import plural
 from logmine.render.views.clock import span_of_days
@@ -61,7 +62,7 @@ def ingest_document(summary: IngestSummary) -> Document:
         blocks.append(Note(f"{len(summary.warnings):,} things need a look:", warning=True))
         blocks += _notes(summary.warnings)
     following = "logmine report" if summary.stored_calls else "logmine ingest FOLDER"
-    return Document([*blocks, Paragraph(("Next: ", code(following)))])
+    return Document([*blocks, Paragraph(("Next: ", to_paste(following)))])
 
 
 def export_document(export: Export) -> Document:

@@ -3,7 +3,17 @@
 from __future__ import annotations
 
 from logmine.records.listings import BaselineList, SavedBaseline
-from logmine.render.document import Block, Column, Document, Note, Paragraph, Table, Text, code
+from logmine.render.document import (
+    Block,
+    Column,
+    Document,
+    Note,
+    Paragraph,
+    Table,
+    Text,
+    code,
+    to_paste,
+)
 from logmine.render.text import percent, plural
 from logmine.render.views.clock import zoned_time
 from logmine.render.views.phrases import command
@@ -16,7 +26,9 @@ def saved_document(saved: SavedBaseline, reference: str) -> Document:
         [
             Paragraph(f"Saved the baseline {saved.name}: {measured}"),
             Note(("File: ", code(saved.path))),
-            Note(("After your change: ", code(command("compare", None, "--baseline", reference)))),
+            Note(
+                ("After your change: ", to_paste(command("compare", None, "--baseline", reference)))
+            ),
         ]
     )
 

@@ -9,6 +9,7 @@ from logmine.analysis.compare.causes import CauseChange, Fate
 from logmine.records.verdict import Category
 from logmine.render.document import Block, Entries, Entry, Heading, Note, Span, Style, Top, code
 from logmine.render.text import one_line
+from logmine.render.views.evidence import Evidence
 from logmine.render.views.phrases import joined, kind_in_words, show_call
 
 _TOP = 12
@@ -25,7 +26,7 @@ _LEGEND = {
 }
 
 
-def cause_changes(changes: Sequence[CauseChange]) -> list[Block]:
+def cause_changes(changes: Sequence[CauseChange], evidence: Evidence) -> list[Block]:
     """Interface errors are left to the list of operations, which says more about them."""
     others = [each for each in changes if each.category is not Category.INTERFACE]
     if not others:
@@ -36,7 +37,7 @@ def cause_changes(changes: Sequence[CauseChange]) -> list[Block]:
     legend = " ".join(meaning for fate, meaning in _LEGEND.items() if counts[fate])
     return [
         Heading(f"Other causes: {tally}"),
-        Entries([_entry(each) for each in others], Top(_TOP)),
+        Entries([_entry(each, evidence) for each in others], Top(_TOP)),
         *([Note(legend)] if legend else []),
     ]
 
@@ -46,12 +47,13 @@ def _news(change: CauseChange) -> int:
     return change.before + change.after * (4 if change.status is Fate.NEW else 1)
 
 
-def _entry(change: CauseChange) -> Entry:
+def _entry(change: CauseChange, evidence: Evidence) -> Entry:
     message = one_line(change.message, _LONGEST_MESSAGE)
     name = joined(": ", [change.command and code(one_line(change.command, 40)), message])
+    calls = evidence.ids(message or kind_in_words(change.kind), change.calls)
     return Entry(
         Span(change.status, _STYLES[change.status]),
         (f"{change.before:,} → {change.after:,}  ", *name),
         f"{change.category}, {kind_in_words(change.kind)}",
-        [show_call(id) for id in change.calls[:1]],
+        [*map(show_call, change.calls[:1]), *([calls] if calls else [])],
     )

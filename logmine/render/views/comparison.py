@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -20,6 +21,7 @@ from logmine.render.document import (
     BarChart,
     BarGroup,
     Block,
+    Calls,
     Column,
     Document,
     Entries,
@@ -42,13 +44,15 @@ from logmine.render.document import (
 from logmine.render.text import duration, one_line, percent, percent_range, plural, points, rough
 from logmine.render.views.advice import candidate_entries
 from logmine.render.views.causes import cause_changes
+from logmine.render.views.evidence import Evidence, opening
+from logmine.render.views.glossary import glossary
+from logmine.render.views.operations import named_attempts
 from logmine.render.views.phrases import (
     command,
     dates,
     filters,
     kind_in_words,
     next_step,
-    operation,
 )
 from logmine.render.views.rates import position_of, trend_points
 from logmine.render.views.work_order import correction
@@ -74,17 +78,23 @@ _LEGEND = {
 }
 
 
-def comparison_document(comparison: Comparison) -> Document:
+class Sides(NamedTuple):
+    before: Evidence
+    after: Evidence
+
+
+def comparison_document(comparison: Comparison, sides: Sides) -> Document:
     blocks = [
         *_verdict(comparison),
         *_merge_note(comparison),
         *(Note(warning, warning=True) for warning in comparison.warnings),
-        *_trend(comparison),
-        *_sides(comparison),
-        *_categories(comparison.before, comparison.after),
-        *_changes(comparison),
-        *cause_changes(comparison.causes),
-        *_candidates(comparison),
+        *_trend(comparison, sides),
+        *_sides(comparison, sides),
+        *_categories(comparison.before, comparison.after, sides),
+        *_changes(comparison, sides),
+        *cause_changes(comparison.causes, sides.before.joined_with(sides.after)),
+        *_candidates(comparison, sides),
+        *glossary(comparison.before.categories | comparison.after.categories),
     ]
     split = comparison.split
     about = [
@@ -147,22 +157,25 @@ def _what_would_settle_it(comparison: Comparison) -> str:
     return f"Roughly {plural(more.after, 'more call')} would settle a change of this size."
 
 
-def _trend(comparison: Comparison) -> list[Block]:
+def _trend(comparison: Comparison, sides: Sides) -> list[Block]:
     if comparison.split.at is None:
         return []
     before, after = comparison.before, comparison.after
     marker = Marker(_split_name(comparison), position_of(comparison.split.at, comparison.scope))
-    rates = [*trend_points(before), *trend_points(after)]
+    rates = [*trend_points(before, sides.before), *trend_points(after, sides.after)]
     periods = ", then by ".join(dict.fromkeys([before.trend.period, after.trend.period]))
     return [PageOnly([RateChart(f"Rate by {periods}", rates, marker)])] if rates else []
 
 
-def _sides(comparison: Comparison) -> list[Block]:
+def _sides(comparison: Comparison, sides: Sides) -> list[Block]:
     def row(name: str, figure: Callable[[Report], Text]) -> list[Text]:
         return [name, figure(comparison.before), figure(comparison.after)]
 
-    rows = [
-        row("errors", lambda side: f"{side.errors:,} of {side.calls:,}"),
+    def errors(side: Report, evidence: Evidence) -> Text:
+        return opening(f"{side.errors:,} of {side.calls:,}", evidence.errors())
+
+    rows: list[list[Text]] = [
+        ["errors", *map(errors, (comparison.before, comparison.after), sides)],
         row("rate", lambda side: strong(percent(side.error_rate or 0))),
         row("95% interval", lambda side: percent_range(side.interval or (0, 1))),
         row("sessions", lambda side: f"{side.sessions:,}"),
@@ -182,14 +195,21 @@ def _sides(comparison: Comparison) -> list[Block]:
     return [PageOnly([Heading("The two sides")]), Table(columns, rows), Note(about)]
 
 
-def _categories(before: Report, after: Report) -> list[Block]:
+def _categories(before: Report, after: Report, sides: Sides) -> list[Block]:
     """As shares of each side's calls, because the sides differ in size."""
 
-    def bar(side: Report, name: Category) -> Bar:
+    def bar(side: Report, evidence: Evidence, name: Category) -> Bar:
         count = side.categories.get(name, 0)
-        return Bar(count / side.calls, f"{percent(count / side.calls)} ({count:,})")
+        return Bar(
+            count / side.calls,
+            f"{percent(count / side.calls)} ({count:,})",
+            evidence.category(name),
+        )
 
-    bars = {n: [bar(before, n), bar(after, n)] for n in before.categories | after.categories}
+    bars = {
+        n: [bar(before, sides.before, n), bar(after, sides.after, n)]
+        for n in before.categories | after.categories
+    }
     if not bars:
         return []
     table = Table(
@@ -201,19 +221,20 @@ def _categories(before: Report, after: Report) -> list[Block]:
     return [PageOnly([Heading("Categories")]), chart]
 
 
-def _changes(comparison: Comparison) -> list[Block]:
+def _changes(comparison: Comparison, sides: Sides) -> list[Block]:
     if not comparison.changes:
         return []
     changes = _telling_first(comparison.changes)
-    groups = [
-        BarGroup(_name(comparison, each), [Bar(n, f"{n:,}") for n in (each.before, each.after)])
-        for each in changes[:_TOP_CHANGES]
-    ]
+    attempts = {each: named_attempts(each, changes, *sides) for each in changes}
+    groups = [_bars(each, *attempts[each]) for each in changes[:_TOP_CHANGES]]
     suggestions = {
         _key(each): each for each in (*comparison.before.suggestions, *comparison.after.suggestions)
     }
     digits = max(len(f"{each.before:,}") for each in changes)
-    entries = [_change(comparison, each, suggestions.get(_key(each)), digits) for each in changes]
+    entries = [
+        _change(comparison, each, *attempts[each], suggestions.get(_key(each)), digits)
+        for each in changes
+    ]
     counts = Counter(each.status for each in changes)
     tally = ", ".join(f"{counts[status]:,} {status}" for status in Status if counts[status])
     legend = " ".join(meaning for status, meaning in _LEGEND.items() if counts[status])
@@ -236,38 +257,47 @@ def _key(row: Change | Candidate | Suggestion) -> tuple[str | None, ...]:
     return row.tool, row.subcommand, row.kind, row.token
 
 
-def _name(comparison: Comparison, change: Change) -> Span:
-    return operation(change.tool, change.subcommand, change.kind, change.token)
+def _bars(change: Change, name: Span, attempts: Sequence[Calls | None]) -> BarGroup:
+    counts = zip((change.before, change.after), attempts, strict=True)
+    return BarGroup(name, [Bar(count, f"{count:,}", calls) for count, calls in counts])
 
 
 def _change(
-    comparison: Comparison, change: Change, suggestion: Suggestion | None, digits: int
+    comparison: Comparison,
+    change: Change,
+    name: Span,
+    attempts: Sequence[Calls | None],
+    suggestion: Suggestion | None,
+    digits: int,
 ) -> Entry:
-    flags = [f"--{name}={getattr(change, name)}" for name in ("subcommand", "kind", "token")]
+    flags = [f"--{flag}={getattr(change, flag)}" for flag in ("subcommand", "kind", "token")]
     calls = next_step(
         comparison.scope, "Its calls", command("errors", comparison.tool or change.tool, *flags)
     )
     return Entry(
         Span(change.status, _STATUS_STYLES[change.status]),
-        (f"{change.before:>{digits},} → {change.after:,}  ", _name(comparison, change)),
+        (f"{change.before:>{digits},} → {change.after:,}  ", name),
         kind_in_words(change.kind),
-        [*(correction(suggestion) if suggestion else []), calls],
+        [*(correction(suggestion) if suggestion else []), calls, *filter(None, attempts)],
     )
 
 
-def _candidates(comparison: Comparison) -> list[Block]:
+def _candidates(comparison: Comparison, sides: Sides) -> list[Block]:
     fixed = {_key(each) for each in comparison.changes if each.status is Status.FIXED}
 
-    def section(name: str, side: Report) -> list[Block]:
+    def section(name: str, side: Report, evidence: Evidence) -> list[Block]:
         # The earlier side's own calls cannot show what has worked since.
         candidates = [
             replace(each, worked_since=each.worked_since or _key(each) in fixed)
             for each in side.candidates
         ]
-        entries = candidate_entries(candidates, side.scope, Top(_TOP_CANDIDATES))
+        entries = candidate_entries(candidates, side, evidence, Top(_TOP_CANDIDATES))
         heading = Heading(f"Missing-feature candidates {name}")
         return [heading, entries if side.candidates else Paragraph("None.")]
 
     if not comparison.before.candidates and not comparison.after.candidates:
         return []
-    return [*section("before", comparison.before), *section("after", comparison.after)]
+    return [
+        *section("before", comparison.before, sides.before),
+        *section("after", comparison.after, sides.after),
+    ]

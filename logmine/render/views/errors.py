@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
-
 from logmine.analysis.messages import ErrorGroup
 from logmine.analysis.reports.errors import ErrorList, FailedCall
+from logmine.grammar.excerpts import around
 from logmine.records.scope import Scope
 from logmine.records.verdict import Category, Outcome
 from logmine.render.document import (
@@ -17,11 +16,12 @@ from logmine.render.document import (
     Note,
     Paragraph,
     Top,
-    Verbatim,
     code,
     muted,
+    to_paste,
 )
 from logmine.render.text import one_line, plural
+from logmine.render.views.evidence import Evidence, typed
 from logmine.render.views.phrases import (
     command,
     excerpt,
@@ -62,13 +62,18 @@ def errors_document(errors: ErrorList) -> Document:
         blocks += [
             Entries(entries, top, unfolded=True),
             Paragraph(
-                ("One call in full: ", code(command("show", None, short_id(errors.calls[0].id))))
+                (
+                    "One call in full: ",
+                    to_paste(command("show", None, short_id(errors.calls[0].id))),
+                )
             ),
         ]
     else:
         blocks.append(Paragraph("No call matches."))
     if errors.unclassified:
-        entries = [message_entry(group) for group in errors.unclassified]
+        entries = [
+            message_entry(group, Evidence((), errors.scope)) for group in errors.unclassified
+        ]
         top = Top(_TOP_MESSAGES)
         blocks += [Heading("Messages that no rule explains"), Entries(entries, top)]
     conditions = [
@@ -79,17 +84,20 @@ def errors_document(errors: ErrorList) -> Document:
     return Document(blocks, _title(errors), about)
 
 
-def message_entry(group: ErrorGroup) -> Entry:
+def message_entry(group: ErrorGroup, evidence: Evidence) -> Entry:
     place = f"{one_line(group.subcommands[0], 24)}: " if _has_one_place(group) else ""
     line = one_line(group.message, _LONGEST_MESSAGE - len(place))
     summary = muted(place), code(line) if line else muted("(no message)")
     facts = [group.category, kind_in_words(group.kind), plural(group.sessions, "session")]
     if places := [name for name in group.subcommands if name]:
         facts.append(f"in {one_line(', '.join(places), _LONGEST_LINE)}")
-    lines = [excerpt(text).text for text in (group.example, group.example_message) if text]
-    evidence = [Verbatim("\n".join(lines))] if lines else []
-    about = Note(" · ".join(fact for fact in facts if fact))
-    return Entry(times(group.errors), summary, "", [*evidence, about, show_call(group.example_id)])
+    use, calls = evidence.use(group.example_id), evidence.message(group)
+    example = typed(use) if use else group.example
+    proof: list[Block] = [Note(" · ".join(fact for fact in facts if fact))]
+    proof += [Note("The agent typed"), excerpt(example)] if example else []
+    proof += [Note("and got"), excerpt(group.example_message)] if group.example_message else []
+    proof += [show_call(group.example_id), *([calls] if calls else [])]
+    return Entry(times(group.errors), summary, "", proof)
 
 
 def _group(group: ErrorGroup) -> Entry:
@@ -131,8 +139,5 @@ def _call(call: FailedCall, scope: Scope) -> Entry:
 def _typed(call: FailedCall) -> str:
     """A line too long to show is shown from the command to blame, or that could be cut off."""
     line = call.command or f"{call.tool} {call.target or ''}"
-    if len(line) > _LONGEST_LINE and call.program:
-        blamed = re.escape(f"{call.program} {call.subcommand}")
-        if found := re.search(rf"(?<![\w./-]){blamed}", line):
-            line = ("… " if found.start() else "") + line[found.start() :]
-    return one_line(line, _LONGEST_LINE)
+    blamed = f"{call.program or ''} {call.subcommand}"
+    return one_line(around(line, blamed, _LONGEST_LINE), _LONGEST_LINE)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from logmine.analysis.stats.trend import local_time
 from logmine.records.scope import Scope
 from logmine.records.verdict import Misuse
-from logmine.render.document import Note, Span, Text, Verbatim, code, muted, spans
+from logmine.render.document import Note, Span, Text, Verbatim, code, muted, spans, to_paste
 from logmine.render.text import one_line, shareable
 
 _LONGEST_EXAMPLE = 600
@@ -65,21 +65,30 @@ def subtitle(scope: Scope, *first: str, unfiltered: str = "no filters") -> str:
 
 
 def next_step(scope: Scope, purpose: str, line: str) -> Note:
-    return Note((f"{purpose}{', with the same filters' if filters(scope) else ''}: ", code(line)))
+    return Note(
+        (f"{purpose}{', with the same filters' if filters(scope) else ''}: ", to_paste(line))
+    )
 
 
 def kind_in_words(kind: str | None) -> str:
     return (kind or "").replace("_", " ")
 
 
-def name_or_none(name: str) -> Text:
-    return one_line(name, _LONGEST_NAME) if name else muted("(none)")
+def name_or(name: str, otherwise: str) -> Span:
+    return Span(one_line(name, _LONGEST_NAME)) if name else muted(f"({otherwise})")
 
 
-def operation(tool: str, subcommand: str, kind: str, token: str) -> Span:
-    """`gh pr diff --stat`. What was left out, rather than typed, is in brackets."""
+def operation(tool: str, subcommand: str, kind: str, token: str, argv: Sequence[str] = ()) -> Span:
+    """`gh pr diff --stat`. What was left out, rather than typed, is in brackets.
+
+    `argv` is an example. It shows if the token comes first, as in `git -C … add`.
+    """
     typed = f"[{token}]" if token and kind == Misuse.MISSING_ARGUMENT else token
     program = "" if tool.startswith("mcp__") and subcommand else tool
+    words = [word.partition("=")[0] for word in argv]
+    first = subcommand.partition(" ")[0]
+    if token in words and first in words and (gap := words.index(first) - words.index(token)) > 0:
+        return code(one_line(f"{program} {token} {'…' * (gap > 1)} {subcommand}", _LONGEST_NAME))
     return code(one_line(f"{program} {subcommand} {typed}", _LONGEST_NAME))
 
 
@@ -90,7 +99,7 @@ def excerpt(text: str) -> Verbatim:
 
 
 def show_call(call_id: str) -> Note:
-    return Note(("The whole call: ", code(command("show", None, short_id(call_id)))))
+    return Note(("The whole call: ", to_paste(command("show", None, short_id(call_id)))))
 
 
 def short_id(call_id: str) -> str:

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date, datetime
+from functools import partial
 
+from logmine.analysis.reports.overview import ToolRate
 from logmine.analysis.reports.report import Report
 from logmine.analysis.stats.groups import Dimension, Group
 from logmine.analysis.stats.rates import Rate
 from logmine.analysis.stats.trend import Period, local_time
 from logmine.records.scope import Scope
+from logmine.records.verdict import Category
 from logmine.render.document import (
     Block,
+    Calls,
     Column,
     Heading,
     PageOnly,
@@ -22,41 +26,63 @@ from logmine.render.document import (
     muted,
 )
 from logmine.render.text import percent, percent_range, plural
-from logmine.render.views.phrases import name_or_none
+from logmine.render.views.evidence import Evidence, opening
+from logmine.render.views.phrases import name_or
 
 RATE_COLUMNS = [Column(name, numeric=True) for name in ("errors", "calls", "rate", "95% interval")]
 _TOP_GROUPS = 12
 
 
-def rate_cells(rate: Rate) -> list[Text]:
+def rate_cells(rate: Rate, errors: Calls | None) -> list[Text]:
     return [
-        f"{rate.errors:,}",
+        opening(f"{rate.errors:,}", errors),
         f"{rate.calls:,}",
         "" if rate.error_rate is None else percent(rate.error_rate),
         muted(percent_range(rate.interval) if rate.interval else ""),
     ]
 
 
-def counted(calls: int, errors: int, workload: int, masked: int = 0) -> str:
+def counted(calls: int, errors: int, workload: int, evidence: Evidence, masked: int = 0) -> Text:
     """The calls in a rate, as a sum."""
-    text = f"{calls - errors - workload:,} ok + {plural(errors, 'error')}"
-    if masked:
-        text += f" ({masked:,} masked)"
-    return text + (f" + {workload:,} workload (failing tests etc.)" if workload else "")
+    hidden = (" (", opening(f"{masked:,} masked", evidence.masked()), " by a success status)")
+    return (
+        f"{calls - errors - workload:,} ok + ",
+        opening(plural(errors, "error"), evidence.errors()),
+        *(hidden if masked else ()),
+        f" + {workload:,} workload (failing tests etc.)" if workload else "",
+    )
 
 
-def group_table(name: str, groups: Sequence[Group], top: Top | None = None) -> Table:
-    rows = [[name_or_none(group.name), *rate_cells(group)] for group in groups]
+def group_table(
+    name: str, groups: Sequence[Group], top: Top, errors_of: Callable[[str], Calls | None]
+) -> Table:
+    rows = [
+        [name_or(group.name, f"no {name}"), *rate_cells(group, errors_of(group.name))]
+        for group in groups
+    ]
     return Table([Column(name), *RATE_COLUMNS], rows, top)
 
 
-def split_by(by: Dimension | None, groups: Sequence[Group]) -> list[Block]:
+def ranking_table(name: str, tools: Sequence[ToolRate], top: Top, evidence: Evidence) -> Table:
+    rows = [
+        [
+            name_or(row.tool, "no name"),
+            *rate_cells(row, evidence.tool(row)),
+            opening(f"{row.interface:,}", evidence.tool(row, Category.INTERFACE)),
+        ]
+        for row in tools
+    ]
+    return Table([Column(name), *RATE_COLUMNS, Column("interface", numeric=True)], rows, top)
+
+
+def split_by(by: Dimension | None, groups: Sequence[Group], evidence: Evidence) -> list[Block]:
     if by is None or not groups:
         return []
-    return [PageOnly([Heading(f"By {by}")]), group_table(by, groups, Top(_TOP_GROUPS))]
+    table = group_table(by, groups, Top(_TOP_GROUPS), partial(evidence.group, by))
+    return [PageOnly([Heading(f"By {by}")]), table]
 
 
-def trend_points(report: Report) -> list[RatePoint]:
+def trend_points(report: Report, evidence: Evidence) -> list[RatePoint]:
     """A point for each period with calls, in the middle of the part that the report covers."""
     if report.first_call is None or report.last_call is None:
         return []
@@ -73,7 +99,10 @@ def trend_points(report: Report) -> list[RatePoint]:
         label = _label(date.fromordinal(int(start)), period)
         basis = f"{bucket.errors:,} of {bucket.calls:,}"
         middle = (start + end) / 2
-        points.append(RatePoint(label, middle, bucket.error_rate, bucket.interval, basis, gap))
+        calls = evidence.period(period, bucket.start)
+        points.append(
+            RatePoint(label, middle, bucket.error_rate, bucket.interval, basis, gap, calls)
+        )
         gap = 0
     return points
 

@@ -33,6 +33,8 @@ from logmine.render.views.advice import (
     tolerance_note,
 )
 from logmine.render.views.errors import message_entry
+from logmine.render.views.evidence import Evidence, opening
+from logmine.render.views.glossary import glossary
 from logmine.render.views.phrases import command, dates, kind_in_words, subtitle
 from logmine.render.views.rates import counted, group_table, split_by, trend_points
 from logmine.render.views.servers import parameters_table, tools_table
@@ -57,30 +59,31 @@ _SET_ASIDE: dict[str, str] = {
 }
 
 
-def report_document(report: Report) -> Document:
+def report_document(report: Report, evidence: Evidence) -> Document:
     blocks = [
-        *_answer(report),
-        *best_changes(report.suggestions, report.tool, _CHANGES),
-        *_trend(report),
-        *split_by(report.by, report.groups),
-        *categories_chart(report.categories),
-        *(tools_table(report) if report.parameters else _subcommands(report)),
-        *parameters_table(report.parameters),
-        *_common_errors(report),
-        *_cost(report),
+        *_answer(report, evidence),
+        *best_changes(report.suggestions, report.tool, _CHANGES, evidence),
+        *_trend(report, evidence),
+        *split_by(report.by, report.groups, evidence),
+        *categories_chart(report.categories, evidence),
+        *(tools_table if report.parameters else _subcommands)(report, evidence),
+        *parameters_table(report.parameters, evidence),
+        *_common_errors(report, evidence),
+        *_cost(report, evidence),
+        *glossary(report.categories),
     ]
     span = dates(report.first_call, report.last_call, report.scope)
     return Document(blocks, f"Agents' calls to {report.tool}", subtitle(report.scope, span))
 
 
-def _answer(report: Report) -> list[Block]:
+def _answer(report: Report, evidence: Evidence) -> list[Block]:
     if report.error_rate is None or report.interval is None:
         if not report.set_aside:
             return [Paragraph("No call passes the filters, so there is no error rate.")]
         return [Paragraph("No call ran, so there is no error rate."), Facts(_set_aside(report))]
     counts = f"{report.errors:,} of {report.calls:,}"
     headline = Headline(
-        strong(percent(report.error_rate)),
+        opening(strong(percent(report.error_rate)), evidence.errors()),
         (
             "failed: ",
             strong(counts),
@@ -88,7 +91,7 @@ def _answer(report: Report) -> list[Block]:
             muted(f"(95% interval {percent_range(report.interval)})"),
         ),
     )
-    total = counted(report.calls, report.errors, report.workload, report.masked)
+    total = counted(report.calls, report.errors, report.workload, evidence, report.masked)
     return [headline, Facts([("Counted", total), *_set_aside(report)])]
 
 
@@ -107,12 +110,12 @@ def _set_aside(report: Report) -> list[tuple[str, str]]:
     return facts
 
 
-def _trend(report: Report) -> list[Block]:
-    points = trend_points(report)
+def _trend(report: Report, evidence: Evidence) -> list[Block]:
+    points = trend_points(report, evidence)
     return [RateChart(f"Rate by {report.trend.period}", points)] if len(points) > 1 else []
 
 
-def categories_chart(categories: Mapping[Category, int]) -> list[Block]:
+def categories_chart(categories: Mapping[Category, int], evidence: Evidence) -> list[Block]:
     if not categories:
         return []
     counts, errors = categories.items(), sum(categories.values())
@@ -121,41 +124,43 @@ def categories_chart(categories: Mapping[Category, int]) -> list[Block]:
         [[name, f"{n:,}", percent(n / errors), WHO_ACTS[name]] for name, n in counts],
     )
     groups = [
-        BarGroup((strong(name), " ", muted(WHO_ACTS[name])), [Bar(n, f"{n:,}")])
+        BarGroup(
+            (strong(name), " ", muted(WHO_ACTS[name])), [Bar(n, f"{n:,}", evidence.category(name))]
+        )
         for name, n in counts
     ]
     chart = BarChart("Errors by category", groups, table=table)
     return [PageOnly([Heading("Who must act")]), chart]
 
 
-def _subcommands(report: Report) -> list[Block]:
+def _subcommands(report: Report, evidence: Evidence) -> list[Block]:
     failing = [group for group in report.subcommands if group.errors]
     if not failing or not any(group.name for group in report.subcommands):
         return []
-    table = group_table("subcommand", failing, Top(_TOP))
+    table = group_table("subcommand", failing, Top(_TOP), evidence.subcommand)
     return [PageOnly([Heading("Worst subcommands")]), table]
 
 
-def _common_errors(report: Report) -> list[Block]:
+def _common_errors(report: Report, evidence: Evidence) -> list[Block]:
     if not report.common_errors:
         return []
-    entries = [message_entry(group) for group in report.common_errors]
+    entries = [message_entry(group, evidence) for group in report.common_errors]
     return [
         Heading("Commonest errors"),
         Entries(entries, Top(_TOP, command("errors", report.tool))),
     ]
 
 
-def _cost(report: Report) -> list[Block]:
+def _cost(report: Report, evidence: Evidence) -> list[Block]:
     blocks: list[Block] = []
     if report.errors:
         blocks += [
             PageOnly([Heading("Estimated cost")]),
-            Paragraph(cost_sentence(report.cost)),
+            Paragraph(cost_sentence(report.cost, evidence)),
             PageOnly(
                 [
-                    *tolerance_note(report.tolerance, report.failed_after_help),
-                    *cost_tables(report.tool, report.cost),
+                    *tolerance_note(report, evidence),
+                    *cost_tables(report.tool, report.cost, evidence),
                 ]
             ),
         ]

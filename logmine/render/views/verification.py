@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import os
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from logmine.grammar.excerpts import around
+from logmine.records.forms import CallGroup
 from logmine.render.document import (
     Block,
+    Calls,
     Document,
     Entries,
     Entry,
@@ -14,6 +18,7 @@ from logmine.render.document import (
     Headline,
     Note,
     Paragraph,
+    ShownCall,
     Span,
     Style,
     Top,
@@ -22,8 +27,16 @@ from logmine.render.document import (
     strong,
 )
 from logmine.render.text import one_line, percent, plural, shareable
-from logmine.render.views.phrases import filters, kind_in_words, operation, show_call
-from logmine.verification.results import Basis, Form, Status, Verification
+from logmine.render.views.evidence import LONGEST_COMMAND, LONGEST_MESSAGE
+from logmine.render.views.phrases import (
+    excerpt,
+    filters,
+    kind_in_words,
+    operation,
+    short_id,
+    show_call,
+)
+from logmine.verification.results import Basis, Form, GroupsByForm, Status, Verification
 
 _LONGEST_REASON = 160
 _TOP = {Status.BROKEN: 30, Status.FIXED: 10, Status.STILL_REJECTED: 6, Status.UNDECIDED: 6}
@@ -35,10 +48,15 @@ _HEADINGS = {
 }
 
 
-def verification_document(found: Verification) -> Document:
-    blocks = _probes(found) if found.dry_run else [*_summary(found), *_forms(found)]
-    about = [*(one_line(name, 200) for name in found.asked), *filters(found.scope)]
+def verification_document(found: Verification, groups: GroupsByForm) -> Document:
+    blocks = _probes(found) if found.dry_run else [*_summary(found), *_forms(found, groups)]
+    about = [*(_without_folders(name) for name in found.asked), *filters(found.scope)]
     return Document(blocks, f"{found.tool} against the logged calls", " · ".join(about))
+
+
+def _without_folders(asked: str) -> str:
+    """A page is for sharing, and the folder of a build may be private."""
+    return one_line(os.path.basename(asked), 200)
 
 
 def _summary(found: Verification) -> list[Block]:
@@ -65,38 +83,63 @@ def _summary(found: Verification) -> list[Block]:
     return [headline, Paragraph(sums), *warning]
 
 
-def _forms(found: Verification) -> list[Block]:
+def _forms(found: Verification, groups: GroupsByForm) -> list[Block]:
     blocks: list[Block] = []
     for status in Status:
         if forms := [form for form in found.forms if form.status is status]:
             blocks.append(Heading(f"{_HEADINGS[status]} ({len(forms):,})"))
             is_undecided = status is Status.UNDECIDED
-            blocks += _by_reason(found, forms) if is_undecided else [_list(found, forms)]
+            blocks += (
+                _by_reason(found, forms, groups) if is_undecided else [_list(found, forms, groups)]
+            )
     return blocks
 
 
-def _by_reason(found: Verification, forms: Sequence[Form]) -> list[Block]:
+def _by_reason(found: Verification, forms: Sequence[Form], groups: GroupsByForm) -> list[Block]:
     """The forms that worked come first, since any of them may be broken."""
     alike: dict[str, list[Form]] = {}
     for form in sorted(forms, key=lambda form: form.kind is not None):
         alike.setdefault(one_line(form.reason, _LONGEST_REASON), []).append(form)
     blocks: list[Block] = []
     for reason, members in alike.items():
-        blocks += [Paragraph(reason), _list(found, members)]
+        blocks += [Paragraph(reason), _list(found, members, groups)]
     return blocks
 
 
-def _list(found: Verification, forms: Sequence[Form]) -> Entries:
+def _list(found: Verification, forms: Sequence[Form], groups: GroupsByForm) -> Entries:
     entries = [
-        Entry(
-            plural(form.calls, "call"),
-            operation(found.tool, form.subcommand, form.kind or "", form.token),
-            _remark(form),
-            [show_call(form.example)],
-        )
-        for form in forms
+        _entry(found.tool, form, groups[form.subcommand, form.token, form.status]) for form in forms
     ]
     return Entries(entries, Top(_TOP[forms[0].status]))
+
+
+def _entry(tool: str, form: Form, groups: Sequence[CallGroup]) -> Entry:
+    def find() -> Iterator[ShownCall]:
+        return (call for group in groups for call in _shown(tool, group))
+
+    name = operation(
+        tool, form.subcommand, form.kind or "", form.token, groups[0].invocations[0].argv
+    )
+    example = next(find())
+    proof: list[Block] = [Note("The agent typed"), excerpt(example.command)]
+    proof += [Note("and got"), excerpt(example.message)] if example.message else []
+    if form.status in (Status.FIXED, Status.STILL_REJECTED):
+        proof.append(Note(f"Now: {one_line(form.reason, _LONGEST_REASON)}"))
+    calls = Calls(name.text, form.calls, find, order="a few of each shape")
+    proof += [show_call(form.example), calls]
+    return Entry(plural(form.calls, "call"), name, _remark(form), proof)
+
+
+def _shown(tool: str, group: CallGroup) -> Iterator[ShownCall]:
+    typed = group.invocations[0]
+    for example in group.examples:
+        line = example.command or f"{typed.subcommand} {typed.arguments or ''}"
+        yield ShownCall(
+            short_id(example.id),
+            "failed in the logs" if group.failed else "worked in the logs",
+            around(shareable(line), f"{tool} {typed.subcommand}", LONGEST_COMMAND),
+            one_line(example.evidence or "", LONGEST_MESSAGE) if group.failed else "",
+        )
 
 
 def _remark(form: Form) -> str:

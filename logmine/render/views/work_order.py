@@ -12,6 +12,7 @@ from logmine.render.document import (
     Entry,
     Heading,
     Note,
+    PageOnly,
     Paragraph,
     Span,
     Style,
@@ -19,9 +20,13 @@ from logmine.render.document import (
     Top,
     code,
     muted,
+    spans,
+    strong,
+    to_paste,
 )
 from logmine.render.text import duration, one_line, plural, rough
 from logmine.render.views.differences import abridged
+from logmine.render.views.evidence import Evidence
 from logmine.render.views.phrases import command, excerpt, joined, short_id, times
 
 WHO = {
@@ -32,9 +37,15 @@ WHO = {
 _LONGEST_MESSAGE = 140
 _IN_SIGHT = 8  # for each of those who act
 _CALLS_NAMED = 3
+_FIRST_ON_A_PAGE = 3
+RANKING = (
+    "The numbers rank the changes by the failures, time and tokens that each would have saved."
+)
 
 
-def work_order(suggestions: Sequence[Suggestion], *, tool: str | None) -> list[Block]:
+def work_order(
+    suggestions: Sequence[Suggestion], tool: str | None, evidence: Evidence
+) -> list[Block]:
     """Grouped by who acts. The group with the greatest saving comes first."""
     ranks = {id(each): rank for rank, each in enumerate(suggestions, 1)}
     groups: dict[str, list[Suggestion]] = {}
@@ -44,27 +55,38 @@ def work_order(suggestions: Sequence[Suggestion], *, tool: str | None) -> list[B
     blocks: list[Block] = []
     for heading, group in groups.items():
         entries = [
-            Entry(f"{ranks[id(each)]}.", task_of(each, tool), _support(each), _proof(each))
+            Entry(
+                f"{ranks[id(each)]}.",
+                task_of(each, tool),
+                _support(each),
+                [*_proof(each), *_calls(each, evidence)],
+            )
             for each in group
         ]
         blocks += [Heading(heading), Entries(entries, Top(_IN_SIGHT), unfolded=True)]
     return blocks
 
 
-def best_changes(suggestions: Sequence[Suggestion], tool: str | None, count: int) -> list[Block]:
-    """The top of the work order, for a report."""
-    entries = [
-        Entry(
-            times(each.attempts),
-            task_of(each, tool),
-            f"for {WHO[each.actor]}",
-            [*correction(each), Note(_support(each))],
-        )
-        for each in suggestions
-        if not each.worked_since
-    ]
-    top = Top(count, command("suggest", tool))
-    return [Heading("What to change"), Entries(entries, top)] if entries else []
+def best_changes(
+    suggestions: Sequence[Suggestion], tool: str | None, count: int, evidence: Evidence
+) -> list[Block]:
+    """The top of the work order, for a report. A page has all of it, and what is fixed."""
+    due = [each for each in suggestions if not each.worked_since]
+    fixed = [each for each in suggestions if each.worked_since]
+    top = Top(count, command("suggest", tool), _FIRST_ON_A_PAGE)
+    blocks: list[Block] = []
+    if due:
+        ranked = [_for_a_page(f"{n}.", each, tool, evidence) for n, each in enumerate(due, 1)]
+        brief = [
+            Entry(times(each.attempts), task_of(each, tool), f"for {WHO[each.actor]}")
+            for each in due
+        ]
+        page = PageOnly([Entries(ranked, top), Note(RANKING)], instead=[Entries(brief, top)])
+        blocks += [Heading("What to change"), page]
+    if fixed:
+        entries = [_for_a_page(times(each.attempts), each, tool, evidence) for each in fixed]
+        blocks.append(PageOnly([Heading("Already fixed"), Entries(entries, top)]))
+    return blocks
 
 
 def task_of(suggestion: Suggestion, tool: str | None, *, plain: bool = False) -> Text:
@@ -108,6 +130,25 @@ def basis(suggestion: Suggestion) -> str:
     return "the tool's own proposal" if suggestion.target or suggestion.hint else "no remedy seen"
 
 
+def _for_a_page(label: Text, suggestion: Suggestion, tool: str | None, evidence: Evidence) -> Entry:
+    effect = (
+        f"It caused {saving(suggestion)}, and works now."
+        if suggestion.worked_since
+        else ("Saves ", strong(saving(suggestion)), f". For {WHO[suggestion.actor]}.")
+    )
+    proof = [*correction(suggestion), Note(f"Evidence for the change: {basis(suggestion)}.")]
+    first, *rest = spans(task_of(suggestion, tool))
+    if first.style is Style.PLAIN:
+        first = Span(first.text[:1].upper() + first.text[1:])
+    return Entry(label, (first, *rest), effect, [*proof, *_calls(suggestion, evidence)])
+
+
+def _calls(suggestion: Suggestion, evidence: Evidence) -> list[Block]:
+    task = "".join(span.text for span in spans(task_of(suggestion, None)))
+    calls = evidence.ids(task, suggestion.calls)
+    return [calls] if calls else []
+
+
 def _support(suggestion: Suggestion) -> Text:
     mended = Span("works now", Style.GOOD) if suggestion.worked_since else ""
     return joined(" · ", [saving(suggestion), basis(suggestion), mended])
@@ -129,4 +170,4 @@ def _proof(suggestion: Suggestion) -> list[Block]:
         blocks.append(Note((seen, code(one_line(origin.line, _LONGEST_MESSAGE)))))
     first, *others = map(short_id, suggestion.calls[:_CALLS_NAMED])
     also = muted(f" (also {', '.join(others)})" if others else "")
-    return [*blocks, Note((code(command("show", None, first)), also))]
+    return [*blocks, Note((to_paste(command("show", None, first)), also))]

@@ -88,7 +88,7 @@ commonest AS (
 ),
 counted AS (
     SELECT
-        tool, path, count(*) AS errors,
+        tool, path, count(*) AS errors, list(id ORDER BY id) AS calls,
         count(*) FILTER (fault = 'missing') AS missing,
         count(*) FILTER (fault = 'unknown') AS unknown,
         count(*) FILTER (fault = 'type') AS wrong_type,
@@ -99,7 +99,7 @@ SELECT to_json({
     tool: tool, parameter: path, sent: coalesce(sent, 0),
     missing: coalesce(missing, 0), unknown: coalesce(unknown, 0),
     wrong_type: coalesce(wrong_type, 0), wrong_value: coalesce(wrong_value, 0),
-    instead: coalesce(instead, [])
+    instead: coalesce(instead, []), calls: coalesce(counted.calls, [])
 })
 FROM known FULL JOIN counted USING (tool, path) LEFT JOIN commonest USING (tool, path)
 WHERE errors > 0 OR NOT contains(path, '.')

@@ -1,7 +1,7 @@
 -- The chosen program's calls that ran, grouped by what they typed: see records/forms.py.
 -- Unless $with_values, whatever cannot be a name is blanked, so that few groups remain.
 WITH typed AS (
-    SELECT id, position, argv, is_lead, ran, failed, output_chars, to_json({
+    SELECT id, position, argv, is_lead, ran, failed, output_chars, evidence, to_json({
         outcome: outcome, failed: failed, category: category, subcommand: subcommand,
         kind: CASE WHEN category = 'interface' THEN kind END, token: token,
         argv: CASE WHEN $with_values THEN argv ELSE [
@@ -20,6 +20,7 @@ WITH typed AS (
 calls AS (
     SELECT
         id, bool_or(failed AND is_lead) AS failed, any_value(output_chars) AS output_chars,
+        any_value(evidence) FILTER (failed AND is_lead) AS evidence,
         list(invocation ORDER BY position) AS invocations, list(argv ORDER BY position) AS argvs
     FROM typed
     GROUP BY id
@@ -36,7 +37,7 @@ SELECT to_json({
     calls: calls, failed: failed, invocations: invocations,
     examples: list({
         id: id, command: line, shell: shell, argvs: argvs,
-        output: output, output_chars: output_chars
+        output: output, output_chars: output_chars, evidence: evidence
     } ORDER BY len(line), id)
 })
 FROM examples JOIN (SELECT id, output FROM store.internal.archive) USING (id)

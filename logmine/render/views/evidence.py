@@ -1,0 +1,167 @@
+"""Find the failed calls behind each figure of a report."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from datetime import date
+from functools import cached_property, partial
+
+from msgspec.structs import replace
+
+from logmine.analysis.advice.operations import Operation, operation_of
+from logmine.analysis.messages import ErrorGroup, by_message
+from logmine.analysis.reports.overview import ToolRate
+from logmine.analysis.stats.groups import Dimension
+from logmine.analysis.stats.trend import Period, local_time
+from logmine.grammar.excerpts import around
+from logmine.grammar.parameters import call_text
+from logmine.grammar.words import VALUE
+from logmine.records.call import is_mcp_tool
+from logmine.records.follow_up import Failure
+from logmine.records.scope import Scope
+from logmine.records.use import Use
+from logmine.render.document import Calls, ShownCall, Span
+from logmine.render.text import one_line, shareable
+from logmine.render.views.phrases import kind_in_words, short_id, time_of
+
+LONGEST_COMMAND = 240
+LONGEST_MESSAGE = 240
+
+
+class Evidence:
+    """Each method gives the calls of one figure, or None if none is at hand, as for a baseline.
+
+    The failures are no part of a result's fields, so its JSON does not grow by them.
+    """
+
+    def __init__(self, failures: Sequence[Failure], scope: Scope, side: str = "") -> None:
+        self._scope = scope
+        self._side = side  # of a comparison
+        self._by_id = {each.use.id: each.use for each in failures}  # with some failing tests
+        self.latest_first = [each.use for each in reversed(failures) if each.use.failed]
+        self._indexes: dict[str, dict[Hashable, list[Use]]] = {}
+
+    def errors(self) -> Calls | None:
+        return self.calls("All errors", self.latest_first)
+
+    def masked(self) -> Calls | None:
+        title = "Errors that the log calls successes"
+        return self.calls(title, self._where("masked", True))
+
+    def category(self, name: str) -> Calls | None:
+        return self.calls(f"Errors of the category {name}", self._where("category", name))
+
+    def subcommand(self, name: str) -> Calls | None:
+        title = f"Errors of {name}" if name else "Errors without a subcommand"
+        return self.calls(title, self._where("subcommand", name))
+
+    def group(self, by: Dimension, name: str) -> Calls | None:
+        def key(use: Use) -> str:
+            if by is Dimension.VERSION and use.version:
+                return f"{use.agent} {use.version}"
+            return getattr(use, by) or ""
+
+        return self.calls(f"Errors by {by}: {name or 'not logged'}", self._where(by, name, key))
+
+    def period(self, period: Period, start: date) -> Calls | None:
+        def key(use: Use) -> date | None:
+            time = use.started_at
+            return period.start_of(local_time(time, self._scope).date()) if time else None
+
+        title = f"Errors in the {period} from {start}"
+        return self.calls(title, self._where(period, start, key))
+
+    def utc_month(self, month: str) -> Calls | None:
+        uses = self._where("UTC", month, lambda use: use.started_at and f"{use.started_at:%Y-%m}")
+        return self.calls(f"Errors in {month}", uses)
+
+    def tool(self, row: ToolRate, category: str | None = None) -> Calls | None:
+        """A call in which two programs failed is at hand for only one of them."""
+
+        def key(use: Use) -> tuple[bool, str | None]:
+            return (False, use.tool) if use.tool_type.has_parameters else (True, use.program)
+
+        uses = self._where("tool", (row.is_program, row.tool.removeprefix("tool:")), key)
+        if row.tool.startswith("mcp__") and not uses:
+            uses = [use for use in self.latest_first if use.tool.startswith(f"{row.tool}__")]
+        if category:
+            title = f"{category.capitalize()} errors of {row.tool}"
+            return self.calls(title, [u for u in uses if u.category == category], row.interface)
+        return self.calls(f"Errors of {row.tool}", uses, row.errors)
+
+    def ids(self, title: str, ids: Sequence[str]) -> Calls | None:
+        return self.calls(title, [self._by_id[id] for id in ids if id in self._by_id], len(ids))
+
+    def message(self, group: ErrorGroup) -> Calls | None:
+        """Grouping the messages again takes time, which only a page should spend."""
+        if group.example_id not in self._by_id:
+            return None
+        title = one_line(group.message, 100) or "Errors without a message"
+        return Calls(title, group.errors, lambda: map(self._shown, self._alike[group.example_id]))
+
+    def attempts(self, operation: Operation, listed: Iterable[Operation]) -> list[Use]:
+        """One with the token `<value>` stands for those that are not `listed` by themselves."""
+        if operation.token != VALUE:
+            return self._where("operation", operation, operation_of)
+        named = set(listed) - {operation}
+        return [
+            use
+            for use in self._where("subcommand", operation.subcommand)
+            if (own := operation_of(use))
+            and own not in named
+            and replace(own, token=VALUE) == operation
+        ]
+
+    def use(self, id: str) -> Use | None:
+        return self._by_id.get(id)
+
+    def joined_with(self, later: Evidence) -> Evidence:
+        """For `ids` that are on both sides of a comparison."""
+        both = Evidence((), self._scope)
+        both._by_id = self._by_id | later._by_id
+        return both
+
+    @cached_property
+    def _alike(self) -> dict[str, list[Use]]:
+        groups = by_message(reversed(self.latest_first)).values()
+        return {uses[-1].id: uses[::-1] for uses in groups}
+
+    def _where(
+        self, field: str, value: Hashable, key: Callable[[Use], Hashable] | None = None
+    ) -> list[Use]:
+        if field not in self._indexes:
+            index = self._indexes[field] = {}
+            for use in self.latest_first:
+                index.setdefault(key(use) if key else getattr(use, field), []).append(use)
+        return self._indexes[field].get(value, [])
+
+    def calls(self, title: str, uses: Sequence[Use], count: int = 0) -> Calls | None:
+        if not uses:
+            return None
+        find = partial(map, self._shown, uses)
+        return Calls(one_line(title, 120), count or len(uses), find, self._side)
+
+    def _shown(self, use: Use) -> ShownCall:
+        about = [
+            time_of(use.started_at, self._scope) if use.started_at else "",
+            use.agent,
+            kind_in_words(use.kind),
+            "logged as a success" if use.masked else "",
+        ]
+        message = one_line(use.evidence or "(It printed no message.)", LONGEST_MESSAGE)
+        return ShownCall(short_id(use.id), " · ".join(filter(None, about)), typed(use), message)
+
+
+def typed(use: Use) -> str:
+    """The call, cut around the command that failed."""
+    line = use.command or " ".join(filter(None, [use.tool, use.target]))
+    if not use.command and is_mcp_tool(use.agent, use.tool):
+        line = call_text(use.tool, use.parameters, use.arguments)
+    elif not use.command and use.parameters:
+        line += f" ({', '.join(use.parameters)})"
+    return around(shareable(line), f"{use.program or ''} {use.subcommand}", LONGEST_COMMAND)
+
+
+def opening(text: str | Span, calls: Calls | None) -> Span:
+    """Text that a page opens onto the calls."""
+    return replace(Span(text) if isinstance(text, str) else text, calls=calls)
