@@ -71,6 +71,13 @@ def make_private_folder(path: Path) -> None:
         give_to_owner(folder)
 
 
+def share_like(made: Path, store: Path) -> None:
+    """Whoever may write the store must be able to write the files beside it."""
+    give_to_owner(made, of=store)
+    with suppress(OSError):
+        made.chmod(0o600 | store.stat().st_mode & 0o666)
+
+
 def give_to_owner(made: Path, *, of: Path | None = None) -> None:
     """Under sudo, what logmine makes must not lock its user out.
 

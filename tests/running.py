@@ -1,6 +1,7 @@
 """Run logmine as its users do, and look into what it stored."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -30,6 +31,8 @@ class Ran(NamedTuple):
 
 def start(*words, prefix=COMMAND, **settings):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    if "preexec_fn" in settings:  # under a limit on file size, Python would cache half a module
+        pipes["env"] = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
     return subprocess.Popen([*prefix, *map(str, words)], **pipes | settings)
 
 

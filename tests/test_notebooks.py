@@ -73,7 +73,7 @@ def other_logs(tmp_path):
 
 def test_exploring_the_sample_logs(execute):
     text, html = execute("explore_errors")
-    assert "302 of 2,812" in text["ranking"]
+    assert "342 of 3,012" in text["ranking"]
     assert "For the tool's author" in text["work-order"]
     assert {row.split()[0] for row in frame_rows(text["savings"])} >= {"tool", "agent"}
     assert html["subcommands"].startswith('<div class="tex2jax_ignore mathjax_ignore">')

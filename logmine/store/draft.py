@@ -13,7 +13,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from logmine.failure import ErrorKind, LogmineError
-from logmine.files import check_writable, give_to_owner, make_private_folder, put_in_place
+from logmine.files import (
+    check_writable,
+    give_to_owner,
+    make_private_folder,
+    put_in_place,
+    share_like,
+)
 from logmine.store import snapshot
 from logmine.store.engine import literal, new_connection, run
 from logmine.store.locations import beside, scratch_path
@@ -47,10 +53,9 @@ def write_lock(path: Path, on_wait: Callable[[], None] = lambda: None) -> Iterat
             shutil.rmtree(scratch, ignore_errors=True)  # left by a writer that was killed
             scratch.mkdir(mode=0o700, exist_ok=True)
             own = Path(tempfile.mkdtemp(dir=scratch))  # its workers may still write to the old one
-            for made in (lock_file, scratch, own):
+            for made in (scratch, own):
                 give_to_owner(made, of=path)
-            with suppress(OSError):  # whoever may write the store must be able to take its lock
-                lock_file.chmod(0o600 | path.stat().st_mode & 0o666)
+            share_like(lock_file, path)
             yield own
         finally:
             shutil.rmtree(scratch, ignore_errors=True)

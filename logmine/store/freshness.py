@@ -12,7 +12,7 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from logmine.files import give_to_owner, write_whole
+from logmine.files import share_like, write_whole
 from logmine.store.locations import beside
 from logmine.store.snapshot import ingest_command
 
@@ -24,7 +24,7 @@ def record_ingest(store: Path) -> None:
     with suppress(OSError):
         beside(store, "failure").unlink(missing_ok=True)
         beside(store, "ingested").touch()
-        give_to_owner(beside(store, "ingested"), of=store)
+        share_like(beside(store, "ingested"), store)
 
 
 def record_failure(store: Path, cause: str) -> None:

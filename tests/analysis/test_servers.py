@@ -212,7 +212,8 @@ def test_a_value_that_is_no_plain_word_stays_out_of_an_agents_instructions(tmp_p
 def test_the_parameter_at_fault_leads_the_table(name, row, cases):
     for tool in (name, f"mcp__{name}__t"):
         first, *others = logmine.report(tool, db=cases).parameters.rows()
-        assert first == ("t", *row)
+        assert first[:-1] == ("t", *row)
+        assert len(first[-1]) == sum(row[2:6])
         assert not any(any(each[3:]) for each in others)
 
 

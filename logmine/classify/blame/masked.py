@@ -37,8 +37,17 @@ _A_LOG = re.compile(r"(?:^|^--|[\s/.])log|journalctl")
 _EMPTY_ANSWER = re.compile(r"(?i)\W{0,6}(?:no|nothing|0) ")
 _QUOTATION = re.compile(rb"[\t\d+-]|  ")
 _ERROR_BOX = "╭─ Error ".encode()
+_NO_FILE = "No such file or directory"
 _OPENINGS = (b"error", b"Error", b"Unknown", b"Unrecog")
-_SIGNATURES = (b"sh:", b"sh.exe:", b"(eval)", b"\nerror: ", b"sage:", b"CategoryInfo")
+_SIGNATURES = (
+    b"sh:",
+    b"sh.exe:",
+    b"(eval)",
+    b"\nerror: ",
+    b"sage:",
+    b"CategoryInfo",
+    _NO_FILE.encode(),
+)
 
 
 def may_hide_failure(line: Line, data: bytes, ending: int) -> bool:
@@ -66,9 +75,8 @@ def shows_failure(hit: Hit, score: int, command: Command, run: Run) -> bool:
     if rule.category is Category.INTERFACE and not _is_about_this_call(hit, command):
         return False
     if rule.category is Category.SHELL or "word" in hit.captures:
-        return score >= TIED or (
-            command.step in run.may_fail and not any(map(shows_content, run.line.commands))
-        )
+        is_no_quotation = not any(map(shows_content, run.line.commands))
+        return sum((score >= TIED, command.step in run.may_fail, is_no_quotation)) >= 2
     return (
         not _is_quoted(hit, command, run)
         and _is_its_own_failure(hit, score, command, run)
@@ -136,7 +144,17 @@ def _contradicts_exit_zero(hit: Hit, score: int, command: Command, run: Run) -> 
     reads_a_file = any(each.startswith("<") for each in command.source.redirections)
     is_filter = command.setting & FED or reads_a_file  # it may be passing its input on
     may_be_content = is_filter or _others_show_content(command, run, at=hit.offset)
-    return score >= TIED or (_announces_error(hit, run) and not may_be_content)
+    is_plain = _announces_error(hit, run) or _lacks_a_typed_file(hit, command, run)
+    return score >= TIED or (is_plain and not may_be_content)
+
+
+def _lacks_a_typed_file(hit: Hit, command: Command, run: Run) -> bool:
+    return (
+        _NO_FILE in hit.line
+        and any(mentions(hit.line, word) for word in _operands(command))
+        and not run.line.book.is_aside(hit.line)
+        and _is_all_it_said(hit, command, run)
+    )
 
 
 def _is_complaint(hit: Hit, score: int, command: Command, run: Run) -> bool:

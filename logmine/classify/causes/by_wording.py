@@ -19,7 +19,7 @@ from logmine.classify.wording.message import find_message
 from logmine.classify.wording.misuse import Support, is_about_state, support_for_misuse
 from logmine.records.verdict import Category, Kind, Misuse
 
-_REFUTED = 0.05  # a loose rule yields if its category is less likely than this
+_REFUTED = 0.1  # a loose rule yields if its category is less likely than this
 _ANNOUNCES_ERROR = re.compile(r"(?i)(?:\S+ ){0,3}\W*(?:error|fatal|failed)\b")
 _RUNNERS_OWN_LINES = 6
 _NO_EXPLANATION = (None, "stack.own-code")
@@ -114,7 +114,8 @@ def _fits(guess: Guess, cause: Cause, command: Command, text: str, run: Run) -> 
         return bool(run.own_output(command))
     is_well_known = command.program in run.line.book.well_known
     if guess.category is Category.INTERFACE and is_well_known and not guess.token:
-        return False  # a rule would have matched a complaint of its parser
+        # Short of a usage text, a rule would have matched a complaint of its parser.
+        return "usage" in find_message(text, run.line.book).shapes
     is_telling = guess.category is not Category.OTHER or cause.category is Category.OTHER
     return is_telling and not shows_the_codes_output(command, text)
 

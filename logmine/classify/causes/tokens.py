@@ -207,9 +207,20 @@ def departs_from_usage(argv: Argv, data: bytes) -> bool:
         return True
     words = _OPTIONAL.sub("", synopsis[1]).split()[1:]
     needed = [word for word in _SLOT.findall(" ".join(words)) if word not in argv]
-    given = [word for word in argv[1:] if word not in words and not _FLAG.match(word)]
+    given = [
+        word
+        for before, word in pairwise(argv)
+        if word not in words and not _FLAG.match(word) and not _takes_a_value(before, text, words)
+    ]
     has_room = "..." in synopsis[1] or len(_OPTIONAL.findall(synopsis[1])) > 1
     return len(given) < len(needed) or (len(given) > len(needed) + len(flags) and not has_room)
+
+
+def _takes_a_value(word: str, usage: str, synopsis: list[str]) -> bool:
+    """Whether the list of options shows a flag with a value: `-o FILE` or `-o, --out=FILE`."""
+    if not _FLAG.fullmatch(word) or word in synopsis:
+        return False
+    return bool(re.search(rf"(?<![\w-]){word}(?:, ?--[\w-]+)?[ =](?:<|[A-Z]{{2}})", usage))
 
 
 def suggestion_near(hit: Hit, data: bytes, program: str, book: RuleBook) -> str | None:

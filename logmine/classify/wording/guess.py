@@ -9,7 +9,7 @@ from msgspec import Struct
 from logmine.classify.line.commands import Command
 from logmine.classify.wording.arguments import read_arguments
 from logmine.classify.wording.message import Message
-from logmine.classify.wording.misuse import Support, support_for_misuse
+from logmine.classify.wording.misuse import Support, speaks_of_syntax, support_for_misuse
 from logmine.classify.wording.rejection import rejection
 from logmine.classify.wording.terms import line_terms, shape_terms
 from logmine.classify.wording.weights import ALWAYS, HEALTHY, Weights, chances, load_weights
@@ -18,8 +18,9 @@ from logmine.records.verdict import Category, Misuse
 _SURE = 0.5
 _LEAST_REST = 0.2
 _WITHOUT_TOKEN = (Misuse.MISSING_ARGUMENT, Misuse.NEEDS_TERMINAL)
-# Misuse is two in five of the examples, but one in seven of real errors. So the bar is higher.
-_SURE_OF_INTERFACE = {Support.FULL: 0.7, Support.PARTIAL: 0.95}
+# Misuse is two in five of the examples, but one in seven of real errors. So a message that shows
+# little about the shape of the call has a high bar.
+_SURE_OF_INTERFACE = {Support.FULL: 0.55, Support.PARTIAL: 0.95}
 
 
 class Guess(Struct, frozen=True, gc=False):
@@ -59,7 +60,7 @@ def guess_meaning(message: Message, command: Command, *, is_backed: bool = False
             ((support_for_misuse(each, kind, typed, is_guessed=True), each) for each in lines),
             key=itemgetter(0),
         )
-        if not token and kind not in _WITHOUT_TOKEN:  # it rejects nothing that was typed
+        if not (token or kind in _WITHOUT_TOKEN or speaks_of_syntax(line)):  # it rejects no part
             support = min(support, Support.PARTIAL)
         if support or is_backed:
             is_sure = likelihood[category] >= _SURE_OF_INTERFACE.get(support, 1)

@@ -16,7 +16,8 @@ from logmine.records.verdict import Misuse
 
 # The state of things, a finding in a file, or an "argument" of a system call or a function.
 _NOT_SHAPE = re.compile(
-    r"""(?ix)\b(?:already|exists?|(?<!not\ )running|active|yet|locked)\b
+    r"""(?ix)\b(?:already|exists?|(?<!not\ )running(?!\ ['"`])|active|locked)\b
+    |(?<!supported\ )\byet\b
     |not\ (?:installed|empty|running(?!\ inter))|in\ progress|under\ way|right\ now
     |\b(?:server|be\ in\ a)\b
     |no\ such\ file|(?:module|file|path)\ not\ found|no\ module\ named|match\ any\ (?!built)
@@ -53,7 +54,7 @@ _REJECTS = re.compile(
 )
 _WANTS = re.compile(
     r"(?i)\b(?:miss\w+|requir\w+|need\w*|expect\w*|specif(?:y|ied)|provide\w*|suppl\w+|pass|give\w*|must"
-    r"|mandatory|wants|without|forg[eo]t|which|too few|not enough)\b"
+    r"|mandatory|wants|without|forg[eo]t|which|too few|not enough|use either)\b"
 )
 _SYNTAX = re.compile(
     r"(?i)\b(?:flag|opt(?:ion)?|switch|arg(?:ument)?|operand|param(?:eter)?"
@@ -84,15 +85,19 @@ def support_for_misuse(
     if is_about_state(line):
         return Support.NONE
     line = _POINTER.sub("", line)
-    speaks_of_syntax, wants = bool(_SYNTAX.search(line)), bool(_WANTS.search(line))
+    is_about_syntax, wants = speaks_of_syntax(line), bool(_WANTS.search(line))
     words = {word.removesuffix("s") for word in _WORD.findall(line.lower())}
-    says_what = speaks_of_syntax or not words.isdisjoint(words_in("nouns", "operands"))
+    says_what = is_about_syntax or not words.isdisjoint(words_in("nouns", "operands"))
     if (wants and says_what) or _LACKS.search(line):
         return Support.FULL
     if kind == Misuse.MISSING_ARGUMENT and is_guessed:
         return Support(wants)
-    names = speaks_of_syntax or any(_names(line, *each) for each in typed.parts.items())
+    names = is_about_syntax or any(_names(line, *each) for each in typed.parts.items())
     return Support(names + bool(wants or _REJECTS.search(line)))
+
+
+def speaks_of_syntax(line: str) -> bool:
+    return bool(_SYNTAX.search(_POINTER.sub("", line)))
 
 
 def is_about_state(line: str) -> bool:

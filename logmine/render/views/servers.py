@@ -87,5 +87,5 @@ def _sent_instead(row: ParameterUse, errors: Calls | None) -> Entry:
         for each in row.instead
     )
     where = one_line(f"{row.parameter} of {row.tool}", 2 * _LONGEST_VALUE)
-    summary = (f"{where}: ", *joined(", ", sent))
+    summary: Text = (f"{where}: ", *joined(", ", sent))
     return Entry(times(sum(_faults(row))), summary, "", [errors] if errors else [])
