@@ -68,6 +68,7 @@ class Report(Rated):
     tool: str
     interval: tuple[float, float] | None
     masked: int
+    guessed: int | None
     categories: dict[str, int]
     subcommands: polars.DataFrame
     parameters: polars.DataFrame

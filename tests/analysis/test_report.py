@@ -6,7 +6,7 @@ from logmine.records.use import ToolType
 from logmine.records.verdict import Category
 from tests.analysis.crowds import any_uses, crowd
 from tests.analysis.stored import report_of
-from tests.builder import use
+from tests.builder import Log, use
 
 
 def test_workload_is_a_call_but_no_error_and_what_did_not_run_is_neither():
@@ -73,3 +73,12 @@ def test_versions_of_two_agents_are_told_apart_and_a_missing_one_is_empty():
 
 def test_every_category_says_who_must_act():
     assert set(WHO_ACTS) == set(Category)
+
+
+def test_a_report_says_how_many_of_its_errors_are_guesses(tmp_path, cli):
+    log = Log("s").bash("tix pop", "This folder does not hold a stack of drafts", exit=1)
+    log.bash("tix pop", "Error: no such draft", exit=1).bash("tox list").write(tmp_path / "s.jsonl")
+    for tool in ([], ["tix"]):
+        assert cli("report", *tool, "--logs", tmp_path, "--json").json["guessed"] == 1
+        assert "1 error judged by wording" in cli("report", *tool, "--logs", tmp_path).out
+    assert "Guessed" not in cli("report", "tox", "--logs", tmp_path).out

@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from logmine.analysis.advice.advice import advise
 from logmine.analysis.advice.cost import Cost
 from logmine.analysis.advice.suggestion import Suggestion
-from logmine.analysis.reports.report import count_categories
+from logmine.analysis.reports.report import count_categories, count_guesses
 from logmine.analysis.stats.groups import Dimension, Group, rank_groups
 from logmine.analysis.stats.rates import Rate, rate_of
 from logmine.records.scope import Scope
@@ -42,6 +42,7 @@ class Overview(Struct, frozen=True, kw_only=True):
     not_run: int
     unknown: int
     unblamed: int  # errors that are in no row
+    guessed: int  # errors that no rule judged
     tools: list[ToolRate]
     servers: list[ToolRate] = []  # each MCP server's tools together
     categories: dict[Category, int]  # those with errors, commonest first
@@ -68,6 +69,7 @@ def build_overview(uses: Uses, by: Dimension | None, min_attempts: int) -> Overv
         not_run=totals.not_run,
         unknown=totals.unknown,
         unblamed=totals.unblamed,
+        guessed=count_guesses(failures),
         tools=_ranked(each for each in tallies if not each.is_server),
         servers=_ranked(each for each in tallies if each.is_server),
         categories=count_categories(failures),

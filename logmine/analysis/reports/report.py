@@ -21,7 +21,7 @@ from logmine.analysis.stats.trend import Trend, buckets_of, plan_trend
 from logmine.records.follow_up import Failure
 from logmine.records.scope import Scope
 from logmine.records.tally import ParameterUse, Sample, SetAsideCalls
-from logmine.records.verdict import Category
+from logmine.records.verdict import Category, Certainty
 from logmine.store.queries import Uses
 
 WHO_ACTS = {
@@ -45,6 +45,7 @@ class Report(Struct, frozen=True, kw_only=True):
     interval: Interval | None
     sessions: int  # in which a call ran
     masked: int  # among the errors
+    guessed: int | None = None  # among the errors; a baseline does not keep it
     workload: int
     not_run: int
     unknown: int
@@ -91,6 +92,7 @@ def measure(
         tool=tool,
         **asdict(rate_of(samples["all"][""])),
         masked=sum(use.masked for use in errors),
+        guessed=count_guesses(failures),
         workload=totals.workload,
         not_run=totals.not_run,
         unknown=totals.unknown,
@@ -118,3 +120,7 @@ def measure(
 def count_categories(failures: Iterable[Failure]) -> dict[Category, int]:
     counts = Counter(each.use.category or Category.OTHER for each in failures if each.use.failed)
     return dict(counts.most_common())
+
+
+def count_guesses(failures: Iterable[Failure]) -> int:
+    return sum(each.use.failed and each.use.certainty is Certainty.GUESS for each in failures)

@@ -20,6 +20,7 @@ from logmine.records.call import is_mcp_tool
 from logmine.records.follow_up import Failure
 from logmine.records.scope import Scope
 from logmine.records.use import Use
+from logmine.records.verdict import Certainty
 from logmine.render.document import Calls, ShownCall, Span
 from logmine.render.text import one_line, shareable
 from logmine.render.views.phrases import kind_in_words, short_id, time_of
@@ -47,6 +48,9 @@ class Evidence:
     def masked(self) -> Calls | None:
         title = "Errors that the log calls successes"
         return self.calls(title, self._where("masked", True))
+
+    def guessed(self) -> Calls | None:
+        return self.calls("Errors that no rule knows", self._where("certainty", Certainty.GUESS))
 
     def category(self, name: str) -> Calls | None:
         return self.calls(f"Errors of the category {name}", self._where("category", name))

@@ -53,6 +53,13 @@ def counted(calls: int, errors: int, workload: int, evidence: Evidence, masked: 
     )
 
 
+def guesses(guessed: int | None, evidence: Evidence) -> list[tuple[str, Text]]:
+    if not guessed:
+        return []
+    errors = opening(plural(guessed, "error"), evidence.guessed())
+    return [("Guessed", (errors, " judged by wording alone, since no rule knows the message"))]
+
+
 def group_table(
     name: str, groups: Sequence[Group], top: Top, errors_of: Callable[[str], Calls | None]
 ) -> Table:

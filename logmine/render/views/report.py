@@ -36,7 +36,7 @@ from logmine.render.views.errors import message_entry
 from logmine.render.views.evidence import Evidence, opening
 from logmine.render.views.glossary import glossary
 from logmine.render.views.phrases import command, dates, kind_in_words, subtitle
-from logmine.render.views.rates import counted, group_table, split_by, trend_points
+from logmine.render.views.rates import counted, group_table, guesses, split_by, trend_points
 from logmine.render.views.servers import parameters_table, tools_table
 from logmine.render.views.work_order import best_changes
 
@@ -92,7 +92,8 @@ def _answer(report: Report, evidence: Evidence) -> list[Block]:
         ),
     )
     total = counted(report.calls, report.errors, report.workload, evidence, report.masked)
-    return [headline, Facts([("Counted", total), *_set_aside(report)])]
+    facts = [("Counted", total), *guesses(report.guessed, evidence), *_set_aside(report)]
+    return [headline, Facts(facts)]
 
 
 def _set_aside(report: Report) -> list[tuple[str, str]]:
