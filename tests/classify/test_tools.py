@@ -10,8 +10,9 @@ from logmine.classify.rules.book import load_rulebook
 from logmine.records.call import Reason, Status
 from tests.classify.calls import use_tool
 
-# What one small server answered over stdio, written with each SDK. An error of the protocol is
-# worded as the TypeScript client words it. `misses` names what logmine is known to get wrong.
+# What real servers answered over stdio: one small server written with each TypeScript and Python
+# SDK, and a published one for Go and for Rust. An error of the protocol is worded as the
+# TypeScript client words it. `misses` names what logmine is known to get wrong.
 RECORDINGS = [
     json.loads(line)
     for line in Path(__file__).with_name("mcp_recordings.jsonl").read_text("utf-8").splitlines()
@@ -37,10 +38,10 @@ def test_real_servers(case):
     assert misses == case.get("misses", [])
     # A store of format 1 has only the names of the arguments.
     older = use_tool("mcp__desk__get", case["output"], parameters=tuple(case["arguments"]))
-    assert older.category == verdict.category
+    assert older.category == ("other" if case.get("needs_values") else verdict.category)
 
 
-# These follow the source of the Go and Rust SDKs, and were not recorded.
+# Synthetic, after the source of the Go and Rust SDKs: cases that the recorded servers cannot show.
 @pytest.mark.parametrize(
     ("arguments", "output", "expected"),
     [
