@@ -1,4 +1,4 @@
-"""Files of format 1 must open for good. Their calls are synthetic; never regenerate them."""
+"""Files of a released format must open for good. Their calls are synthetic; never remake them."""
 
 import gzip
 from datetime import UTC, datetime
@@ -10,15 +10,19 @@ import logmine
 from tests.builder import Log
 from tests.running import ROOT, contents, rows
 
-FIXTURES = ROOT / "tests" / "fixtures" / "format-1"
+FORMAT_1, FORMAT_2 = (ROOT / "tests" / "fixtures" / f"format-{number}" for number in (1, 2))
 FORGOTTEN = Log("forgotten").bash("tix secret")
+
+
+def unpacked(folder, tmp_path):
+    path = tmp_path / "store.duckdb"
+    path.write_bytes(gzip.decompress((folder / "store.duckdb.gz").read_bytes()))
+    return path
 
 
 @pytest.fixture
 def store(tmp_path):
-    path = tmp_path / "store.duckdb"
-    path.write_bytes(gzip.decompress((FIXTURES / "store.duckdb.gz").read_bytes()))
-    return path
+    return unpacked(FORMAT_1, tmp_path)
 
 
 def test_a_store_opens_whole(store):
@@ -45,10 +49,25 @@ def test_a_store_still_knows_its_calls_and_what_it_forgot(store, tmp_path):
     assert logmine.report("tix", db=store).calls == 3
 
 
-def test_an_export_opens_whole(store, tmp_path, db):
-    logmine.ingest(FIXTURES / "export.parquet", db=db)
+def test_a_store_of_format_2_opens_whole(tmp_path):
+    store = unpacked(FORMAT_2, tmp_path)
+    sent = '{"apiKey":"[REDACTED]","deep":{"on":true},"id":"7"}'
+    query = "SELECT command, cwd, arguments, outcome, masked FROM calls ORDER BY started_at"
+    assert rows(store, query) == [
+        ("tix show T-1", "/home/dev/app", None, "error", False),
+        ("tix view T-1", "/home/dev/app/é", None, "ok", False),
+        (None, "/home/dev/app/é", sent, "error", True),
+        ("tix list", None, None, "ok", False),
+    ]
+    assert logmine.ingest(FORGOTTEN.write(tmp_path / "f.jsonl"), db=store).new_calls == 0
+
+
+@pytest.mark.parametrize("folder", [FORMAT_1, FORMAT_2], ids=lambda folder: folder.name)
+def test_an_export_opens_whole(folder, tmp_path, db):
+    store = unpacked(folder, tmp_path)
+    logmine.ingest(folder / "export.parquet", db=db)
     assert contents(db) == contents(store)
-    released = pl.read_parquet(FIXTURES / "export.parquet").sort("id")
+    released = pl.read_parquet(folder / "export.parquet").sort("id")
     for source in (store, db):
         logmine.export(tmp_path / "now.parquet", db=source)
         assert (

@@ -195,3 +195,12 @@ def test_the_quick_commands_import_no_heavy_library(sample, line):
     heavy = {"polars", "pyarrow", "pydantic", "rich", "jinja2", "tree_sitter", "re2", "numpy"}
     assert '"error"' not in output
     assert heavy & set(output.splitlines()[-1].split()) == set()
+
+
+def test_a_path_with_letters_that_the_terminal_lacks_is_no_crash(tmp_path):
+    store, windows = tmp_path / "日本" / "store.duckdb", os.environ | {"PYTHONIOENCODING": "cp1252"}
+    log = Log().bash("tix list").write(tmp_path / "a.jsonl")
+    for words, status in ((["report", "tix"], 4), (["ingest", log], 0), (["report"], 0)):
+        ran = finish(start(*words, "--db", store, env=windows, encoding="cp1252"))
+        assert (ran.status, "Traceback" in ran.err) == (status, False)
+        assert r"\u65e5\u672c" in ran.out + ran.err
