@@ -10,7 +10,7 @@ import logmine
 from tests.browser.conftest import chromium
 from tests.running import FIX, ROOT, SAMPLE_LOGS
 
-WIDTH, HEIGHT = 720, 850
+WIDTH, HEIGHT = 720, 930
 
 
 def screenshot(browser, page, scheme):

@@ -18,10 +18,16 @@ LAYOUT_FAULTS = """
         return elements.filter((_, n) => boxes.slice(0, n).some((other) => touch(boxes[n], other)));
     };
     const lines = (each) => new Set([...each.getClientRects()].map((box) => box.top)).size;
+    const splitsAWord = (each) => {
+        const text = document.createRange();
+        text.selectNode(document.createTreeWalker(each, NodeFilter.SHOW_TEXT).nextNode() ?? each);
+        return lines(text) > each.textContent.trim().split(" ").length;
+    };
     all("details").forEach((each) => (each.open = true));
     const faults = {
         scrolls: all("html, .lm-table, .lm-number").filter((e) => e.scrollWidth > e.clientWidth + 1),
         broken: all(".lm-whole").filter((each) => lines(each) > 1),
+        split: all(".lm-figure, th").filter(splitsAWord),
         overlaps: all(".lm-plot").flatMap((plot) => overlaps([...plot.querySelectorAll("text")])),
     };
     return Object.entries(faults).flatMap(
@@ -39,6 +45,10 @@ def pages(sample_store, tmp_path_factory):
         "report": logmine.report("lql", db=sample_store),
         "overview": logmine.report(logs=log.write(folder / "log.jsonl")),
         "compare": logmine.compare("lql", at=FIX, db=sample_store),
+        "inconclusive": logmine.compare(
+            "lql", at="2026-05-14", since="2026-05-01", db=sample_store
+        ),
+        "server": logmine.report("mcp__desk", db=sample_store),
         "verify": logmine.verify("lql", build=ROOT / "examples" / "lql.py", db=sample_store),
     }
     for name, result in results.items():
@@ -64,7 +74,9 @@ def open_panel(browser):
 
 
 @pytest.mark.parametrize("width", [1280, 390, 320])
-@pytest.mark.parametrize("name", ["report", "overview", "compare", "verify"])
+@pytest.mark.parametrize(
+    "name", ["report", "overview", "compare", "inconclusive", "server", "verify"]
+)
 def test_nothing_scrolls_sideways_breaks_a_flag_or_overlaps(browser, pages, name, width):
     # No browser makes its window as narrow as a phone.
     frame = pages / "frame.html"
