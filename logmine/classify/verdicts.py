@@ -54,7 +54,7 @@ def classify_all(calls: Sequence[Call], book: RuleBook) -> list[Verdict]:
     parts = list(zip(calls, lines, outputs, strict=True))
     for call, line, output in parts:
         output.names = _names_to_search(call, line, output.data)
-    find_hits((output for output in outputs if output.names), book)
+    find_hits([output for output in outputs if output.names], book)
     return [
         _shell_verdict(call, line, output) if line else _tool_verdict(call, output, book)
         for call, line, output in parts

@@ -13,6 +13,7 @@ from logmine.ingestion.judging import storable
 from logmine.readers.detect import read_log
 from logmine.readers.reading import Reading, Unreadable
 from logmine.records.call import Call
+from logmine.records.merge import with_late_ending
 from logmine.store.loading import Judge, KnownFile
 
 _ROW_FILE_BYTES = 16 * 2**20
@@ -34,7 +35,7 @@ def do_job(job: Job, judge: Judge) -> Done:
                     size += file.write(row)
 
     def flush() -> None:
-        write(list(map(storable, unjudged)))
+        write(_ended(list(map(storable, unjudged))))
         unjudged.clear()
 
     def keep(calls: Iterable[Call]) -> None:
@@ -49,6 +50,15 @@ def do_job(job: Job, judge: Judge) -> Done:
     files = [_read(log, keep) for log in job.logs]
     flush()
     return Done(size=job.size, row_files=row_files, files=files)
+
+
+def _ended(calls: list[Call]) -> list[Call]:
+    """The store would join these calls to their endings too, but then judge their threads again."""
+    endings = {call.id: call for call in calls if call.tool is None}
+    return [
+        with_late_ending(call, endings[call.task_id]) if call.task_id in endings else call
+        for call in calls
+    ]
 
 
 def _read(log: FoundFile, keep: Callable[[Iterable[Call]], None]) -> FileResult:

@@ -86,6 +86,7 @@ def _is_private(name: str, is_mcp: bool) -> bool:
     return any(pattern.fullmatch(_bare(name)) for pattern in patterns)
 
 
+@lru_cache(maxsize=1024)
 def _bare(name: str) -> str:
     return name[:_LONGEST_KEY].lower().replace("_", "").replace("-", "")
 

@@ -61,6 +61,11 @@ def merge(first: Call, second: Call) -> Call:
     )
 
 
+def with_late_ending(call: Call, ending: Call) -> Call:
+    """A background command's ending is a row of its own, whose id is the call's `task_id`."""
+    return merge(call, replace(ending, id=call.id))
+
+
 def merge_reread(stored: Call, fresh: Call) -> Call:
     """Like `merge`, but a result that format 1 stored gives way to today's reading of the log.
 

@@ -13,10 +13,9 @@ from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 
 from logmine.records.call import Call
-from logmine.records.merge import merge, merge_reread
+from logmine.records.merge import merge, merge_reread, with_late_ending
 from logmine.store.engine import exact_glob, fetch, run
 from logmine.store.rows import unjudged_row
 from logmine.store.snapshot import Stamp
@@ -81,7 +80,7 @@ def finish(connection: Connection, files: list[KnownFile], scratch: Path) -> Non
     ended = [
         merged
         for late in fetch(connection, "late_endings", _LateEnding)
-        if (merged := merge(late.call, replace(late.ending, id=late.call.id))) != late.call
+        if (merged := with_late_ending(late.call, late.ending)) != late.call
     ]
     _replace(connection, ended, scratch)
     run(connection, "index_sessions")

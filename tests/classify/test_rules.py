@@ -46,7 +46,7 @@ def test_the_prefilter_lets_through_every_rule_that_matches():
     for recording in RECORDINGS[::5]:
         data = clean(recording["output"])
         matching = {index for index, each in enumerate(expressions) if each.occurs_in(data)}
-        assert matching <= set(BOOK.prefilter.candidates(data))
+        assert matching <= set(BOOK.prefilter.candidates([data])[0])
 
 
 @pytest.mark.parametrize("case", RECORDINGS, ids=lambda case: f"{case['source']}:{case['command']}")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 from logmine.analysis.remedies.knowledge import words
 from logmine.analysis.retries.threads import Step
@@ -36,13 +37,8 @@ def roles_of(step: Step, book: RuleBook) -> set[str]:
 
 def purpose_of(step: Step, book: RuleBook) -> Purpose:
     if not step.argv:
-        name = parts_of((step.call.tool or "").rpartition("__")[2])
-        is_edit = step.call.target is not None or "prompt" in step.call.parameters
-        is_edit = (is_edit and not any(map(reads, name))) or "patch" in name
-        if is_edit and (not words("editing").isdisjoint(name) or not step.call.target):
-            return Purpose.EDIT
-        is_server = (step.call.tool or "").startswith("mcp__")
-        return Purpose.ACT if is_server and not any(map(reads, name)) else Purpose.LOOK
+        call = step.call
+        return _purpose_of_tool(call.tool or "", bool(call.target), "prompt" in call.parameters)
     program, roles = step.lead.program, roles_of(step, book)
     if program == "sleep":
         return Purpose.WAIT
@@ -57,6 +53,16 @@ def purpose_of(step: Step, book: RuleBook) -> Purpose:
     verb = step.lead.subcommand.rpartition(" ")[2]
     is_look = (reads(verb) and not is_fixer(step)) or asks_for_help(step.argv)
     return Purpose.LOOK if is_look or "--version" in step.argv else Purpose.ACT
+
+
+@lru_cache(maxsize=1024)
+def _purpose_of_tool(tool: str, has_target: bool, has_prompt: bool) -> Purpose:
+    name = parts_of(tool.rpartition("__")[2])
+    is_reading = any(map(reads, name))
+    is_edit = ((has_target or has_prompt) and not is_reading) or "patch" in name
+    if is_edit and (not words("editing").isdisjoint(name) or not has_target):
+        return Purpose.EDIT
+    return Purpose.ACT if tool.startswith("mcp__") and not is_reading else Purpose.LOOK
 
 
 def is_fixer(step: Step) -> bool:

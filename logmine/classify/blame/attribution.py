@@ -83,10 +83,6 @@ def _attribute(hit: Hit, run: Run) -> Attribution | None:
     is_bare_finding = hit.rule.tier is Tier.VAGUE and hit.rule.category is Category.WORKLOAD
     if is_bare_finding and any(map(shows_content, run.line.commands)):
         return None  # `grep -n` prints `file:3: text` too
-    is_loose = hit.rule.loose and hit.rule.id in run.line.book.built_in
-    is_misuse = hit.rule.category is Category.INTERFACE and hit.rule.kind != Misuse.NEEDS_TERMINAL
-    if is_loose and is_misuse and (is_about_state(hit.line) or _rejects_other_text(hit, run)):
-        return None
     named = programs_named(hit, run.data)
     fits: list[tuple[int, int, Command]] = []
     is_content = False  # the message is about a healthy command, which only displayed it
@@ -101,6 +97,10 @@ def _attribute(hit: Hit, run: Run) -> Attribution | None:
         elif score >= TIED and not command.has("@utility"):
             is_content = True
     if not fits:
+        return None
+    is_loose = hit.rule.loose and hit.rule.id in run.line.book.built_in
+    is_misuse = hit.rule.category is Category.INTERFACE and hit.rule.kind != Misuse.NEEDS_TERMINAL
+    if is_loose and is_misuse and (is_about_state(hit.line) or _rejects_other_text(hit, run)):
         return None
     best, layer, fittest = max(fits, key=lambda fit: fit[0])
     if is_content and best < TIED and fittest.step not in run.suspects:

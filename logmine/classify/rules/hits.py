@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from operator import attrgetter
 
@@ -49,11 +49,12 @@ class Output(Struct, gc=False):
     noise: list[Hit] = field(default_factory=list)
 
 
-def find_hits(outputs: Iterable[Output], book: RuleBook) -> None:
+def find_hits(outputs: Sequence[Output], book: RuleBook) -> None:
     """Try one rule at a time on all outputs, so that its automaton stays in the CPU cache."""
     worth_trying: defaultdict[int, list[Output]] = defaultdict(list)
-    for output in outputs:
-        for index in book.prefilter.candidates(output.data):
+    candidates = book.prefilter.candidates([output.data for output in outputs])
+    for output, indexes in zip(outputs, candidates, strict=True):
+        for index in indexes:
             rule = book.rules[index]
             if rule.programs and output.names.isdisjoint(rule.programs):
                 continue

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import Any
 
@@ -33,12 +33,19 @@ _PLACEHOLDERS = {
 _PLACEHOLDER = re.compile("|".join(map(re.escape, _PLACEHOLDERS)))
 _CAPTURE = re.compile(rf"\(\?P?<({'|'.join(CAPTURES)})>")
 
+# For a pattern's automaton, which grows on demand. With RE2's own 8 MB, the longest pattern falls
+# back on a search that is twenty times slower.
+_MOST_BYTES = 64 * 2**20
+# RE2 gives a filter a fixed amount of memory, and the words of more patterns overflow it.
+_FILTERS = 3
+
 PatternError: type[Exception] = re2.error
 
 
 def _options() -> Any:
     options = re2.Options()
     options.log_errors = False
+    options.max_mem = _MOST_BYTES
     return options
 
 
@@ -92,15 +99,26 @@ class Prefilter:
     """
 
     def __init__(self, patterns: Iterable[str]) -> None:
-        self._filter = re2.Filter()
-        options = _options()
-        indexes = [self._filter.Add(_expand(pattern), options) for pattern in patterns]
-        self._filter.Compile()
-        self.patterns = [Pattern(self._filter.re(index)) for index in indexes]
+        expressions, options = list(map(_expand, patterns)), _options()
+        share = sum(map(len, expressions)) / _FILTERS
+        self._filters: list[tuple[int, Any]] = []  # each with the index of its first pattern
+        self.patterns: list[Pattern] = []
+        ends = itertools.accumulate(map(len, expressions))
+        for _, group in itertools.groupby(expressions, key=lambda _: (next(ends) - 1) // share):
+            each = re2.Filter()
+            indexes = [each.Add(expression, options) for expression in group]
+            each.Compile()
+            self._filters.append((len(self.patterns), each))
+            self.patterns += [Pattern(each.re(index)) for index in indexes]
 
-    def candidates(self, data: bytes) -> list[int]:
-        """The indexes of the patterns that may occur in the text. No other does."""
-        return sorted(self._filter.Match(data, potential=True) or ())
+    def candidates(self, texts: Sequence[bytes]) -> list[list[int]]:
+        """For each text, the indexes of the patterns that may occur in it. No other does."""
+        found: list[list[int]] = [[] for _ in texts]
+        for first, each in self._filters:  # one at a time, so that it stays in the CPU cache
+            for indexes, text in zip(found, texts, strict=True):
+                if matched := each.Match(text, potential=True):
+                    indexes += [first + index for index in sorted(matched)]
+        return found
 
 
 def _as_text(value: str | bytes) -> str:
