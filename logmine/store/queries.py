@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import datetime
+from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
@@ -28,10 +29,10 @@ class Uses(NamedTuple):
 
     connection: Connection
     scope: Scope
-    loaded: dict[Scope, list[Failure]]  # an analysis and its page need the same failures
+    all_failures: Callable[[], list[Failure]]  # of any time; loaded once for all spans
 
     def during(self, since: datetime | None, until: datetime | None) -> Uses:
-        return Uses(self.connection, self.scope.during(since, until), self.loaded)
+        return Uses(self.connection, self.scope.during(since, until), self.all_failures)
 
     def tool_name(self) -> str:
         """As the store has it, which may differ from what the user typed."""
@@ -53,28 +54,20 @@ class Uses(NamedTuple):
 
     def failures(self) -> list[Failure]:
         """The failures in order of time, without any remedy that comes from a filtered-out call."""
-        if self.scope not in self.loaded:
-            self.loaded[self.scope] = self._load_failures()
-        return self.loaded[self.scope]
-
-    def _load_failures(self) -> list[Failure]:
-        failures = fetch(self.connection, "failures", Failure, **self._span())
-        if not (self.scope.projects or self.scope.excluded_projects):
-            return failures
-        ids = [remedy.id for each in failures for remedy in each.follow_up.remedies]
-        kept = {None, *(id for (id,) in run(self.connection, "ids_in_scope", ids=ids).fetchall())}
-        return [each.with_remedies_of(kept) for each in failures]
+        return [each for each in self.all_failures() if self.scope.covers(each.use.started_at)]
 
     def successes(
         self,
         words: Collection[tuple[str, str]],
         subcommands: Collection[tuple[str, str]],
         *,
+        verbs: Collection[str],
         apart: Collection[str],
         subcommands_apart: Collection[str],
     ) -> list[Success]:
         """The runs that worked and have one of the words or subcommands, each given with its tool.
 
+        A program's runs are searched only if their subcommand starts with one of the `verbs`.
         The calls with the ids or subcommands that are `apart` each get a row of their own.
         """
         patterns = [f"{re.escape(tool)} .*{re.escape(word)}" for tool, word in words]
@@ -85,6 +78,7 @@ class Uses(NamedTuple):
             Success,
             tools=list({tool for tool, _ in (*words, *subcommands)}),
             pattern=f"(?s)^(?:{'|'.join(patterns)})",
+            verbs=list(verbs),
             apart=list(apart),
             subcommands_apart=list(subcommands_apart),
             **self._span(),
@@ -134,7 +128,20 @@ def select_uses(connection: Connection, tool: str | None, scope: Scope) -> Uses:
     choose_tool(connection, tool)
     if tool is not None:
         run(connection, "gather_runs")
-    return Uses(connection, scope, {})
+    return chosen_uses(connection, scope)
+
+
+def chosen_uses(connection: Connection, scope: Scope) -> Uses:
+    return Uses(connection, scope, cache(partial(_load_failures, connection, scope)))
+
+
+def _load_failures(connection: Connection, scope: Scope) -> list[Failure]:
+    failures = fetch(connection, "failures", Failure)
+    if not (scope.projects or scope.excluded_projects):
+        return failures
+    ids = [remedy.id for each in failures for remedy in each.follow_up.remedies]
+    kept = {None, *(id for (id,) in run(connection, "ids_in_scope", ids=ids).fetchall())}
+    return [each.with_remedies_of(kept) for each in failures]
 
 
 def load_tallies(uses: Uses) -> list[Tally]:

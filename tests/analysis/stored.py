@@ -19,7 +19,7 @@ from logmine.records.scope import Scope
 from logmine.records.verdict import Invocation, Outcome, Verdict
 from logmine.store import loading
 from logmine.store.engine import new_connection, run
-from logmine.store.queries import Uses, choose_scope, milliseconds
+from logmine.store.queries import Uses, choose_scope, chosen_uses, milliseconds
 from logmine.store.rows import thread_rows
 
 
@@ -74,7 +74,7 @@ def stored(uses, scope=None):
     run(connection, "choose_tool", name=name, type=str(tool_type).replace("shell", "tool"))
     run(connection, "define_runs")
     run(connection, "gather_runs")
-    return Uses(connection, scope or Scope(), {})
+    return chosen_uses(connection, scope or Scope())
 
 
 def advice_and_choices(uses, min_attempts=advice.MIN_ATTEMPTS):

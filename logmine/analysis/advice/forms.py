@@ -98,7 +98,11 @@ def successes(
         return
     # Whether a prompt was bypassed shows in the whole line, which differs from call to call.
     prompts = {each.subcommand for each in failures if each.kind == Misuse.NEEDS_TERMINAL}
-    for success in uses.successes(by_word, by_subcommand, apart=apart, subcommands_apart=prompts):
+    verbs = {each.subcommand.partition(" ")[0] for each in failures}
+    verbs |= {each.token for each in failures if each.kind == Misuse.UNKNOWN_SUBCOMMAND}
+    for success in uses.successes(
+        by_word, by_subcommand, verbs=verbs, apart=apart, subcommands_apart=prompts
+    ):
         use, words = success.use, _words_in(success.use)
         suspects = [*by_subcommand.get((use.tool_name, use.subcommand), ())]
         for word in by_word.keys() & {(use.tool_name, item) for item in _list_items(words)}:

@@ -131,7 +131,7 @@ def _compare_sides(
         split=split,
         **asdict(difference),
         more_calls=more_calls_needed(before.sample, after.sample),
-        in_grace=uses.during(split.at, later.scope.since).totals().calls if split.at else 0,
+        in_grace=_in_grace(uses, split.at, later.scope.since),
         warnings=[
             *warnings,
             *(describe(each, difference.verdict) for each in confounders),
@@ -155,6 +155,10 @@ def _compare_sides(
         after=after.report,
         scope=uses.scope,
     )
+
+
+def _in_grace(uses: Uses, start: datetime | None, end: datetime | None) -> int:
+    return uses.during(start, end).totals().calls if start and start != end else 0
 
 
 def _later(uses: Uses, at: datetime, grace: timedelta, window: timedelta | None) -> Uses:

@@ -1,22 +1,15 @@
 -- The failures in order, each with its follow-up, and the attempts after the interface errors.
 -- A failing test or build is among them only if it has a remedy. Among all tools, a call counts once.
-WITH followed AS MATERIALIZED (
-    FROM store.internal.follow_ups WHERE is_primary OR getvariable('tool').name IS NOT NULL
-),
-needed AS MATERIALIZED (
-    FROM advised_runs
-    WHERE id IN (SELECT unnest([id, retry_id, fix_id]) FROM followed)
-),
-failures AS MATERIALIZED (
+WITH failures AS MATERIALIZED (
     SELECT run, follow_up
-    FROM needed AS run
-    JOIN followed AS follow_up ON follow_up.id = run.id AND follow_up.program
+    FROM advised_runs AS run
+    JOIN store.internal.follow_ups AS follow_up ON follow_up.id = run.id AND follow_up.program
         IS NOT DISTINCT FROM CASE WHEN tool_type = 'program' THEN run.program END
-    WHERE is_lead AND is_between(started_at, $since::BIGINT, $until::BIGINT)
+    WHERE outcome = 'error' AND is_lead AND (is_primary OR getvariable('tool').name IS NOT NULL)
 ),
 attempts AS MATERIALIZED (
     SELECT id, position, as_use(run) AS use
-    FROM needed AS run
+    FROM advised_runs AS run
     WHERE id IN (
         SELECT unnest([follow_up.retry_id, follow_up.fix_id])
         FROM failures WHERE run.category = 'interface'

@@ -1,10 +1,14 @@
 -- The runs that worked and may have one of the forms asked for. Alike runs make one row.
-WITH candidates AS MATERIALIZED (
-    SELECT run
-    FROM advised_runs AS run
+WITH near AS MATERIALIZED (
+    FROM advised_runs
     WHERE outcome = 'ok' AND is_between(started_at, $since::BIGINT, $until::BIGINT)
       AND tool_name IN $tools::VARCHAR[]
-      AND regexp_matches(
+      AND (tool_type != 'program' OR split_part(subcommand, ' ', 1) IN $verbs::VARCHAR[])
+),
+candidates AS MATERIALIZED (
+    SELECT run
+    FROM near AS run
+    WHERE regexp_matches(
           tool_name || ' ' || subcommand || '/' || array_to_string(argv[2:] || parameters, ' '), $pattern
       )
       -- With its complaints thrown away, a failure behind a pipe looks like a success.
