@@ -77,3 +77,14 @@ def test_a_rejected_subcommand_is_an_error_though_the_program_exits_0():
 )  # fmt: skip
 def test_the_evidence_states_the_cause(command, output, evidence):
     assert run(command, output, 1).evidence == evidence
+
+
+@pytest.mark.parametrize(
+    ("message", "is_misuse"),
+    [
+        ("Error: Invalid argument type", True),
+        ("error: unexpected argument '--wide' found", False),
+    ],
+)
+def test_a_rejected_argument_may_be_unnamed_but_not_one_that_nobody_typed(message, is_misuse):
+    assert (run("kite copy a b", message, 2).category == "interface") is is_misuse

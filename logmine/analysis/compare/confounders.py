@@ -146,7 +146,7 @@ def describe(confounder: Confounder, verdict: Conclusion) -> str:
     """The warning about a confounder, in a comparison whose own verdict is `verdict`."""
     noun = "client version" if confounder.factor is Factor.VERSION else confounder.factor.value
     moves = ", ".join(
-        f"{share.name or '(none)'} from {share.before:.0%} to {share.after:.0%}"
+        f"{share.name or 'not logged'} from {share.before:.0%} to {share.after:.0%}"
         for share in (confounder.fell, confounder.rose)
     )
     change = f"The mix of {noun}s changed ({moves} of calls)."

@@ -9,7 +9,7 @@ from msgspec import Struct
 from logmine.classify.line.commands import Command
 from logmine.classify.wording.arguments import read_arguments
 from logmine.classify.wording.message import Message
-from logmine.classify.wording.misuse import Support, speaks_of_syntax, support_for_misuse
+from logmine.classify.wording.misuse import Support, rejects_unnamed_part, support_for_misuse
 from logmine.classify.wording.rejection import rejection
 from logmine.classify.wording.terms import line_terms, shape_terms
 from logmine.classify.wording.weights import ALWAYS, HEALTHY, Weights, chances, load_weights
@@ -60,7 +60,7 @@ def guess_meaning(message: Message, command: Command, *, is_backed: bool = False
             ((support_for_misuse(each, kind, typed, is_guessed=True), each) for each in lines),
             key=itemgetter(0),
         )
-        if not (token or kind in _WITHOUT_TOKEN or speaks_of_syntax(line)):  # it rejects no part
+        if not (token or kind in _WITHOUT_TOKEN or rejects_unnamed_part(line)):
             support = min(support, Support.PARTIAL)
         if support or is_backed:
             is_sure = likelihood[category] >= _SURE_OF_INTERFACE.get(support, 1)

@@ -11,7 +11,7 @@ from enum import IntEnum
 
 from logmine.classify.wording.arguments import Arguments, Part
 from logmine.grammar.lexicon import words_in
-from logmine.grammar.mentions import flags_in, mentions
+from logmine.grammar.mentions import flags_in, mentions, quoted_words
 from logmine.records.verdict import Misuse
 
 # The state of things, a finding in a file, or an "argument" of a system call or a function.
@@ -85,19 +85,21 @@ def support_for_misuse(
     if is_about_state(line):
         return Support.NONE
     line = _POINTER.sub("", line)
-    is_about_syntax, wants = speaks_of_syntax(line), bool(_WANTS.search(line))
+    speaks_of_syntax, wants = bool(_SYNTAX.search(line)), bool(_WANTS.search(line))
     words = {word.removesuffix("s") for word in _WORD.findall(line.lower())}
-    says_what = is_about_syntax or not words.isdisjoint(words_in("nouns", "operands"))
+    says_what = speaks_of_syntax or not words.isdisjoint(words_in("nouns", "operands"))
     if (wants and says_what) or _LACKS.search(line):
         return Support.FULL
     if kind == Misuse.MISSING_ARGUMENT and is_guessed:
         return Support(wants)
-    names = is_about_syntax or any(_names(line, *each) for each in typed.parts.items())
+    names = speaks_of_syntax or any(_names(line, *each) for each in typed.parts.items())
     return Support(names + bool(wants or _REJECTS.search(line)))
 
 
-def speaks_of_syntax(line: str) -> bool:
-    return bool(_SYNTAX.search(_POINTER.sub("", line)))
+def rejects_unnamed_part(line: str) -> bool:
+    """As `Invalid argument type` does. A name that nobody typed comes from somewhere else."""
+    line = _POINTER.sub("", line)
+    return bool(_SYNTAX.search(line)) and not (flags_in(line) or quoted_words(line))
 
 
 def is_about_state(line: str) -> bool:

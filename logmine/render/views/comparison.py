@@ -152,7 +152,7 @@ def _what_would_settle_it(comparison: Comparison) -> str:
     if more.before:
         return (
             "Later calls alone cannot settle a change of this size: it would take roughly "
-            f"{more.before:,} more before the split and {more.after:,} more after it."
+            f"{more.before:,} more on the earlier side and {more.after:,} on the later."
         )
     return f"Roughly {plural(more.after, 'more call')} would settle a change of this size."
 
