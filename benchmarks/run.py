@@ -51,6 +51,7 @@ def print_ratios(logs: Path, db: Path) -> None:
                 "first ingest": logmine("ingest", logs, "--db", db),
                 "ingest, nothing new": logmine("ingest", logs, "--db", db),
                 "`report --tool git`": logmine("report", "git", "--db", db),
+                "`suggest`": logmine("suggest", "--db", db),
             }
         )
     size = sum(path.stat().st_size for path in logs.rglob("*.jsonl"))
@@ -94,6 +95,7 @@ def measure_store(folder: Path, calls: int) -> dict[str, float]:
             append(sessions + each) for each in range(ROUNDS)
         ),
         "`report`, s": median("report"),
+        "`suggest`, s": median("suggest"),
         "`report`, a tool with 3,000 calls, s": median("report", "tix"),
         "`report`, a tool in a ninth of the calls, s": median("report", "git"),
         "`compare`, a tool with 3,000 calls, s": median("compare", "tix", "--at", middle),
