@@ -39,15 +39,7 @@ _QUOTATION = re.compile(rb"[\t\d+-]|  ")
 _ERROR_BOX = "╭─ Error ".encode()
 _NO_FILE = "No such file or directory"
 _OPENINGS = (b"error", b"Error", b"Unknown", b"Unrecog")
-_SIGNATURES = (
-    b"sh:",
-    b"sh.exe:",
-    b"(eval)",
-    b"\nerror: ",
-    b"sage:",
-    b"CategoryInfo",
-    _NO_FILE.encode(),
-)
+_SIGNATURES = (b"sh:", b"sh.exe:", b"(eval)", b"\nerror: ", b"sage:", b"CategoryInfo")
 
 
 def may_hide_failure(line: Line, data: bytes, ending: int) -> bool:

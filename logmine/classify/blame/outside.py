@@ -39,8 +39,8 @@ def failure_outside(cause: Cause, line: Line, finding: Finding | None = None) ->
 
 def find_killed_shell(call: Call, line: Line, data: bytes) -> Finding | None:
     """`pkill -f NAME` also ends the shell that runs it, whose own command line holds NAME."""
-    for rule in line.book.rules:
-        if rule.kind != Kind.KILLED or call.exit_code not in rule.exit_codes or not rule.command:
+    for rule in line.book.by_exit_code.get(call.exit_code or 0, ()):
+        if rule.kind != Kind.KILLED or not rule.command:
             continue
         match = next(compiled(rule.command).matches(clean(call.command or "")), None)
         name = match and match.captures.get("program")

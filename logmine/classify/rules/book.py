@@ -28,6 +28,10 @@ class RuleBook:
         self.rules: tuple[Rule, ...] = (*user.rule, *sorted(rules, key=lambda rule: rule.loose))
         self.built_in = {rule.id: rule for file in builtin for rule in file.rule}
         self.by_id = {rule.id: rule for rule in self.rules}
+        self.by_exit_code: dict[int, list[Rule]] = {}
+        for rule in self.rules:
+            for code in rule.exit_codes:
+                self.by_exit_code.setdefault(code, []).append(rule)
         self.well_known = frozenset(name for file in builtin for name in file.programs)
         self.programs: dict[str, Program] = {}
         self.canonical: dict[str, str] = {}
