@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+import msgspec
+
 # Unlike msgspec, it accepts lone surrogates and control characters, and can stop mid-line.
 LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
@@ -31,14 +33,26 @@ def mappings(value: object) -> list[dict[str, Any]]:
 
 
 def count(value: object) -> int:
-    return value if type(value) is int and 0 <= value < _INT32 // 2 else 0
+    number = _whole_number(value)
+    return number if number and 0 < number < _INT32 // 2 else 0
 
 
 def exit_code(value: object) -> int | None:
     """An exit status. Windows reports a crash as an unsigned 32-bit number: it becomes signed."""
-    if type(value) is not int or not -_INT32 <= value < 2 * _INT32:
+    number = _whole_number(value)
+    if number is None or not -_INT32 <= number < 2 * _INT32:
         return None
-    return value - 2 * _INT32 if value >= _INT32 else value
+    return number - 2 * _INT32 if number >= _INT32 else number
+
+
+def _whole_number(value: object) -> int | None:
+    """A log that went through another tool may have `2.0` or `"2"` for `2`."""
+    if value is None or type(value) is int:
+        return value
+    try:
+        return msgspec.convert(value, int, strict=False)
+    except (msgspec.ValidationError, UnicodeError):
+        return None
 
 
 def embedded(value: object) -> Any:

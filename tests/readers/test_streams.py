@@ -92,6 +92,8 @@ def test_codex_prints_a_command_with_its_wrapper(line, expected):
     ("item", "expected"),
     [
         (exec_command("a", 2, "boom"), ("failed", None, 2, "boom")),
+        (exec_command("a", 2.0, "boom"), ("failed", None, 2, "boom")),
+        (exec_command("a", "0", status="completed"), ("succeeded", None, 0, "")),
         (exec_command("a", None, event="item.started"), ("pending", None, None, "")),
         (exec_command("a", None, status="completed"), ("unreported", None, None, "")),
         (exec_command("a", -1, status="declined"), ("not_run", "rejected", None, "")),
