@@ -76,7 +76,7 @@ def use(command="tix list", category=None, *, subcommand="", session_id="s1", **
         "program": argv[0],
         "subcommand": subcommand,
     }
-    for name in ("kind", "token", "masked", "rule", "evidence", "did_you_mean"):
+    for name in ("kind", "token", "masked", "rule", "evidence", "did_you_mean", "certainty"):
         if name in fields:
             judgement[name] = fields.pop(name)
     defaults = {

@@ -1,5 +1,6 @@
 """Run logmine as its users do, and look into what it stored."""
 
+import gzip
 import json
 import os
 import subprocess
@@ -11,6 +12,7 @@ import logmine
 
 ROOT = Path(__file__).parent.parent
 SAMPLE_LOGS = ROOT / "sample_logs"
+FORMAT_1, FORMAT_2 = (ROOT / "tests" / "fixtures" / f"format-{number}" for number in (1, 2))
 FIX = "2026-04-29T19:22:30+02:00"
 COMMAND = [sys.executable, "-m", "logmine"]
 
@@ -27,6 +29,14 @@ class Ran(NamedTuple):
     @property
     def error(self):
         return self.json["error"]
+
+
+def released_store(fixtures, folder):
+    """A copy of the store that a release of that format wrote."""
+    path = folder / "store.duckdb"
+    folder.mkdir(exist_ok=True)
+    path.write_bytes(gzip.decompress((fixtures / "store.duckdb.gz").read_bytes()))
+    return path
 
 
 def start(*words, prefix=COMMAND, **settings):

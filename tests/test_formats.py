@@ -1,6 +1,5 @@
 """Files of a released format must open for good. Their calls are synthetic; never remake them."""
 
-import gzip
 from datetime import UTC, datetime
 
 import polars as pl
@@ -8,21 +7,14 @@ import pytest
 
 import logmine
 from tests.builder import Log
-from tests.running import ROOT, contents, rows
+from tests.running import FORMAT_1, FORMAT_2, contents, released_store, rows
 
-FORMAT_1, FORMAT_2 = (ROOT / "tests" / "fixtures" / f"format-{number}" for number in (1, 2))
 FORGOTTEN = Log("forgotten").bash("tix secret")
-
-
-def unpacked(folder, tmp_path):
-    path = tmp_path / "store.duckdb"
-    path.write_bytes(gzip.decompress((folder / "store.duckdb.gz").read_bytes()))
-    return path
 
 
 @pytest.fixture
 def store(tmp_path):
-    return unpacked(FORMAT_1, tmp_path)
+    return released_store(FORMAT_1, tmp_path)
 
 
 def test_a_store_opens_whole(store):
@@ -50,7 +42,7 @@ def test_a_store_still_knows_its_calls_and_what_it_forgot(store, tmp_path):
 
 
 def test_a_store_of_format_2_opens_whole(tmp_path):
-    store = unpacked(FORMAT_2, tmp_path)
+    store = released_store(FORMAT_2, tmp_path)
     sent = '{"apiKey":"[REDACTED]","deep":{"on":true},"id":"7"}'
     query = "SELECT command, cwd, arguments, outcome, masked FROM calls ORDER BY started_at"
     assert rows(store, query) == [
@@ -64,7 +56,7 @@ def test_a_store_of_format_2_opens_whole(tmp_path):
 
 @pytest.mark.parametrize("folder", [FORMAT_1, FORMAT_2], ids=lambda folder: folder.name)
 def test_an_export_opens_whole(folder, tmp_path, db):
-    store = unpacked(folder, tmp_path)
+    store = released_store(folder, tmp_path)
     logmine.ingest(folder / "export.parquet", db=db)
     assert contents(db) == contents(store)
     released = pl.read_parquet(folder / "export.parquet").sort("id")

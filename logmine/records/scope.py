@@ -27,9 +27,3 @@ class Scope(Struct, frozen=True, kw_only=True):
             since=max(filter(None, (self.since, since)), default=None),
             until=min(filter(None, (self.until, until)), default=None),
         )
-
-    def covers(self, moment: datetime | None) -> bool:
-        """Whether the times let a call through. One without a time passes only if none is set."""
-        if moment is None:
-            return not (self.since or self.until)
-        return (self.since or moment) <= moment and not (self.until and self.until <= moment)

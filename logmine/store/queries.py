@@ -54,7 +54,7 @@ class Uses(NamedTuple):
 
     def failures(self) -> list[Failure]:
         """The failures in order of time, without any remedy that comes from a filtered-out call."""
-        return [each for each in self.all_failures() if self.scope.covers(each.use.started_at)]
+        return [each for each in self.all_failures() if self._covers(each.use.started_at)]
 
     def successes(
         self,
@@ -117,6 +117,13 @@ class Uses(NamedTuple):
     def calls_in_sessions_of(self, earlier: Uses) -> int:
         span = {f"earlier_{name}": time for name, time in earlier._span().items()}
         return int(value(self.connection, "continued_calls", **span, **self._span()))
+
+    def _covers(self, moment: datetime | None) -> bool:
+        """As `is_between` does in SQL, so that the failures agree with the counts."""
+        time, (since, until) = milliseconds(moment), self._span().values()
+        if time is None:
+            return since is None and until is None
+        return (since is None or time >= since) and (until is None or time < until)
 
     def _span(self) -> dict[str, int | None]:
         return {"since": milliseconds(self.scope.since), "until": milliseconds(self.scope.until)}

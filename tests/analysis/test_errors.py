@@ -49,7 +49,7 @@ def test_messages_that_no_rule_explains_are_gathered():
 
 
 def test_a_guess_from_the_wording_is_among_them():
-    guess = use("tix pop", "logic", rule="wording.logic", evidence="no drafts")
+    guess = use("tix pop", "logic", rule="wording.logic", certainty="guess", evidence="no drafts")
     known = use("tix get", "logic", rule="general.not-found", evidence="not found")
     assert [group.message for group in listed([guess, known]).unclassified] == ["no drafts"]
 

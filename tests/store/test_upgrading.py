@@ -1,6 +1,5 @@
 """A store outlives logmine's releases: its format is migrated, and its calls are redacted again."""
 
-import gzip
 import os
 import shutil
 import signal
@@ -13,7 +12,16 @@ import logmine
 from logmine.ingestion import fingerprints, judging
 from logmine.store.snapshot import STORE_FORMAT, stamp_of
 from tests.builder import Log
-from tests.running import ROOT, SAMPLE_LOGS, contents, ingest_stopped, kept_files, outcomes, rows
+from tests.running import (
+    FORMAT_1,
+    SAMPLE_LOGS,
+    contents,
+    ingest_stopped,
+    kept_files,
+    outcomes,
+    released_store,
+    rows,
+)
 
 SECRET = b"zebra4711"
 COMMAND = "echo [REDACTED] | tix secret set DEPLOY"
@@ -22,11 +30,7 @@ COMMAND = "echo [REDACTED] | tix secret set DEPLOY"
 @pytest.fixture
 def former(tmp_path):
     """A store of format 1. A call and a result hold a secret that its release did not know."""
-    path = tmp_path / "former" / "store.duckdb"
-    path.parent.mkdir()
-    path.write_bytes(
-        gzip.decompress((ROOT / "tests/fixtures/format-1/store.duckdb.gz").read_bytes())
-    )
+    path = released_store(FORMAT_1, tmp_path / "former")
     with duckdb.connect(path) as store:
         store.execute(
             "UPDATE internal.archive SET command = 'echo zebra4711 | tix secret set DEPLOY',"

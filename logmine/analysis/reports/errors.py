@@ -14,7 +14,7 @@ from logmine.grammar.words import VALUE
 from logmine.records.follow_up import Failure
 from logmine.records.scope import Scope
 from logmine.records.use import Use
-from logmine.records.verdict import Category, Outcome
+from logmine.records.verdict import Category, Certainty, Outcome
 from logmine.store.queries import Uses
 
 
@@ -142,4 +142,4 @@ def _is_unclassified(use: Use) -> bool:
     """A guessed verdict counts as unclassified too, since a rule would settle it."""
     rule = use.rule or "fallback."
     is_unexplained = use.category is Category.OTHER and rule.startswith("fallback.")
-    return is_unexplained or rule.startswith("wording.")
+    return is_unexplained or use.certainty is Certainty.GUESS

@@ -68,7 +68,8 @@ def shows_failure(hit: Hit, score: int, command: Command, run: Run) -> bool:
         return False
     if rule.category is Category.SHELL or "word" in hit.captures:
         is_no_quotation = not any(map(shows_content, run.line.commands))
-        return sum((score >= TIED, command.step in run.may_fail, is_no_quotation)) >= 2
+        signs = (score >= TIED, command.step in run.may_fail, is_no_quotation)
+        return sum(signs) >= 2  # one alone also fits a file that quotes the shell
     return (
         not _is_quoted(hit, command, run)
         and _is_its_own_failure(hit, score, command, run)
@@ -143,7 +144,7 @@ def _contradicts_exit_zero(hit: Hit, score: int, command: Command, run: Run) -> 
 def _lacks_a_typed_file(hit: Hit, command: Command, run: Run) -> bool:
     return (
         _NO_FILE in hit.line
-        and any(mentions(hit.line, word) for word in _operands(command))
+        and _names_an_operand(hit, command)
         and not run.line.book.is_aside(hit.line)
         and _is_all_it_said(hit, command, run)
     )
@@ -229,11 +230,12 @@ def _is_refusal(hit: Hit, score: int, command: Command, run: Run) -> bool:
         return is_last_word or score >= MENTIONED or hit.column == 0
     if hit.rule.kind != Kind.NOT_FOUND or _EMPTY_ANSWER.match(hit.line):
         return False
-    return is_last_word or any(mentions(hit.line, word) for word in _operands(command))
+    return is_last_word or _names_an_operand(hit, command)
 
 
-def _operands(command: Command) -> list[str]:
-    return [word for word in command.argv[1:] if word not in command.identity.subcommand.split()]
+def _names_an_operand(hit: Hit, command: Command) -> bool:
+    path = command.identity.subcommand.split()
+    return any(mentions(hit.line, word) for word in command.argv[1:] if word not in path)
 
 
 def _is_all_it_said(hit: Hit, command: Command, run: Run) -> bool:

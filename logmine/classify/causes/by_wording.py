@@ -15,7 +15,7 @@ from logmine.classify.line.run import Run
 from logmine.classify.rules.schema import Rule, Tier
 from logmine.classify.wording.arguments import read_arguments
 from logmine.classify.wording.guess import Guess, guess_meaning
-from logmine.classify.wording.message import find_message
+from logmine.classify.wording.message import Message, find_message
 from logmine.classify.wording.misuse import Support, is_about_state, support_for_misuse
 from logmine.records.verdict import Category, Kind, Misuse
 
@@ -49,7 +49,7 @@ def refine_by_wording(cause: Cause, command: Command, run: Run) -> Cause:
         return _with_best_token(cause, rule, guess, command) if rule else cause
     is_refuted = cause.category is Category.OTHER or guess.chances[cause.category] < _REFUTED
     yields = is_unexplained or (is_loose and is_refuted)
-    if yields and guess.is_sure and _fits(guess, cause, command, text, run):
+    if yields and guess.is_sure and _fits(guess, cause, command, text, message, run):
         return cause_of_guess(guess)
     return cause
 
@@ -101,7 +101,9 @@ def _wants_a_token(rule: Rule, cause: Cause) -> bool:
     return rule.category is Category.INTERFACE and (rule.tier is Tier.VAGUE or not cause.token)
 
 
-def _fits(guess: Guess, cause: Cause, command: Command, text: str, run: Run) -> bool:
+def _fits(
+    guess: Guess, cause: Cause, command: Command, text: str, message: Message, run: Run
+) -> bool:
     """Whether the call's own arguments could have the fault that the wording suggests."""
     is_workload = guess.category is Category.WORKLOAD
     if cause.kind == Kind.CRASH:  # the stack trace has already shown whose code threw
@@ -115,7 +117,7 @@ def _fits(guess: Guess, cause: Cause, command: Command, text: str, run: Run) -> 
     is_well_known = command.program in run.line.book.well_known
     if guess.category is Category.INTERFACE and is_well_known and not guess.token:
         # Short of a usage text, a rule would have matched a complaint of its parser.
-        return "usage" in find_message(text, run.line.book).shapes
+        return "usage" in message.shapes
     is_telling = guess.category is not Category.OTHER or cause.category is Category.OTHER
     return is_telling and not shows_the_codes_output(command, text)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
@@ -34,7 +35,7 @@ _PLACEHOLDER = re.compile("|".join(map(re.escape, _PLACEHOLDERS)))
 _CAPTURE = re.compile(rf"\(\?P?<({'|'.join(CAPTURES)})>")
 
 # For a pattern's automaton, which grows on demand. With RE2's own 8 MB, the longest pattern falls
-# back on a search that is twenty times slower.
+# back on a slower search.
 _MOST_BYTES = 64 * 2**20
 # RE2 gives a filter a fixed amount of memory, and the words of more patterns overflow it.
 _FILTERS = 3
@@ -100,15 +101,15 @@ class Prefilter:
 
     def __init__(self, patterns: Iterable[str]) -> None:
         expressions, options = list(map(_expand, patterns)), _options()
-        share = sum(map(len, expressions)) / _FILTERS
+        size = math.ceil(len(expressions) / _FILTERS)
         self._filters: list[tuple[int, Any]] = []  # each with the index of its first pattern
         self.patterns: list[Pattern] = []
-        ends = itertools.accumulate(map(len, expressions))
-        for _, group in itertools.groupby(expressions, key=lambda _: (next(ends) - 1) // share):
+        for first in range(0, len(expressions), size):
+            group = expressions[first : first + size]
             each = re2.Filter()
             indexes = [each.Add(expression, options) for expression in group]
             each.Compile()
-            self._filters.append((len(self.patterns), each))
+            self._filters.append((first, each))
             self.patterns += [Pattern(each.re(index)) for index in indexes]
 
     def candidates(self, texts: Sequence[bytes]) -> list[list[int]]:
