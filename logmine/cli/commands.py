@@ -19,10 +19,14 @@ from logmine.cli.options import (
     MinAttempts,
     Tool,
     ToolArgument,
+    either,
+    one_tool,
+    required,
     switch,
     text,
 )
 from logmine.cli.output import Output
+from logmine.cli.verify import verify
 from logmine.failure import ErrorKind, LogmineError
 
 if TYPE_CHECKING:
@@ -99,7 +103,7 @@ def report(
 
     With no tool, rank them all. With --commit, --at or --baseline, do what `compare` does.
     """
-    tool = _one_tool(name, tool)
+    tool = one_tool(name, tool)
     if max_error_rate:
         share(max_error_rate, "--max-error-rate")  # a mistake in it is reported before any output
     split = {key: value for key in SPLIT if (value := shared.pop(key))}
@@ -152,7 +156,7 @@ def errors(
 ) -> None:
     """List the calls behind a figure, grouped by their message."""
     found = logmine.errors(
-        _one_tool(name, tool),
+        one_tool(name, tool),
         category=category,
         kind=kind,
         subcommand=subcommand,
@@ -198,7 +202,7 @@ def suggest(
     CLAUDE.md, `markdown` is a brief for a coding agent, and `cases` is regression cases as JSON
     Lines.
     """
-    out.show(logmine.suggest(_one_tool(name, tool), min_attempts=min_attempts, **shared))
+    out.show(logmine.suggest(one_tool(name, tool), min_attempts=min_attempts, **shared))
 
 
 @command(
@@ -221,11 +225,11 @@ def compare(
     **shared: Any,
 ) -> None:
     """Say whether a commit helped: before against after."""
-    found = logmine.compare(_one_tool(name, tool), min_attempts=min_attempts, **shared)
+    found = logmine.compare(one_tool(name, tool), min_attempts=min_attempts, **shared)
     out.show(found, check=lambda: found.check(fail_on=fail_on) if fail_on else None)
 
 
-@command(
+command(
     app,
     "verify",
     shapes=["verification.results:Verification"],
@@ -233,47 +237,7 @@ def compare(
     shared=SELECTION,
     carries=SOURCE,
     writes_files=True,
-)
-def verify(
-    out: Output,
-    name: ToolArgument = None,
-    tool: Tool = None,
-    build: Annotated[
-        str | None, text("--build", "PATH", "The new executable. It only gets names and --help.")
-    ] = None,
-    parser: Annotated[
-        str | None, text("--parser", "CMD", "A parse-only command that reads an argv as JSON.")
-    ] = None,
-    spec: Annotated[
-        str | None, text("--spec", "FILE", "An MCP server's answer to tools/list.")
-    ] = None,
-    timeout: Annotated[str, text("--timeout", "DURATION", "How long each probe may take.")] = "10s",
-    trust_help: Annotated[
-        bool, switch("--trust-help", "Take what the help does not list as removed.")
-    ] = False,
-    dry_run: Annotated[bool, switch("--dry-run", "Start nothing, and print the probes.")] = False,
-    fail_on: Annotated[
-        str | None, text("--fail-on", "broken", "Fail if a form that worked is now refused.")
-    ] = None,
-    max_error_rate: Annotated[
-        str | None, text("--max-error-rate", "RATE", "Fail if the forecast is above this rate.")
-    ] = None,
-    **shared: Any,
-) -> None:
-    """Say what a new build fixes and breaks, without running any logged command."""
-    if max_error_rate:
-        share(max_error_rate, "--max-error-rate")  # a mistake in it is reported before any probe
-    found = logmine.verify(
-        _required(_one_tool(name, tool)),
-        build=build,
-        parser=parser,
-        spec=spec,
-        timeout=timeout,
-        trust_help=trust_help,
-        dry_run=dry_run,
-        **shared,
-    )
-    out.show(found, check=lambda: found.check(fail_on=fail_on, max_error_rate=max_error_rate))
+)(verify)
 
 
 @command(
@@ -287,7 +251,7 @@ def verify(
 )
 def audit(out: Output, name: ToolArgument = None, tool: Tool = None, **shared: Any) -> None:
     """Hold a CLI or an MCP server to the contract that agents rely on."""
-    out.show(logmine.audit(_required(_one_tool(name, tool)), **shared))
+    out.show(logmine.audit(required(one_tool(name, tool)), **shared))
 
 
 @command(
@@ -323,7 +287,7 @@ def export(
     **shared: Any,
 ) -> None:
     """Write calls to a Parquet file, to pool, send or back up."""
-    out.show(logmine.export(output, tool=_one_tool(name, tool), with_output=with_output, **shared))
+    out.show(logmine.export(output, tool=one_tool(name, tool), with_output=with_output, **shared))
 
 
 @command(app, "forget", shapes=["store.forgetting:Removal"])
@@ -383,7 +347,7 @@ def save_baseline(
     **shared: Any,
 ) -> None:
     """Freeze a tool's present measurement, without logged text."""
-    tool = _required(_one_tool(tool_argument, tool))
+    tool = required(one_tool(tool_argument, tool))
     out.show(logmine.save_baseline(name, tool, output=output, force=force, **shared))
 
 
@@ -428,25 +392,7 @@ def check_rules(
     **_: Any,
 ) -> None:
     """Check your rules file, and every rule against its examples."""
-    out.show(logmine.check_rules(rules=_either(file, rules, "--rules")))
-
-
-def _one_tool(argument: str | None, option: str | None) -> str | None:
-    return _either(argument, option, "--tool")
-
-
-def _either(argument: str | None, option: str | None, flag: str) -> str | None:
-    if argument and option and argument != option:
-        message = f"The argument {argument!r} and {flag} {option!r} differ. Give one of them."
-        raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, "logmine schema")
-    return option or argument
-
-
-def _required(tool: str | None) -> str:
-    if tool is None:
-        message = "Name the tool with --tool. `logmine report` lists them."
-        raise LogmineError(ErrorKind.USAGE, "missing_argument", message, "logmine report")
-    return tool
+    out.show(logmine.check_rules(rules=either(file, rules, "--rules")))
 
 
 def _hold_to(report: "Rated", max_error_rate: str | None) -> None:

@@ -7,6 +7,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from logmine.failure import ErrorKind, LogmineError
+
 
 class Format(StrEnum):
     TEXT = "text"
@@ -28,6 +30,24 @@ def switch(flag: str, description: str, *aliases: str) -> Any:
 
 def flag_of(keyword: str) -> str:
     return f"--{keyword.replace('_', '-')}"
+
+
+def one_tool(argument: str | None, option: str | None) -> str | None:
+    return either(argument, option, "--tool")
+
+
+def either(argument: str | None, option: str | None, flag: str) -> str | None:
+    if argument and option and argument != option:
+        message = f"The argument {argument!r} and {flag} {option!r} differ. Give one of them."
+        raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, "logmine schema")
+    return option or argument
+
+
+def required(tool: str | None) -> str:
+    if tool is None:
+        message = "Name the tool with --tool. `logmine report` lists them."
+        raise LogmineError(ErrorKind.USAGE, "missing_argument", message, "logmine report")
+    return tool
 
 
 MIN_ATTEMPTS = 4  # the analysis has the same default, but would be slow to import for it

@@ -1,0 +1,50 @@
+"""The options of `logmine verify`."""
+
+from typing import Annotated, Any
+
+import logmine
+from logmine.api.values import share
+from logmine.cli.options import Tool, ToolArgument, one_tool, required, switch, text
+from logmine.cli.output import Output
+
+
+def verify(
+    out: Output,
+    name: ToolArgument = None,
+    tool: Tool = None,
+    build: Annotated[
+        str | None, text("--build", "PATH", "The new executable. It only gets names and --help.")
+    ] = None,
+    parser: Annotated[
+        str | None, text("--parser", "CMD", "A parse-only command that reads an argv as JSON.")
+    ] = None,
+    spec: Annotated[
+        str | None, text("--spec", "FILE", "An MCP server's answer to tools/list.")
+    ] = None,
+    timeout: Annotated[str, text("--timeout", "DURATION", "How long each probe may take.")] = "10s",
+    trust_help: Annotated[
+        bool, switch("--trust-help", "Take what the help does not list as removed.")
+    ] = False,
+    dry_run: Annotated[bool, switch("--dry-run", "Start nothing, and print the probes.")] = False,
+    fail_on: Annotated[
+        str | None, text("--fail-on", "broken", "Fail if a form that worked is now refused.")
+    ] = None,
+    max_error_rate: Annotated[
+        str | None, text("--max-error-rate", "RATE", "Fail if the forecast is above this rate.")
+    ] = None,
+    **shared: Any,
+) -> None:
+    """Say what a new build fixes and breaks, without running any logged command."""
+    if max_error_rate:
+        share(max_error_rate, "--max-error-rate")  # a mistake in it is reported before any probe
+    found = logmine.verify(
+        required(one_tool(name, tool)),
+        build=build,
+        parser=parser,
+        spec=spec,
+        timeout=timeout,
+        trust_help=trust_help,
+        dry_run=dry_run,
+        **shared,
+    )
+    out.show(found, check=lambda: found.check(fail_on=fail_on, max_error_rate=max_error_rate))
