@@ -17,9 +17,15 @@ _ANY_WRITE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 _OPEN_STREAMS = (Path("/dev"), Path("/dev/fd"))  # /dev/stdout may lead to a regular file
 
 
+def is_stream(path: Path) -> bool:
+    """Whether it is a device, a pipe or the like, which must not be renamed over."""
+    return path.exists() and (not path.is_file() or path.parent in _OPEN_STREAMS)
+
+
 def write_whole(path: Path, content: bytes, *, private: bool = False) -> None:
-    if path.exists() and (not path.is_file() or path.parent in _OPEN_STREAMS):
-        path.write_bytes(content)  # a device or a pipe must not be renamed over
+    if is_stream(path):
+        with path.open("ab") as stream:  # it may be the shell's `>>`
+            stream.write(content)
         return
     with replacing(path, private=private) as draft:
         draft.write_bytes(content)
@@ -28,6 +34,8 @@ def write_whole(path: Path, content: bytes, *, private: bool = False) -> None:
 @contextmanager
 def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
     """Yield an empty draft, which replaces the file if the block ends without an error."""
+    if is_stream(path):
+        raise OSError(errno.EINVAL, "it is not a regular file", str(path))
     path = Path(os.path.realpath(path))  # a link stays a link
     check_writable(path)
     draft = path.with_name(f".logmine-{os.urandom(6).hex()}.tmp")

@@ -52,6 +52,7 @@ def export(
     *,
     tool: str | None = None,
     with_output: bool = False,
+    force: bool = False,
     **selection: Unpack[Selection],
 ) -> Result:
     """Write calls to a Parquet file that `ingest` can merge into another store.
@@ -60,17 +61,19 @@ def export(
         output: The file.
         tool: Only the calls that use this tool, and of their output only the error messages.
         with_output: Keep all of their output.
+        force: Replace the file whatever it holds, and not only an export that has no other calls.
         selection: As for `report`.
     """
+    from logmine.api.overwriting import writing_export
     from logmine.store.exporting import write_export
 
     if os.fspath(output) == "-" or Path(output).suffix.lower() in (".csv", ".json", ".jsonl"):
         cause = "an export is a Parquet file. For CSV or JSON, use `logmine sql`"
         raise BadValue("--output", output, cause, "calls.parquet")
     file = Path(os.path.realpath(os.path.expanduser(output)))
-    with selected(selection) as (connection, scope):
-        written = write_export(connection, file, tool, scope, with_output=with_output)
-    return Result(written, export_document)
+    with selected(selection) as (connection, scope), writing_export(file, force=force) as draft:
+        written = write_export(connection, draft, tool, scope, with_output=with_output)
+    return Result(replace(written, file=str(file)), export_document)
 
 
 @refusing_lists

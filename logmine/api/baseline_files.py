@@ -13,9 +13,8 @@ from msgspec import Struct
 
 from logmine.analysis.compare.baseline import live_side
 from logmine.analysis.compare.baseline_format import FORMAT, Baseline
-from logmine.api.overwriting import refuse_to_replace_calls
+from logmine.api.overwriting import Content, reporting_failure, write_file
 from logmine.failure import ErrorKind, LogmineError
-from logmine.files import write_whole
 from logmine.nearest import did_you_mean, nearest
 from logmine.records.listings import SavedBaseline
 from logmine.store.locations import data_folder
@@ -34,20 +33,9 @@ def save_baseline(baseline: Baseline, *, output: Path | None, overwrite: bool) -
     path = _folder() if output is None else output.expanduser()
     if output is None or path.is_dir():
         path /= _file_name(baseline.name)
-    try:
-        refuse_to_replace_calls(path, _SAVE)
-        if path.exists() and not overwrite:
-            raise LogmineError(
-                ErrorKind.OUTPUT,
-                "baseline_exists",
-                f"{path} already exists. Choose another name, or replace it with --force.",
-                _LIST if output is None else _SAVE,
-            )
+    with reporting_failure(path, Content.BASELINE):
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, _encode(baseline))
-    except OSError as error:
-        message = f"Cannot write the baseline to {path}: {error.strerror}."
-        raise LogmineError(ErrorKind.OUTPUT, "unwritable_baseline", message, _SAVE) from error
+    write_file(path, _encode(baseline), Content.BASELINE, force=overwrite)
     return path
 
 

@@ -164,7 +164,7 @@ def save_baseline(
 
     Args:
         output: A file or folder to write to, instead of the user's data folder.
-        force: Replace a baseline of that name.
+        force: Replace the file, whatever it holds.
         selection: As for `report`.
     """
     with selected(selection) as (connection, scope):

@@ -284,10 +284,12 @@ def export(
     with_output: Annotated[
         bool, switch("--with-output", "With --tool, keep the output of successful calls too.")
     ] = False,
+    force: options.Force = False,
     **shared: Any,
 ) -> None:
     """Write calls to a Parquet file, to pool, send or back up."""
-    out.show(logmine.export(output, tool=one_tool(name, tool), with_output=with_output, **shared))
+    tool = one_tool(name, tool)
+    out.show(logmine.export(output, tool=tool, with_output=with_output, force=force, **shared))
 
 
 @command(app, "forget", shapes=["store.forgetting:Removal"])
@@ -343,7 +345,7 @@ def save_baseline(
     output: Annotated[
         str | None, text("--output", "FILE", "Write it here instead of in your data folder.", "-o")
     ] = None,
-    force: Annotated[bool, switch("--force", "Replace a baseline of that name.")] = False,
+    force: options.Force = False,
     **shared: Any,
 ) -> None:
     """Freeze a tool's present measurement, without logged text."""

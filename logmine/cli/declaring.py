@@ -12,7 +12,7 @@ import typer
 from typer.core import TyperCommand
 
 from logmine.api.values import BadValue, one_of
-from logmine.cli.options import Format, flag_of, switch, text
+from logmine.cli.options import Force, Format, flag_of, switch, text
 from logmine.cli.output import Output, choose_file, choose_format, choose_limit
 
 Function = TypeVar("Function", bound=Callable[..., None])
@@ -86,7 +86,8 @@ def command(
             file = choose_file(values.pop("output_file", None))
             chosen = choose_format(format, bool(json), file, formats)
             limit = choose_limit(values.pop("limit", None))
-            function(Output(chosen, file, _as_typed(carries, values), limit), **values)
+            force = writes_files and bool(values.pop("force"))
+            function(Output(chosen, file, _as_typed(carries, values), limit, force), **values)
 
         run.__signature__ = inspect.Signature(own + added)  # type: ignore[attr-defined]
         run.__annotations__ = {each.name: each.annotation for each in own + added}
@@ -120,4 +121,5 @@ def _output_options(
     if writes_files:
         about = "Write to this file. Its ending chooses the format, unless one is given."
         options["output_file"] = Annotated[str | None, text("--output", "FILE", about, "-o")]
+        options["force"] = Force
     return options

@@ -65,6 +65,7 @@ Rules = Annotated[
     str | None,
     text("--rules", "FILE", "Your rules. Default: LOGMINE_RULES, else your rules.toml."),
 ]
+Force = Annotated[bool, switch("--force", "Replace the file, whatever it holds.")]
 Projects = Annotated[
     list[str] | None,
     text("--project", "PATH", "Only this folder and those below it, or the folders so named."),

@@ -7,7 +7,6 @@ import sys
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from shlex import quote
 from typing import TYPE_CHECKING, NamedTuple
 
 from logmine.api.values import BadValue, one_of
@@ -25,7 +24,6 @@ _BY_ENDING = {
     ".csv": Format.CSV,
     ".jsonl": Format.CASES,
 }
-_INSTRUCTION_FILES = ("agents.md", "claude.md", "gemini.md")
 _OWN_HELP = "logmine schema"  # hints.py turns this into the help of the command that was typed
 
 
@@ -34,6 +32,7 @@ class Output(NamedTuple):
     file: Path | None
     carried: str  # the options that the commands proposed in a result would lack
     limit: int | None
+    force: bool  # replace a file whatever it holds
 
     def show(self, result: Result, *, check: Callable[[], None] = lambda: None) -> None:
         """Under JSON, a failed `check` leaves stdout to the error. A file still gets the result."""
@@ -41,7 +40,7 @@ class Output(NamedTuple):
             result = result.limit(self.limit)
             self._warn_of_limit(result.truncated)
         if self.file:
-            _write_file(self.file, _encode(_as(self.format, result)))
+            self._write_file(self.file, _as(self.format, result))
             check()
             self._announce_file()
         elif self.format is Format.JSON:
@@ -63,10 +62,15 @@ class Output(NamedTuple):
 
     def write(self, text: str) -> None:
         if self.file:
-            _write_file(self.file, _encode(text))
+            self._write_file(self.file, text)
             self._announce_file()
         else:
             sys.stdout.buffer.write(_encode(text))
+
+    def _write_file(self, file: Path, text: str) -> None:
+        from logmine.api.overwriting import Content, write_file
+
+        write_file(file, _encode(text), Content.RESULT, force=self.force)
 
     def _warn_of_limit(self, truncated: Mapping[str, int]) -> None:
         """For the formats that have no room to say what was cut."""
@@ -122,21 +126,3 @@ def _as(format: Format, result: Result) -> str:
 
 def _encode(text: str) -> bytes:
     return (text if text.endswith("\n") or not text else text + "\n").encode()
-
-
-def _write_file(path: Path, data: bytes) -> None:
-    from logmine.api.overwriting import refuse_to_replace_calls
-    from logmine.files import write_whole
-
-    try:
-        refuse_to_replace_calls(path, _OWN_HELP)
-        if path.name.lower() in _INSTRUCTION_FILES and path.exists():
-            message = (
-                f"--output would replace all your instructions in {path}. "
-                f"To add to them, use --format agents >> {quote(str(path))}"
-            )
-            raise LogmineError(ErrorKind.OUTPUT, "output_exists", message, _OWN_HELP)
-        write_whole(path, data)
-    except OSError as error:
-        message = f"Cannot write {path}: {error.strerror}."
-        raise LogmineError(ErrorKind.OUTPUT, "unwritable_output", message, _OWN_HELP) from error

@@ -10,7 +10,6 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from logmine.failure import ErrorKind, LogmineError
-from logmine.files import replacing
 from logmine.records.export import EXPORT_FORMAT
 from logmine.records.scope import Scope
 from logmine.store.engine import fetch, run, value
@@ -21,8 +20,6 @@ from logmine.store.trimming import keep_only_errors
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
-
-_ELSEWHERE = "logmine export -o calls.parquet"
 
 
 class _Contents(Struct, frozen=True, kw_only=True):
@@ -82,24 +79,9 @@ def write_export(
 
 
 def _write(connection: Connection, file: Path) -> None:
-    """An earlier export may be the only backup, so it stays until the new one is whole."""
     import duckdb
 
     try:
-        _refuse_to_replace_other_files(file)
-        with replacing(file, private=True) as draft:
-            run(connection, "write_export", file=str(draft))
-    except (OSError, duckdb.IOException) as error:
-        message = f"Cannot write {file}: {getattr(error, 'strerror', None) or error}."
-        raise LogmineError(ErrorKind.OUTPUT, "unwritable_output", message, _ELSEWHERE) from error
-
-
-def _refuse_to_replace_other_files(file: Path) -> None:
-    if not file.exists():
-        return
-    if file.is_file():
-        with file.open("rb") as existing:
-            if existing.read(4) in (b"", b"PAR1"):
-                return
-    message = f"{file} exists and is not a Parquet file. It was left untouched."
-    raise LogmineError(ErrorKind.OUTPUT, "output_exists", message, _ELSEWHERE)
+        run(connection, "write_export", file=str(file))
+    except duckdb.IOException as error:
+        raise OSError(str(error)) from error

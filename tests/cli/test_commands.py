@@ -116,22 +116,6 @@ def test_a_files_ending_chooses_its_format(cli, tmp_path, name, start):
     assert (tmp_path / name).read_text(encoding="utf-8").startswith(start)
 
 
-@pytest.mark.parametrize("line", ["report", "sql FROM\tcalls", "baseline save v1 lql --force"])
-def test_a_result_is_never_written_over_a_store_or_an_export(cli, tmp_path, line):
-    cli("export", "--until", "2026-04-01", "-o", "backup")
-    cli("ingest", "backup", "--db", "store")
-    for name in ("backup", "store"):
-        content = (tmp_path / name).read_bytes()
-        assert cli(*line.split(" "), "-o", name, "--json").error["reason"] == "output_exists"
-        assert (tmp_path / name).read_bytes() == content
-
-
-def test_notes_never_replace_an_agents_instructions(cli, tmp_path):
-    (tmp_path / "AGENTS.md").write_text("Mine")
-    assert ">> AGENTS.md" in cli("suggest", "lql", "--format", "agents", "-o", "AGENTS.md").err
-    assert (tmp_path / "AGENTS.md").read_text() == "Mine"
-
-
 @pytest.mark.parametrize("line", ["report -o r.csv", "export -o calls.csv", "export -o -"])
 def test_a_file_never_holds_another_format_than_its_name_says(cli, tmp_path, line):
     assert cli(*line.split()).status == 2

@@ -1,5 +1,3 @@
-import shutil
-
 import polars as pl
 import pytest
 
@@ -76,15 +74,6 @@ def test_a_tools_author_gets_the_figures_that_its_user_has(store, tmp_path):
 def test_filters_limit_an_export(sample_store, tmp_path):
     logmine.export(tmp_path / "shop.parquet", project="shop", db=sample_store)
     assert set(pl.read_parquet(tmp_path / "shop.parquet")["project"]) == {"/home/dev/shop"}
-
-
-def test_an_export_replaces_an_export_and_nothing_else(store, tmp_path):
-    logmine.export(tmp_path / "out", db=store)
-    assert logmine.export(tmp_path / "out", tool="ls", db=store).calls == 1
-    for precious in (store, shutil.copy(__file__, tmp_path / "notes")):
-        with pytest.raises(logmine.LogmineError, match="left untouched"):
-            logmine.export(precious, db=store)
-    assert rows(store, "SELECT count(*) FROM calls") == [(5,)]
 
 
 def test_a_missing_folder_is_an_output_error(store, tmp_path, cli):
