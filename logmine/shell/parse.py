@@ -112,11 +112,20 @@ def _redirected(node: Node, redirect: Tree, depth: int) -> Node:
         return Chain(((node, ";"),), (written,))
     return replace(
         node,
-        words=node.words + tuple(unquote(_text(word)) for word in words),
+        words=(*node.words, *_dash_before(redirect), *(unquote(_text(word)) for word in words)),
         text=f"{node.text} {written}",
         redirections=(*node.redirections, written),
         substitutions=node.substitutions + _substitutions(expanded, depth),
     )
+
+
+def _dash_before(redirect: Tree) -> list[str]:
+    """The grammar skips the lone dash of `-F - <<EOF` and of `-F - 2>&1`."""
+    whole, before = redirect.parent, redirect.prev_sibling
+    if not (whole and before) or redirect.start_byte - before.end_byte < len(" - "):
+        return []
+    gap = slice(before.end_byte - whole.start_byte, redirect.start_byte - whole.start_byte)
+    return ["-"] * (whole.text or b"")[gap].count(b"-")
 
 
 def _simple(tree: Tree, depth: int) -> Simple:

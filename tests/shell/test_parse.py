@@ -80,6 +80,9 @@ def test_reads_the_script_of_an_inner_shell():
         ("a b>out c", ("a", "b", "c")),
         ("a 2> err b c 2>&1", ("a", "b", "c")),
         ("if true; then a > out b; fi", ("a", "b")),
+        ("(b && a -F - 2>&1)", ("a", "-F", "-")),
+        ("(a -F - <<EOF\nb\nEOF\n)", ("a", "-F", "-")),
+        ("(a -F - > out)", ("a", "-F", "-")),
         ('a "x \\" $y" z\\ z', ("a", 'x " $y', "z z")),
     ],
 )
