@@ -8,13 +8,14 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 
 from msgspec import Struct
 
 from logmine.shell.parse import parse
 from logmine.shell.split import split_roughly
 from logmine.shell.syntax import Chain, If, Loop, Maybe, Node, Not, Simple, unquote
-from logmine.shell.wrappers import Argv, Wrappers, inline_script, unwrap
+from logmine.shell.wrappers import ASSIGNMENT, Argv, Wrappers, inline_script, unwrap
 
 MAX_LINE = 65_000  # characters
 MAX_COMMANDS = 200
@@ -34,6 +35,30 @@ class ParsedCommand(Struct, frozen=True, gc=False):
     source: Simple
     order: tuple[int, ...]  # sorts the commands as written
     setting: int
+    shell: ParsedCommand | None  # the `bash -c` whose script it is in
+
+    @property
+    def launchers(self) -> tuple[Argv, ...]:
+        """The words of each wrapper before the program, outermost first, without variables."""
+        outer = self.shell.launchers if self.shell else ()
+        return outer + tuple(
+            tuple(word for before, word in pairwise(("", *own)) if not _sets(before, word))
+            for own in self._own_words()
+        )
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """Each `NAME=value` before the program, also after a wrapper such as `env`."""
+        outer = self.shell.variables if self.shell else ()
+        pairs = (pair for own in self._own_words() for pair in pairwise(own))
+        return (*outer, *self.source.assignments, *(pair[1] for pair in pairs if _sets(*pair)))
+
+    def _own_words(self) -> list[Argv]:
+        return [outer[: -len(inner)] for outer, inner in pairwise(self.layers)]
+
+
+def _sets(before: str, word: str) -> bool:
+    return bool(ASSIGNMENT.match(word)) and not (before.startswith("--") and before != "--")
 
 
 class Flow(Struct, frozen=True, gc=False):
@@ -81,6 +106,7 @@ class _Compiler:
         self.commands: list[ParsedCommand | None] = []
         self.on_success: list[int] = []
         self.on_failure: list[int] = []
+        self.shell: ParsedCommand | None = None
         self.steps_of: dict[str, list[int]] = {}
         self.relays_status = "pipefail" in line
 
@@ -165,12 +191,13 @@ class _Compiler:
             own = setting | _redirected(node.redirections) if node.redirections else setting
             layers = unwrap(words, self.wrappers)
             script = inline_script(layers[-1]) if len(at) < self.max_shells else None
+            command = ParsedCommand(layers, node, (*at, node.start), own, self.shell)
             if script:
-                entry = self.add(parse(*script), success, failure, own, (*at, node.start))
+                self.shell = command
+                entry = self.add(parse(*script), success, failure, own, command.order)
+                self.shell = command.shell
             else:
-                entry = self.step(
-                    ParsedCommand(layers, node, (*at, node.start), own), success, failure
-                )
+                entry = self.step(command, success, failure)
                 self.steps_of.setdefault(words[0], []).append(entry)
         for substitution in reversed(substitutions):
             entry = self.add(substitution, entry, entry, setting & ~FED | DIVERTED, at)

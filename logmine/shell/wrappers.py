@@ -16,7 +16,7 @@ MAX_WRAPPERS = 8
 _SHELLS = frozenset(("bash", "sh", "zsh", "dash", "ksh"))
 _POWERSHELLS = frozenset(("pwsh", "powershell"))
 _PYTHON = re.compile(r"py|(?:python|pypy)[\d.]*")
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*+=")
+ASSIGNMENT = re.compile(r"[A-Za-z_]\w*+=")
 
 
 class Wrapper(Struct, frozen=True, forbid_unknown_fields=True):
@@ -25,6 +25,8 @@ class Wrapper(Struct, frozen=True, forbid_unknown_fields=True):
     value_flags: tuple[str, ...] = ()  # the wrapper's flags that take the next word
     operands: Annotated[int, Meta(ge=0)] = 0  # its own words before the command: a time limit
     unless_flags: tuple[str, ...] = ()  # with one of these it launches nothing
+    after: tuple[str, ...] = ()  # the command follows one of these words, such as `--`
+    only: tuple[str, ...] = ()  # the programs that it launches, if any other word is its own
 
 
 Wrappers = Mapping[str, Mapping[str, Wrapper]]  # by program, then by launching subcommand or ""
@@ -71,16 +73,23 @@ def _launched(argv: Argv, wrappers: Wrappers) -> Argv:
         path = tuple(subcommand.split())
         if argv[index : index + len(path)] != path:
             continue
-        index = _after_flags(argv, index + len(path), wrapper)
+        if wrapper.after:
+            ends = (end for end, word in enumerate(argv, 1) if word in wrapper.after)
+            index = next(ends, len(argv))
+        else:
+            index += len(path)
+        index = _after_flags(argv, index, wrapper)
         if wrapper.operands:
             index = _after_flags(argv, index + wrapper.operands, wrapper)
-        if not any(flag in argv[:index] for flag in wrapper.unless_flags):
+        if wrapper.only and not any(base_name(word) in wrapper.only for word in argv[index:][:1]):
+            continue
+        if argv[index:] and not any(flag in argv[:index] for flag in wrapper.unless_flags):
             return argv[index:]
     return ()
 
 
 def _after_flags(argv: Argv, index: int, wrapper: Wrapper) -> int:
-    while index < len(argv) and (argv[index].startswith("-") or _ASSIGNMENT.match(argv[index])):
+    while index < len(argv) and (argv[index].startswith("-") or ASSIGNMENT.match(argv[index])):
         index += 2 if argv[index] in wrapper.value_flags else 1
     return index
 

@@ -116,3 +116,21 @@ def test_nesting_has_a_limit(opening, closing):
     shallow = MAX_NESTING // 2
     assert programs(f"{opening * shallow}a{closing * shallow}; b") == "a b"
     assert programs(f"b; {opening * 1500}a{closing * 1500}") == "b"
+
+
+@pytest.mark.parametrize(
+    ("line", "launchers", "variables", "argv"),
+    [
+        ("mise x node@22 -- tix list -- a", ["mise x node@22 --"], "", "tix list -- a"),
+        ("A=1 doppler run -c x -- env B=2 tix", ["doppler run -c x --", "env"], "A=1 B=2", "tix"),
+        ("corepack pnpm exec tix", ["corepack", "pnpm exec"], "", "tix"),
+        ("corepack enable", [], "", "corepack enable"),
+        ("nix develop .#ci", [], "", "nix develop .#ci"),
+        ("A=1 nix develop -c bash -c 'B=2 time tix'", ["nix develop -c", "time"], "A=1 B=2", "tix"),
+        ("volta run --env A=1 tix C=3", ["volta run --env A=1"], "", "tix C=3"),
+    ],
+)  # fmt: skip
+def test_a_command_knows_what_stood_before_its_program(line, launchers, variables, argv):
+    (command,) = filter(None, compile_flow(line, "bash", WRAPPERS).commands)
+    assert list(map(" ".join, command.launchers)) == launchers
+    assert (" ".join(command.variables), " ".join(command.layers[-1])) == (variables, argv)

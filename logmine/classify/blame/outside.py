@@ -75,7 +75,8 @@ def signing_wrapper(line: Line, data: bytes) -> tuple[Command, int] | None:
     for command in line.commands:
         for layer, wrapper in enumerate(command.wrappers):
             name, first = wrapper.program, line_at(data, 0)
-            if first.startswith((f"{name}: ", f"[{name}] ", f"Try '{name} ")):
+            signatures = (f"{name}: ", f"[{name}] ", f"try '{name} ", f"{name} error")
+            if first.lower().startswith(signatures):
                 is_whole = data.strip().count(b"\n") < _LINES_OF_A_REFUSAL
                 return (command, layer) if is_whole and not line.book.is_aside(first) else None
     return None

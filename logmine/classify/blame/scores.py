@@ -28,7 +28,8 @@ UNFIT = -1
 _USAGE_REACH = 400
 # `ls: `, `Get-Item : `, `tar (child): `, `npm error `, `[tix] ` or `[bat error]: `
 _SIGNATURE = re.compile(
-    r"([\w./+\\-]{1,200})(?:(?: [\w()-]{1,30})? ?:| error| ERR!) |\[([\w.-]{1,40})(?: error)?\]"
+    r"([\w./+\\-]{1,200})(?:(?: [\w()-]{1,30})? ?:| error| ERROR| ERR!) "
+    r"|\[([\w.-]{1,40})(?: error)?\]"
 )
 _USAGE = re.compile(
     rb"(?i)(?:usage:\s{1,9}|(?:try|see|run|for) ['\"`])(?:\S{1,99} -m )?([\w./+-]{1,99})([ a-z-]*+)"
@@ -43,7 +44,8 @@ def programs_named(hit: Hit, data: bytes) -> dict[str, str]:
         return {base_name(hit.captures["program"]): ""}
     named = {}
     if signed := _SIGNATURE.match(hit.line):
-        named[base_name(signed[1] or signed[2])] = ""
+        name = base_name(signed[1] or signed[2])
+        named[name.lower() if hit.line.startswith(f"{name} Error: ") else name] = ""
     if hit.rule.category is Category.INTERFACE:
         usages = _USAGE.finditer(data, max(0, hit.offset - _USAGE_REACH), hit.offset + _USAGE_REACH)
         nearest = min(usages, key=lambda usage: abs(usage.start() - hit.offset), default=None)

@@ -85,7 +85,9 @@ def line_of(flow: Flow, book: RuleBook, hooked: Container[int] = ()) -> Line:
                 names = names.union(*[wrapper.names for wrapper in wrappers])
             known = (step, identity, wrappers, identity.program, argv, step in hooked)
             commands.append(
-                Command(parsed.layers, parsed.source, parsed.order, parsed.setting, *known)
+                Command(
+                    parsed.layers, parsed.source, parsed.order, parsed.setting, parsed.shell, *known
+                )
             )
     main = commands[0] if len(commands) == 1 else main_command(commands)
     return Line(book, flow, tuple(commands), frozenset(names), main, _runs_through(flow, commands))
