@@ -40,7 +40,7 @@ _SET_ASIDE: dict[Status, tuple[Outcome, str]] = {
     Status.UNREPORTED: (Outcome.UNKNOWN, SetAside.UNREPORTED),
     Status.NOT_RUN: (Outcome.NOT_RUN, Reason.DENIED.value),
 }
-_UNJUDGED = (Status.NOT_RUN, Status.PENDING)
+_UNFLAGGED = (Status.SUCCEEDED, Status.UNREPORTED)
 
 
 def classify(call: Call, book: RuleBook) -> Verdict:
@@ -61,6 +61,12 @@ def classify_all(calls: Sequence[Call], book: RuleBook) -> list[Verdict]:
     ]
 
 
+def _is_judged(call: Call) -> bool:
+    if call.status is Status.UNREPORTED:
+        return call.reason is not Reason.UNSEEN
+    return call.status not in (Status.NOT_RUN, Status.PENDING)
+
+
 def _output(call: Call) -> Output:
     if call.command is None:
         return Output(tool_output(call.output))
@@ -72,19 +78,19 @@ def _line(call: Call, book: RuleBook) -> Line | None:
         return None
     shell = call.shell or "bash"
     typed = read_line(call.command, shell, book)
-    if call.executed_command and call.status not in _UNJUDGED:
+    if call.executed_command and _is_judged(call):
         return line_as_logged(typed, call.executed_command, shell)
     return typed
 
 
 def _names_to_search(call: Call, line: Line | None, data: bytes) -> frozenset[str]:
     """The programs whose rules to try. Empty where no message could change the verdict."""
-    if not data or call.status in _UNJUDGED:
+    if not data or not _is_judged(call):
         return frozenset()
     if line is None:
         tool = call.tool or ""
         return frozenset((tool, tool.rpartition("__")[0], "@tool"))
-    if call.status is Status.SUCCEEDED and not may_hide_failure(line, data, _ending(call, line)):
+    if call.status in _UNFLAGGED and not may_hide_failure(line, data, _ending(call, line)):
         return frozenset()
     return line.names or frozenset([ANY_PROGRAM])
 
@@ -99,7 +105,7 @@ def _shell_verdict(call: Call, line: Line, output: Output) -> Verdict:
 
 def _line_verdict(call: Call, line: Line, output: Output) -> Verdict:
     data, hits = output.data, output.hits
-    if call.status in _UNJUDGED:
+    if not _is_judged(call):
         return _set_aside(call, line)
     if call.reason is Reason.NOT_STARTED:
         evidence = output.noise[0].line if output.noise else telling_line(data, line.book)
@@ -120,13 +126,15 @@ def _line_verdict(call: Call, line: Line, output: Output) -> Verdict:
         return _verdict(call, line, timeout) if timeout else _set_aside(call, line)
     is_plain = not hits and line.runs_through and "$?" not in (call.command or "")
     is_plain = is_plain and not signing_wrapper(line, data)
-    if call.status is Status.SUCCEEDED and is_plain and not wording_may_show_failure(line, data):
+    ending = _ending(call, line)
+    if call.status in _UNFLAGGED and is_plain and not wording_may_show_failure(line, data, ending):
         return _healthy(line, all_alike(line, Outcome.OK))
     is_vague = call.shell == "powershell" and call.exit_code == 1  # its status for any failure
     code = None if is_vague else call.exit_code
-    finding = Resolver(line, data, _ending(call, line), code).resolve(hits)
-    if call.status is Status.UNREPORTED and not finding.failures:
-        return _set_aside(call, line)
+    finding = Resolver(line, data, ending, code).resolve(hits)
+    if call.status is Status.UNREPORTED and not (finding.failures or finding.unblamed):
+        # In `a && b`, b would have counted had it failed. So it counts here too.
+        finding = Resolver(line, data, SUCCEEDS, None).resolve([])
     return _verdict(call, line, finding)
 
 
@@ -185,17 +193,17 @@ def _of_main_program(
 
 def _why_set_aside(call: Call) -> tuple[Outcome, str]:
     outcome, kind = _SET_ASIDE[call.status]
-    return outcome, call.reason.value if call.reason else kind
+    return outcome, call.reason.value if call.reason and call.reason is not Reason.UNSEEN else kind
 
 
 def _tool_verdict(call: Call, output: Output, book: RuleBook) -> Verdict:
     """Judge a built-in or MCP tool, or any call that the harness turned away."""
     is_masked = call.status is Status.SUCCEEDED
-    # Of an MCP tool's success, a reader keeps the result only if it shows a failure.
-    if is_masked and not (call.output and is_mcp(call)):
-        return _healthy_tool(call.tool)
-    if call.status in _SET_ASIDE:
+    if not _is_judged(call) or call.status is Status.RUNNING:
         outcome, kind = _why_set_aside(call)
         return Verdict(outcome=outcome, kind=kind, program=call.tool)
+    # Of a result with no error flag, a reader keeps the text only if it shows a failure.
+    if call.status in _UNFLAGGED and not (call.output and (is_mcp(call) or not is_masked)):
+        return _healthy_tool(call.tool)
     cause = cause_of_failure(call, output, book)
     return Verdict(outcome=Outcome.ERROR, program=call.tool, masked=is_masked, **asdict(cause))

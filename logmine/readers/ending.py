@@ -7,7 +7,7 @@ import re
 from msgspec import Struct, structs
 
 from logmine.readers.mcp import shows_failure
-from logmine.records.call import Call, Reason, Status
+from logmine.records.call import Call, Reason, Status, is_mcp
 
 _PATCH_COMPLAINT = re.compile(r"(?i)failed to |invalid (?:hunk|patch)|patch rejected")
 _QUOTATION = re.compile(r"'.*'")
@@ -22,8 +22,11 @@ class Ending(Struct, frozen=True, gc=False):
     task: str | None = None  # the client's id for a command that went to the background
 
 
+UNSEEN = Ending(Status.UNREPORTED, reason=Reason.UNSEEN)
+
+
 def exited(code: int | None, output: str) -> Ending:
-    """The ending of a command that ran. Without an exit status it is no success."""
+    """The ending of a command that ran. Without an exit status, its output will decide."""
     if code is None:
         return Ending(Status.UNREPORTED, output)
     return Ending(Status.FAILED if code else Status.SUCCEEDED, output, exit_code=code)
@@ -33,7 +36,8 @@ def ended(request: Call, ending: Ending, finished_at: int | None, output_chars: 
     """The request with its ending. Of a tool that is not a shell, only a failure's text is kept."""
     output = ending.output
     if request.shell is None and ending.status not in (Status.FAILED, Status.NOT_RUN):
-        if not (ending.status is Status.SUCCEEDED and shows_failure(request, output)):
+        is_in_doubt = ending.status is Status.UNREPORTED or is_mcp(request)
+        if not (is_in_doubt and shows_failure(request, output)):
             output = ""
     elif request.tool in ("apply_patch", "patch"):
         output = patch_complaint(output)

@@ -1,4 +1,4 @@
-"""Tell whether the result of an MCP tool shows a failure that the server did not flag."""
+"""Tell whether a tool's result shows a failure that its server or client did not flag."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from logmine.readers.loose import LENIENT, as_json, mapping, mappings, text
-from logmine.records.call import Call, is_mcp
+from logmine.records.call import Call
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _READS = frozenset(("read", "cat", "view", "open"))
@@ -63,8 +63,8 @@ def message_of(result: dict[str, Any]) -> str:
 
 
 def shows_failure(call: Call, result: str) -> bool:
-    """Whether this is an MCP call whose result is a failure's message, and not data."""
-    if not is_mcp(call) or not _says_failure(result):
+    """Whether a tool's result is a failure's message, and not data."""
+    if not _says_failure(result):
         return False
     name = (call.tool or "").rpartition("__")[2]
     words = {word.lower() for word in _WORD.findall(name)}

@@ -8,6 +8,7 @@ from logmine.readers.ending import Ending
 from logmine.records.call import Reason, Status
 
 _START_CHARS = 600
+_LONGEST_SEARCH = 5_000
 _NOT_STARTED = re.compile(
     r".*(?:(?:\b|_)spawn\b|\bE(?:NOENT|ACCES|AGAIN|NOMEM|NOSPC|2BIG)\b|No suitable shell"
     r"|[Ww]orking directory .*(?:no longer exists|was deleted|does not exist)"
@@ -17,6 +18,12 @@ _GUARD = re.compile(
     r"(?:Error: )?(?:\[[^\]\n]{1,40}\])?\W*+BLOCKED\b"
     r"|(?i:.*\b(?:blocked|denied|refused|rejected|forbidden|not allowed) by (?:[\w'-]+ ){0,4}"
     r"(?:hook|plugin|extension|guard\w*|safety[ -]net)\b)"
+)
+_PROGRAMS_OUTPUT = re.compile(
+    r"(?m)\x1b\[|^\W{0,3}(?:FAIL|PASS|Traceback \(|npm (?:error|ERR!)|fatal: |panic: |error[:\[])"
+    r"|^[\w./-]+\.\w+[:(]\d|^[a-z][\w./-]*: .*: |\b\d+ (?:passed|failed|errors?|warnings?)\b"
+    r"|(?i:\bexit(?:ed with)? (?:code|status):? \d|\blines? (?:omitted|truncated|hidden)\b"
+    r"|^\W*(?:\w+ )?(?:output )?(?:condensed|compacted|compressed|truncated)\b|\bfull output\b)"
 )
 _LONGEST_REMARK = 500
 _SPEECH = re.compile(
@@ -51,6 +58,11 @@ def unstarted(error: str) -> Ending:
 
 def is_guards_refusal(error: str) -> bool:
     return bool(_GUARD.match(error[:_START_CHARS]))
+
+
+def is_programs_output(error: str) -> bool:
+    """Whether an error is what a command printed, perhaps shortened, and not a refusal's prose."""
+    return bool(_PROGRAMS_OUTPUT.search(error[:_LONGEST_SEARCH])) and not is_guards_refusal(error)
 
 
 def is_persons_remark(error: str) -> bool:

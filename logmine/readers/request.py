@@ -10,14 +10,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from logmine.readers.arguments import kept_arguments
-from logmine.readers.loose import text
-from logmine.records.call import Call, is_mcp
+from logmine.readers.loose import as_json, text
+from logmine.records.call import Call, is_mcp, stable_id
 
 _TARGET_KEYS = ("file_path", "filePath", "absolute_path", "path", "dir_path", "url")
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.*)", re.MULTILINE)
 _WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|\\\\")
 _LONG_WORD = re.compile(r"[A-Za-z0-9]{12,}")
 _SHORTEST_ANTHROPIC_ID = 24
+_ESCALATIONS = ("sandbox_permissions", "with_escalated_permissions", "dangerouslyDisableSandbox")
+_SETTING = re.compile(r"(?!false|use_default)[a-z_]{1,40}")
 
 
 def with_arguments(
@@ -25,11 +27,38 @@ def with_arguments(
 ) -> Call:
     """Fill in what was asked for: a shell's `command`, or any other tool's arguments."""
     if call.shell and (command := text(arguments.get("command"))):
-        return replace(call, command=command)
+        return replace(call, command=command, arguments=escalation(arguments))
     target = next(filter(None, (text(arguments.get(key)) for key in targets)), None)
     target = target or patch_target(text(arguments.get("patchText")))
     kept = kept_arguments(arguments, is_mcp(call))
     return replace(call, parameters=tuple(sorted(arguments)), arguments=kept, target=target)
+
+
+def nested_request(script: Call, position: int, tool: str, shell: str | None, sent: object) -> Call:
+    """A call that a script made. Each starts a millisecond later, which keeps their order."""
+    call = replace(
+        script,
+        id=stable_id(script.agent, script.id, str(position)),
+        call_id=f"{script.call_id}/{position + 1}",
+        tool=tool,
+        shell=shell,
+        parameters=(),
+        arguments=None,
+        target=None,
+        started_at=script.started_at and script.started_at + position + 1,
+        input_chars=len(as_json(sent)),
+    )
+    return with_arguments(call, sent) if isinstance(sent, dict) else call
+
+
+def escalation(arguments: dict[str, Any]) -> str | None:
+    """A command's request to leave the sandbox, as JSON. Its justification is prose."""
+    for key in _ESCALATIONS:
+        if (value := arguments.get(key)) in (True, "true"):
+            return as_json({key: True})
+        if value and _SETTING.fullmatch(text(value)):
+            return as_json({key: value})
+    return None
 
 
 def folder(base: str | None, given: object) -> str | None:

@@ -28,6 +28,8 @@ def why_unread(head: bytes) -> str | None:
     for record in records:
         if reason := _reason_in(record, is_only_record=len(records) == 1):
             return reason
+    if b'"vscodeVersion"' in head.partition(b"\n")[0] and b'"session.start"' in head:
+        return "VS Code's Copilot Chat transcripts record no results"
     if _is_cursor_stream(head):
         return "Cursor's headless output, which logmine does not read"
     return None

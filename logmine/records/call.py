@@ -16,7 +16,7 @@ class Status(StrEnum):
 
     PENDING = "pending"  # no result is logged
     RUNNING = "running"  # it went to the background, and no ending has followed
-    UNREPORTED = "unreported"  # it ran, but the log does not say how it ended
+    UNREPORTED = "unreported"  # it ran, and only its output can show how it ended
     NOT_RUN = "not_run"  # it was stopped from outside
     TIMED_OUT = "timed_out"  # the harness killed it
     SUCCEEDED = "succeeded"
@@ -35,6 +35,7 @@ class Reason(StrEnum):
     BACKGROUND = "background"  # running: as the agent asked
     TIMEOUT = "timeout"  # running: moved to the background when its time ran out
     STOPPED = "stopped"  # running: until the agent ended it, so that its exit says nothing
+    UNSEEN = "unseen"  # unreported: the log does not have its output either
     PARDONED = "pardoned"  # succeeded: the client took the last command's exit 1 for an answer
     MALFORMED = "malformed"  # failed: the harness turned the arguments or the tool's name away
     NOT_STARTED = "not_started"  # failed: the harness could not start its shell

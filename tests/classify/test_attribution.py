@@ -195,9 +195,25 @@ def test_a_time_out_is_the_tools_fault_only_at_a_prompt(output, kind):
         (Status.NOT_RUN, Reason.PARALLEL, ("not_run", "parallel")),
         (Status.PENDING, None, ("unknown", "no_result")),
         (Status.RUNNING, Reason.BACKGROUND, ("unknown", "background")),
-        (Status.UNREPORTED, None, ("unknown", "unreported")),
+        (Status.UNREPORTED, Reason.UNSEEN, ("unknown", "unreported")),
     ],
 )
 def test_a_call_with_no_ending_is_set_aside(status, reason, expected):
     verdict = run("cd app && tix list", status=status, reason=reason)
     assert {(each.outcome, each.kind) for each in (verdict, *verdict.invocations)} == {expected}
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "expected"),
+    [
+        ("rg -n total src", "src/a.py:3:total = 0", "rg:ok"),
+        ("rg -n total src", "", "rg:ok"),
+        ("rg -n total gone", "rg: gone: No such file or directory (os error 2)", "rg:error"),
+        ("test -f a && tix list", "T-1 open", "test:ok tix:ok"),
+        ("test -f a && tix list -w", "error: unexpected argument '-w' found", "test:ok tix:error"),
+        ("cd gone && tix list", "zsh:cd:1: no such file or directory: gone", "cd:error tix:not_run"),
+        ("cat build.log", "step 1\nerror: linking failed\n", "cat:ok"),
+    ],
+)  # fmt: skip
+def test_a_command_with_no_status_is_judged_by_its_output(command, output, expected):
+    assert outcomes(run(command, output, status=Status.UNREPORTED, exit_code=None)) == expected

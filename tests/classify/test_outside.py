@@ -47,7 +47,7 @@ def test_a_failure_of_the_harness_blames_no_program(command, output, status, exp
 def test_a_job_that_the_line_itself_ends_has_no_error_unless_it_shows_one():
     command = "tix serve & sleep 5; kill $!; wait $!"
     verdict = run(command, "listening", 143)
-    assert (verdict.outcome, verdict.kind) == ("unknown", "stopped")
+    assert outcomes(verdict) == "tix:unknown sleep:ok kill:ok wait:ok"
     assert said(run(command, "Error: 401 Unauthorized", 143)) == "tix auth unauthorized"
 
 

@@ -193,8 +193,8 @@ def pi_request(call_id=ID, at=NOON, tool="bash", **fields):
     return {"type": "message", "timestamp": at, "message": message}
 
 
-def pi_result(text, call_id=ID, is_error=True):
-    fields = {"toolCallId": call_id, "content": [{"text": text}], "isError": is_error}
+def pi_result(text, call_id=ID, is_error=True, **fields):
+    fields |= {"toolCallId": call_id, "content": [{"text": text}], "isError": is_error}
     return {"type": "message", "timestamp": NOON, "message": {"role": "toolResult", **fields}}
 
 

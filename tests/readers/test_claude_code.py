@@ -289,3 +289,9 @@ def test_a_result_still_finds_a_request_that_is_no_longer_held(monkeypatch):
     expected = calls(log.records)
     monkeypatch.setattr(transcript, "_MOST_HELD", 2)
     assert calls(log.records) == expected
+
+
+def test_a_request_to_leave_the_sandbox_is_kept():
+    sent = {"command": "ls", "description": "PRIVATE", "dangerouslyDisableSandbox": True}
+    call = only_call(Log().request("toolu_1", "Bash", sent).records)
+    assert call.arguments == '{"dangerouslyDisableSandbox":true}'

@@ -299,3 +299,83 @@ def test_damage_inside_a_line_is_not_blamed_on_the_version(records):
 def test_a_torn_line_is_not_taken_for_the_layout_of_an_older_version():
     _, reading = read_bytes(jsonl([codex_header(version="0.34.0"), RUN])[:-2] + b"\n")
     assert (reading.skipped_lines, reading.warnings) == ([2], [])
+
+
+@pytest.mark.parametrize("command", ["rg " + "a" * 300, "cat <<E\nExit code: 0\nOutput:\nE"])
+def test_a_frame_may_restate_a_command_of_any_size(command):
+    frame = "Chunk ID: 1f\nWall time: 0.1 seconds\nProcess exited with code 2\nOutput:\nboom"
+    result = codex_output(f"Command: /bin/zsh -lc '{command}'\n{frame}")
+    assert ending(only_call([HEADER, RUN, result])) == ("failed", None, 2, "boom")
+
+
+def run_script(rest, *printed, seconds=0.1, commands="a"):
+    uses = ",".join(f'tools.exec_command({{cmd: "{command}"}})' for command in commands)
+    script = codex_script(f"const all = await Promise.all([{uses}]); const [r, s] = all; {rest}")
+    header = f"Script completed\nWall time {seconds} seconds\nOutput:\n"
+    return [HEADER, script, codex_output([header, *printed])]
+
+
+UNSEEN = ("unreported", "unseen", None, "")
+
+
+@pytest.mark.parametrize(
+    ("records", "expected"),
+    [
+        (run_script("text(r.output)", ""), [("unreported", None, None, "")]),
+        (run_script("text('done')", "done"), [UNSEEN]),
+        (run_script("text(r.output)", "exit:1"), [("unreported", None, None, "exit:1")]),
+        (run_script("text(r.output); text(`exit:${r.exit_code}`)", "x", "exit:-1"),
+         [("failed", None, -1, "x")]),
+        (run_script("text(r.output)", "x", seconds=10.1), [("running", "background", None, "x")]),
+        (run_script("all.forEach(r => text(r.output))", "x", "y", commands="ab"),
+         [("unreported", None, None, "x"), ("unreported", None, None, "y")]),
+        (run_script("all.forEach(r => text(r.output))", "x\ny", commands="ab"), [UNSEEN, UNSEEN]),
+        (run_script("all.forEach((r, i) => {text(`== ${i}`); text(r.output)})",
+                    "== 0", "x", "== 1", "y", commands="ab"),
+         [("unreported", None, None, "x"), ("unreported", None, None, "y")]),
+        (run_script(r'text("ONE exit=" + r.exit_code + "\n" + r.output + "\nTWO\n" + s.output)',
+                    "ONE exit=2\nx\nTWO\ny", commands="ab"),
+         [("failed", None, 2, "x"), ("unreported", None, None, "y")]),
+    ],
+)  # fmt: skip
+def test_each_command_gets_its_own_part_of_what_a_script_printed(records, expected):
+    assert list(map(ending, calls(records))) == expected
+
+
+def test_a_command_whose_process_a_script_names_ends_in_a_later_script():
+    rest = "text(r.output); if (r.session_id) text(`SESSION_ID=${r.session_id}`)"
+    launch = run_script(rest, "one ", "SESSION_ID=7")
+    poll = codex_script(f"const r = await tools.write_stdin({{session_id: 7}}); {rest}", OTHER_ID)
+    assert only_call(launch).status == "running"
+    call = only_call([*launch, poll, codex_output([COMPLETED, "two"], OTHER_ID)])
+    assert ending(call) == ("unreported", None, None, "one two")
+
+
+def test_neither_a_scripts_own_error_nor_its_hosts_is_the_commands():
+    thrown = codex_output(["Script failed\nOutput:\n", "Script error:\nError: failed to parse"])
+    assert ending(only_call([HEADER, SCRIPT, thrown])) == UNSEEN
+    no_host = codex_output("failed to spawn the helper")
+    assert ending(only_call([HEADER, SCRIPT, no_host]))[:2] == ("failed", "not_started")
+
+
+@pytest.mark.parametrize(
+    ("asked", "kept"),
+    [
+        ({"sandbox_permissions": "require_escalated"},
+         '{"sandbox_permissions":"require_escalated"}'),
+        ({"with_escalated_permissions": True}, '{"with_escalated_permissions":true}'),
+        ({"with_escalated_permissions": False}, None),
+        ({"sandbox_permissions": "use_default"}, None),
+    ],
+)  # fmt: skip
+def test_a_request_to_leave_the_sandbox_is_kept_without_its_reason(asked, kept):
+    sent = {"cmd": "tool run", "workdir": "/a", "justification": "PRIVATE", **asked}
+    script = codex_script(f"text(await tools.exec_command({json.dumps(sent)}))")
+    for records in (
+        [HEADER, codex_request("exec_command", sent)],
+        [HEADER, script, codex_output(COMPLETED)],
+        [PAGINATED, script, codex_item("tool run", 0, cwd="file:///a")],
+    ):
+        call = only_call(records)
+        assert (call.arguments, call.cwd, call.parameters) == (kept, "/a", ())
+        assert "PRIVATE" not in repr(call)

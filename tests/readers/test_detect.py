@@ -64,6 +64,8 @@ QWEN = {"parentUuid": None, "sessionId": "s", "type": "user", "message": {"parts
         (jsonl([{"type": "session_start", "id": "s"}, {"type": "message", "message": ASKED}]),
          "Factory Droid"),
         (jsonl([QWEN]), "Qwen Code"),
+        (jsonl([{"type": "session.start", "data": {"vscodeVersion": "1"}, "timestamp": "t"}]),
+         "VS Code's Copilot Chat"),
         (jsonl([{"type": "system", "session_id": "s", "qwen_code_version": "1"}]), "Qwen Code"),
         (jsonl([{"type": "init", "session_id": "s", "timestamp": "t"}]), "Gemini CLI's headless"),
         (jsonl([{"type": "result", "session_id": "s", "num_turns": 3}]), "stream-json"),
@@ -117,6 +119,17 @@ def test_each_agents_location_variable_is_honoured(variable, below, tmp_path, mo
     (tmp_path / below).mkdir(parents=True, exist_ok=True)
     monkeypatch.setenv(variable, str(tmp_path))
     assert tmp_path / below in default_roots()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_pis_session_folder_may_be_set_for_the_user_or_the_project(
+    home, tmp_path, monkeypatch, encoding
+):
+    monkeypatch.chdir(tmp_path)
+    for folder, chosen in ((home / ".pi/agent", "~/talks"), (tmp_path / ".pi", "kept")):
+        folder.mkdir(parents=True)
+        (folder / "settings.json").write_text(f'{{"sessionDir": "{chosen}"}}', encoding)
+    assert {home / "talks", tmp_path / "kept"} <= set(default_roots())
 
 
 def test_no_test_inherits_a_variable_that_points_a_reader_at_real_logs(monkeypatch):

@@ -57,7 +57,7 @@ def test_the_json_form_gives_the_same_call_as_the_lines(indent):
          f"Signal: (none)\nBackground PIDs: (none){GROUP}", ("failed", None, 1, "b\nc")),
         ("Command was automatically cancelled because it exceeded the timeout of 1 minute.\na",
          ("timed_out", None, None, "a")),
-        ("The tests passed, in a model's summary.", ("unreported", None, None, "")),
+        ("The tests passed, in a model's summary.", ("unreported", "unseen", None, "")),
         ("<tool_output_masked>\nOutput: a\n</tool_output_masked>", ("unreported", None, None, "a")),
     ],
 )  # fmt: skip

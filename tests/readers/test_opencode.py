@@ -255,3 +255,17 @@ def test_a_damaged_database_is_reported(database):
     database.write_bytes(database.read_bytes()[:200])
     with pytest.raises(Unreadable, match="SQLite database that cannot be read"):
         read_path(database)
+
+
+def test_the_calls_that_a_script_made_are_calls():
+    made = [
+        {"tool": "desk.get", "status": "completed", "input": {"id": 1}},
+        {"tool": "desk.get", "status": "error", "input": {"id": 9}},
+    ]
+    metadata = {"toolCalls": made, "error": True}
+    part = opencode_part("No ticket\n\nLogs:\nPRIVATE", tool="execute", metadata=metadata)
+    _, *found = calls([opencode_export(part)])
+    assert [(call.tool, call.arguments, call.status, call.output) for call in found] == [
+        ("mcp__desk__get", '{"id":1}', "succeeded", ""),
+        ("mcp__desk__get", '{"id":9}', "failed", "No ticket"),
+    ]

@@ -22,6 +22,7 @@ from logmine.classify.wording.message import Message, find_message
 from logmine.grammar.words import asks_for_help
 from logmine.records.verdict import Category
 from logmine.shell.flow import BACKGROUND, DIVERTED, SILENCED
+from logmine.shell.paths import RUNS
 
 _HEALTHY = 0.1  # the chance that all is well must be lower than this
 _TERSE_LINES = 6
@@ -45,12 +46,13 @@ _FAILED_CHECK = re.compile(
 _FINDING = re.compile(r"[\w./-]{1,300}\.\w{1,8}:\d++:(?:\d++:)? (?! |warning|note)")
 
 
-def wording_may_show_failure(line: Line, data: bytes) -> bool:
+def wording_may_show_failure(line: Line, data: bytes, ending: int) -> bool:
     """A quick test. It returns False only where `masked_cause` would find nothing."""
     return (
         not line.flow.relays_status
         and any(
-            line.flow.goes_on_after_failure(command.step) and _can_complain(command, line.book)
+            (ending == RUNS or line.flow.goes_on_after_failure(command.step))
+            and _can_complain(command, line.book)
             for command in line.commands
         )
         and compiled(_ANY_SIGN).occurs_in(data)

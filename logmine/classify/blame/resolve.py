@@ -74,7 +74,7 @@ class Resolver:
             return self._unblamed(
                 list(found.commands), cause_of_hit(found.hit, self.data, self.book)
             )
-        if not self.failures and wording_may_show_failure(self.line, self.data):
+        if not self.failures and wording_may_show_failure(self.line, self.data, self.ending):
             self._blame_by_wording()
         return self._finding()
 

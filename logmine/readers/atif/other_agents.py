@@ -54,7 +54,7 @@ def _take_keystrokes(typed: list[Exchange], step: Step, run: Call, reading: Read
     commands = [each.arguments["keystrokes"].strip() for each in typed]
     for each, command, shown in zip(typed, commands, outputs_on(screen, commands), strict=True):
         request = replace(_request(each, run), shell="bash", command=command, cwd=shown.cwd)
-        ending = Ending(Status.UNREPORTED, shown.output)
+        ending = Ending(Status.UNREPORTED, shown.output, None if shown.is_over else Reason.UNSEEN)
         reading.add(ended(request, ending, None, len(shown.output)) if screen else request)
 
 

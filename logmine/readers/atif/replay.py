@@ -71,14 +71,9 @@ def _codex(steps: list[Step], run: Call, reading: Reading) -> None:
         output = each.result
         if exit_code(metadata.get("exit_code")) is not None:  # the converter took the two apart
             output = as_json({"output": output, "metadata": metadata})
-        # An MCP call has lost its server's name and its error flag, and would pass for a success.
-        if output is not None and not _is_codex_mcp_result(output):
+        if output is not None:
             item = {"type": "function_call_output", "call_id": each.id, "output": output}
             rollout.take({"type": "response_item", "payload": item})
-
-
-def _is_codex_mcp_result(output: str) -> bool:
-    return output.startswith("Wall time") and output.partition("\n")[2].startswith("Output:")
 
 
 def _copilot(steps: list[Step], run: Call, reading: Reading) -> None:

@@ -20,6 +20,7 @@ _CLOSING_REMARK = "\n\nAre you sure you want to mark the task as complete?"
 class Shown:
     output: str = ""
     cwd: str | None = None
+    is_over: bool = False  # a prompt follows it
 
 
 def is_command(keystrokes: str) -> bool:
@@ -37,17 +38,18 @@ def outputs_on(screen: str, commands: list[str]) -> list[Shown]:
         (n, line.strip()) for n, command in enumerate(commands) for line in command.split("\n")
     ]
     shown = [Shown() for _ in commands]
+    is_over: dict[int, bool] = {}  # by the last of a command's lines that is in sight
     # From the bottom, since the top of a screen can show an earlier run of the same command.
-    for cwd, section in reversed(sections):
+    for below, (cwd, section) in enumerate(reversed(sections)):
         echo, _, rest = section.partition("\n")
         place = _last_place(echo.strip(), typed)
         if place is not None:
             number, line = typed[place]
             del typed[place:]
             output = _without_echo(rest, line[len(echo.strip()) :]) + shown[number].output
-            shown[number] = Shown(output, cwd or None)
+            shown[number] = Shown(output, cwd or None, is_over.setdefault(number, below > 0))
     if len(commands) == 1 and shown[0] == Shown() and typed and len(sections) <= 2:
-        return [Shown(_without_echo(top, ""))]  # its echo has scrolled away
+        return [Shown(_without_echo(top, ""), None, bool(pieces))]  # its echo has scrolled away
     return shown
 
 

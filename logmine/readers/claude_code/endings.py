@@ -88,7 +88,7 @@ def failed_ending(text: str, record: Record, request: Call) -> Ending:
 
 def tool_ending(text: str, request: Call) -> Ending:
     """The ending of a tool that is not a shell, whose result is not flagged as an error."""
-    if shows_failure(request, text):
+    if is_mcp(request) and shows_failure(request, text):
         return Ending(Status.SUCCEEDED, _before(text, _TOOL_TRAILERS))
     return _SUCCEEDED
 

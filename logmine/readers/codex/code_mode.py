@@ -8,7 +8,9 @@ the log is read between its script and its item.
 
 from __future__ import annotations
 
+import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -16,19 +18,21 @@ from msgspec.structs import replace
 from logmine.readers.codex import AGENT, results
 from logmine.readers.codex.commands import as_requested
 from logmine.readers.codex.javascript import ToolUse, tool_uses
+from logmine.readers.codex.printed import Printout
 from logmine.readers.codex.results import Chunk
 from logmine.readers.codex.thread import Message, Thread
-from logmine.readers.ending import Ending
-from logmine.readers.loose import embedded
+from logmine.readers.ending import UNSEEN, Ending
+from logmine.readers.request import escalation
 from logmine.records.call import Call, Reason, Status, stable_id
 
 _HEADER = re.compile(
-    r"Script (?:running with cell ID (?P<cell>\S{1,40})|\w{1,20})\n"
+    r"Script (?:running with cell ID (?P<cell>\S{1,40})|(?P<state>\w{1,20}))\n"
     r"(?:Wall time:? (?P<seconds>\d{1,9}(?:\.\d{1,9})?) seconds\n)?(?:Output:\n?)?"
 )
 _ERROR_START = "Script error:\n"
 _DEFAULT_YIELD_MS = 10_000
 _SHORTEST_YIELD_MS = 250
+_ROUNDING_MS = 50
 
 
 @dataclass
@@ -36,9 +40,11 @@ class Script:
     request: Call
     message: Message
     uses: list[ToolUse]
-    printed: list[str] = field(default_factory=list)
+    printed: Printout
     error: str = ""
     milliseconds: float = 0
+    has_yielded: bool = False
+    has_begun: bool = True
     finished_at: int | None = None
     stopped: int | None = None  # the position of the use that the harness turned away
     itemised: set[str] = field(default_factory=set)  # its commands that have had an item
@@ -56,7 +62,7 @@ class CodeMode:
         self._cells: dict[str, Script] = {}
 
     def start(self, request: Call, message: Message, source: str) -> Script:
-        script = self._latest = Script(request, message, tool_uses(source))
+        script = self._latest = Script(request, message, tool_uses(source), Printout(source, []))
         for use in script.uses:
             if command := use.arguments.get("cmd"):
                 self._by_command[command] = script
@@ -77,6 +83,9 @@ class CodeMode:
         if script is None:
             return self._thread.issue(request, Message(request.id))
         script.itemised.add(command or "")
+        for use in script.uses if command else ():
+            if use.arguments.get("cmd", command) == command and use.tool == "exec_command":
+                request = replace(request, arguments=escalation(use.arguments))
         if len(script.uses) == 1 and len(script.itemised) == 1:
             # An item's own clock starts when a quick command is already over.
             request = replace(request, started_at=script.request.started_at)
@@ -86,18 +95,21 @@ class CodeMode:
         first = blocks[0] if blocks else ""
         header = _HEADER.match(first)
         if header is None:
-            script.error = first
+            script.error, script.has_begun = first, False
             if results.notice(first) is None:
                 self._thread.not_understood()
         else:
-            script.milliseconds += float(header["seconds"] or "inf") * 1000
+            script.milliseconds += float(header["seconds"] or "nan") * 1000
             rest = first[header.end() :]
             for block in [rest, *blocks[1:]] if rest else blocks[1:]:
                 printed, failed, script.error = block.partition(_ERROR_START)
                 if printed or not failed:
-                    script.printed.append(printed)
+                    script.printed.blocks.append(printed)
+            if header["state"] == "terminated":
+                script.error = header[0]
             if header["cell"]:
                 self._cells[header["cell"]] = script
+                script.has_yielded = True
                 return
         script.finished_at = at
         self._finish(script)
@@ -119,10 +131,15 @@ class CodeMode:
         ending = results.notice(script.error.removeprefix("Error: "))
         if ending is None:
             return
+        tool = "apply_patch" if "patch" in script.error[:20] else "exec_command"
+        is_unexplained = ending.status is Status.FAILED and not (ending.reason or ending.exit_code)
+        if is_unexplained and tool == "exec_command":
+            if script.has_begun:
+                return  # the script itself threw
+            ending = Ending(Status.FAILED, ending.output, Reason.NOT_STARTED)
         may_have_started = ending.exit_code is not None or ending.reason is Reason.INTERRUPTED
         if may_have_started and self.expects_items:
             return  # its item tells of it
-        tool = "apply_patch" if "patch" in script.error[:20] else "exec_command"
         suspects = [
             (position, use)
             for position, use in enumerate(script.uses)
@@ -139,15 +156,16 @@ class CodeMode:
     def _issue_from_source(self, script: Script) -> None:
         at = script.finished_at
         for position, (use, shown) in enumerate(zip(script.uses, _shown(script), strict=True)):
-            size = len(shown.output)
-            if use.tool == "write_stdin" and shown.has_state:
-                self._thread.take_poll(use.arguments.get("session_id"), shown, at, size)
+            if use.tool == "write_stdin" and shown:
+                self._thread.take_poll(
+                    use.arguments.get("session_id"), shown, at, len(shown.output)
+                )
             elif use.tool == "exec_command" and "cmd" in use.arguments:
                 request = self._issue(script, position, use)
-                if shown.has_state:
-                    self._thread.take_first_chunk(request, shown, at, size)
+                if shown and position != script.stopped:
+                    self._thread.take_first_chunk(request, shown, at, len(shown.output))
                 elif position != script.stopped:
-                    self._thread.end(request, Ending(Status.UNREPORTED, shown.output), at, size)
+                    self._thread.end(request, UNSEEN, at, 0)
             elif use.tool == "exec_command":
                 self._thread.not_understood()
 
@@ -171,7 +189,7 @@ def _outlasted_its_commands(script: Script) -> bool:
     if script.error or not commands:
         return False
     pairs = zip(script.uses, _shown(script), strict=True)
-    if any(use.tool == "exec_command" and shown.exit_code is not None for use, shown in pairs):
+    if any(use in commands and shown and shown.exit_code is not None for use, shown in pairs):
         return True
     return script.milliseconds < min(map(_yield_ms, commands)) * 0.8  # the time is rounded
 
@@ -182,17 +200,25 @@ def _yield_ms(use: ToolUse) -> int:
     return max(int(given), _SHORTEST_YIELD_MS) if given.isdecimal() else _DEFAULT_YIELD_MS
 
 
-def _shown(script: Script) -> list[Chunk]:
+def _shown(script: Script) -> Sequence[Chunk | None]:
     """What the script printed for each tool that it used, if the two can be paired off."""
-    chunks = []
-    for block in script.printed:
-        value = embedded(block) if block.startswith(("{", "[")) else None
-        found = [results.printed_chunk(v) for v in (value if isinstance(value, list) else [value])]
-        chunks += list(filter(None, found)) or [Chunk(block)]
-    with_state = [c for c in chunks if c.has_state]
-    for candidates in (with_state, chunks):
-        if len(candidates) == len(script.uses):
-            return candidates
-    if len(script.uses) == 1 and not with_state:
-        return [Chunk("\n".join(script.printed))]
-    return [Chunk("")] * len(script.uses)
+    is_cut_short = script.error and len(script.printed.blocks) < len(script.uses)
+    chunks = None if is_cut_short else script.printed.chunks(len(script.uses))
+    if chunks is None:
+        return [None] * len(script.uses)
+    return [
+        replace(chunk, process=use.arguments.get("session_id", ""))
+        if chunk.exit_code is None and chunk.process is None and _may_run_on(use, script)
+        else chunk
+        for use, chunk in zip(script.uses, chunks, strict=True)
+    ]
+
+
+def _may_run_on(use: ToolUse, script: Script) -> bool:
+    """Whether the script waited so long that it may have gone on without the command's end."""
+    if ".session_id" in script.printed.source:  # then it would have said so
+        return False
+    waited, start, end = script.milliseconds, script.request.started_at, script.finished_at
+    if script.has_yielded:  # the time between two waits is in neither's result
+        waited = end - start if start and end and end > start else math.inf
+    return waited >= _yield_ms(use) - _ROUNDING_MS

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from msgspec.structs import replace
 
 from logmine.readers.loose import as_json, sequence, text
-from logmine.readers.request import default_shell, folder, patch_target, with_arguments
+from logmine.readers.request import default_shell, escalation, folder, patch_target, with_arguments
 from logmine.records.arguments import marker
 from logmine.records.call import Call
 
@@ -44,7 +44,7 @@ def as_requested(call: Call, arguments: dict[str, Any]) -> Call:
     bare = _without_patches(script)
     if _PATCH_ALONE.fullmatch(bare):
         return _as_patch(call, script)
-    return replace(call, shell=shell, command=bare or None)
+    return replace(call, shell=shell, command=bare or None, arguments=escalation(arguments))
 
 
 def local_path(place: object) -> str:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -16,6 +18,7 @@ _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "\n": ""}
 _INTERPOLATION = re.compile(r"(?<!\\)\$\{")
 _MOST_ARGUMENT_TOKENS = 200
+_SHORTEST_LABEL = 2
 
 
 class ToolUse(Struct, frozen=True):
@@ -26,7 +29,7 @@ class ToolUse(Struct, frozen=True):
 
 
 def tool_uses(script: str) -> list[ToolUse]:
-    tokens = [token for token in _TOKEN.findall(script) if not token.startswith(("//", "/*"))]
+    tokens = _tokens(script)
     constants: dict[str, str] = {}
     uses = []
     for index, token in enumerate(tokens):
@@ -40,6 +43,20 @@ def tool_uses(script: str) -> list[ToolUse]:
             inside = tokens[index + 4 : index + 4 + _MOST_ARGUMENT_TOKENS]
             uses.append(ToolUse(tokens[index + 2], _arguments(inside, constants)))
     return uses
+
+
+@lru_cache(maxsize=1)
+def printed_labels(script: str) -> tuple[str, ...]:
+    """How the lines start that a script prints itself: `--- part ` for `--- part ${i}`."""
+    tokens = _tokens(script[script.find("text(") :])
+    strings = (b for a, b in pairwise(tokens) if a in ("(", "+") and b[0] in "\"'`")
+    parts = (part for each in strings for part in _ESCAPE.sub(_unescaped, each[1:-1]).split("\n"))
+    starts = (part.partition("${")[0] for part in parts)
+    return tuple(start for start in starts if len(start.strip()) >= _SHORTEST_LABEL)
+
+
+def _tokens(script: str) -> list[str]:
+    return [token for token in _TOKEN.findall(script) if not token.startswith(("//", "/*"))]
 
 
 def _arguments(tokens: list[str], constants: dict[str, str]) -> dict[str, str]:
@@ -69,7 +86,7 @@ def _properties(tokens: list[str]) -> list[list[str]]:
 
 
 def _literal(token: str) -> str | None:
-    if token[0].isdigit():
+    if token[0].isdigit() or token == "true":
         return token.replace("_", "")
     if token[0] not in "\"'`" or (token[0] == "`" and _INTERPOLATION.search(token)):
         return None

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from logmine.readers.ending import Ending, exited
+from logmine.readers.ending import UNSEEN, Ending, exited
 from logmine.readers.loose import as_json, embedded, exit_code, mapping, mappings, text
 from logmine.readers.mcp import message_of
 from logmine.records.call import Reason, Status
@@ -15,6 +15,7 @@ from logmine.records.call import Reason, Status
 TIMEOUT_EXIT = 124
 
 _HEADER = re.compile(
+    r"(?:Command: (?s:.*?)\n(?=Chunk ID: \w+\nWall time: ))?"
     r"(?:(?:(?:Exit code:|Process exited with code) (?P<exit>-?\d{1,10})"
     r"|Process running with session ID (?P<process>\d{1,20})"
     r"|(?!Output:)[A-Z].{0,200}+)\r?\n){1,12}Output:(?:\r?\n|\Z)"
@@ -61,11 +62,7 @@ class Chunk(Struct, frozen=True, gc=False):
 
     output: str
     exit_code: int | None = None
-    process: str | None = None
-
-    @property
-    def has_state(self) -> bool:
-        return self.exit_code is not None or self.process is not None
+    process: str | None = None  # "" if it runs on, and its id is not shown
 
     def ending(self, output: str) -> Ending:
         if self.exit_code is None and self.process is not None:
@@ -88,12 +85,12 @@ def chunk(result: str) -> Chunk | None:
     if result.startswith("{"):
         body = mapping(embedded(result)) or _salvaged(result)
         code = exit_code(mapping(body.get("metadata")).get("exit_code"))
-        return None if code is None else Chunk(_without_banner(text(body.get("output"))), code)
+        return None if code is None else Chunk(without_banner(text(body.get("output"))), code)
     header = _HEADER.match(result)
     if header is None or not (header["exit"] or header["process"]):
         return None
     code = exit_code(int(header["exit"])) if header["exit"] else None
-    return Chunk(_without_banner(result[header.end() :]), code, header["process"])
+    return Chunk(without_banner(result[header.end() :]), code, header["process"])
 
 
 def printed_chunk(value: object) -> Chunk | None:
@@ -102,7 +99,7 @@ def printed_chunk(value: object) -> Chunk | None:
     code, process = exit_code(body.get("exit_code")), process_id(body.get("session_id"))
     if "output" not in body or (code is None and process is None):
         return None
-    return Chunk(_without_banner(text(body["output"])), code, process)
+    return Chunk(without_banner(text(body["output"])), code, process)
 
 
 def process_id(value: object) -> str | None:
@@ -128,7 +125,7 @@ def mcp_ending(result: dict[str, Any], error: str) -> Ending:
         return known if known and known.status is Status.NOT_RUN else Ending(Status.FAILED, error)
     if result.get("isError") or result.get("is_error"):
         return Ending(Status.FAILED, message_of(result) or as_json(result))
-    return Ending(Status.SUCCEEDED if result else Status.UNREPORTED, message_of(result))
+    return Ending(Status.SUCCEEDED, message_of(result)) if result else UNSEEN
 
 
 def _salvaged(result: str) -> dict[str, Any]:
@@ -152,6 +149,6 @@ def _unescaped(quoted: str) -> str:
     return _ESCAPE.sub(lambda m: chr(int(m[1], 16)) if m[1] else _ESCAPED.get(m[2], m[2]), quoted)
 
 
-def _without_banner(output: str) -> str:
+def without_banner(output: str) -> str:
     banner = _TRUNCATION_BANNER.match(output)
     return output[banner.end() :] if banner else output

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,16 +13,17 @@ from logmine.readers.codex import results
 from logmine.readers.codex.code_mode import CodeMode, Script
 from logmine.readers.codex.commands import as_requested, local_path, unwrapped
 from logmine.readers.codex.thread import Message, Thread
-from logmine.readers.ending import Ending, exited
+from logmine.readers.ending import UNSEEN, Ending, exited
 from logmine.readers.loose import as_json, embedded, exit_code, mapping, text
 from logmine.readers.reading import Reading, milliseconds
-from logmine.records.call import Call, Reason, Status
+from logmine.records.call import Call, Reason, Status, is_mcp
 
 _REQUESTS = ("function_call", "custom_tool_call", "local_shell_call")
 # The provider runs these, and logs no outcome.
 _HOSTED = ("web_search_call", "tool_search_call", "image_generation_call")
 _NOT_THE_AGENTS = ("user_shell", "unified_exec_interaction")
 _KILLED_EXITS = (130, 137, 143)
+_MCP_FRAME = re.compile(r"Wall time.*\nOutput:\n?")
 
 
 @dataclass
@@ -152,7 +154,7 @@ class Rollout:
         elif not request.is_call:
             if chunk:
                 self._thread.take_poll(request.polls, chunk, at, len(result))
-        elif chunk and not text(call.tool).startswith("mcp__"):
+        elif chunk and not is_mcp(call):
             self._thread.take_first_chunk(call, chunk, at, len(result))
             if request.is_damaged:
                 self._thread.damaged(call)
@@ -168,10 +170,12 @@ class Rollout:
             self._thread.damaged(call)
         elif call.shell:
             self._thread.not_understood()
-        told_by_event = call.tool == "apply_patch" or text(call.tool).startswith("mcp__")
-        return Ending(
-            Status.UNREPORTED if call.shell or told_by_event else Status.SUCCEEDED, result
-        )
+        if call.shell:
+            return replace(UNSEEN, output=result)
+        frame = _MCP_FRAME.match(result)
+        if frame or call.tool == "apply_patch" or is_mcp(call):  # an event may tell more
+            return Ending(Status.UNREPORTED, result[frame.end() :] if frame else result)
+        return Ending(Status.SUCCEEDED, result)
 
     def _abort_turn(self, at: int | None) -> None:
         interrupted = Ending(Status.NOT_RUN, reason=Reason.INTERRUPTED)
@@ -235,7 +239,7 @@ class Rollout:
         elif end.get("success") is False or end.get("status") == "failed":
             ending = Ending(Status.FAILED, error)
         else:
-            ending = Ending(Status.UNREPORTED)
+            ending = UNSEEN
         call = self._requested(end) or self._code_mode.adopt(
             replace(
                 self._thread.new_call(_logged_id(end), "apply_patch", "", start),

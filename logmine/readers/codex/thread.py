@@ -171,7 +171,7 @@ class Thread:
         process.output_chars += size
         ending = self.tasks.ending(process.id, chunk.ending(output))
         self.end(process.request, ending, at, process.output_chars)
-        if chunk.exit_code is None and chunk.process is not None:
+        if chunk.exit_code is None and chunk.process:
             process.id = chunk.process
             self.tasks.start(process.id, process.request)
             process.output = excerpt(output, _POLLED_CHARS, _POLLED_CHARS)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from logmine.readers.ending import Ending, exited
+from logmine.readers.ending import UNSEEN, Ending, exited
 from logmine.readers.loose import embedded, exit_code, mapping, mappings, text
 from logmine.readers.mcp import message_of
 from logmine.readers.refusals import unstarted
@@ -91,7 +91,7 @@ def call_ending(call: dict[str, Any], request: Call, result: str, *, failed: boo
         is_hooks = shown and shown.reason is Reason.HOOK
         return error_ending(displayed if is_hooks else result or displayed, request)
     # A summary that replaced a command's output is a model's prose, and shows no exit.
-    return Ending(Status.UNREPORTED) if request.shell else Ending(Status.SUCCEEDED, result)
+    return UNSEEN if request.shell else Ending(Status.SUCCEEDED, result)
 
 
 def error_ending(error: str, request: Call) -> Ending:

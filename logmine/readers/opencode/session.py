@@ -7,11 +7,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from logmine.readers.ending import Ending, ended
+from logmine.readers.ending import UNSEEN, Ending, ended
 from logmine.readers.loose import as_json, count, mapping, mappings, text
 from logmine.readers.opencode import AGENT, states
 from logmine.readers.reading import Reading, milliseconds
-from logmine.readers.request import folder, is_unique, with_arguments
+from logmine.readers.request import folder, is_unique, nested_request, with_arguments
 from logmine.readers.stopping import Tasks
 from logmine.records.call import Call, Reason, Status, stable_id
 
@@ -85,6 +85,27 @@ class Session:
             self._tasks.start(shell_id, request)
         at = milliseconds(mapping(state.get("time")).get("end"))
         self._reading.add(ended(request, ending, at, len(result)))
+        if tool == "execute":
+            has_thrown = status == "error" or metadata.get("error") is True
+            self._take_nested(request, metadata, result if has_thrown else "", at)
+
+    def _take_nested(
+        self, script: Call, metadata: dict[str, Any], error: str, at: int | None
+    ) -> None:
+        """The calls that a script made. An error's text is logged only if it ended the script."""
+        entries = [each for each in mappings(metadata.get("toolCalls")) if text(each.get("tool"))]
+        failed = [each for each in entries if each.get("status") == "error"]
+        for position, entry in enumerate(entries):
+            server, dot, name = entry["tool"].partition(".")
+            tool = f"mcp__{server}__{name}" if dot else server
+            shell = "bash" if tool in _SHELL_TOOLS else None
+            request = nested_request(script, position, tool, shell, entry.get("input", {}))
+            if entry.get("status") == "error":
+                said = error.partition("\n\nLogs:\n")[0] if len(failed) == 1 else ""
+                request = ended(request, states.error_ending(said, request), at, len(said))
+            elif entry.get("status") == "completed":  # as a command is, whatever its exit
+                request = ended(request, UNSEEN if shell else Ending(Status.SUCCEEDED), at, 0)
+            self._reading.add(request)
 
     def _key(self, part: dict[str, Any], state: dict[str, Any]) -> str | None:
         """The call's id, made of what a fork keeps: it renews session, message and part ids.

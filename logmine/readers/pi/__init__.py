@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
-from logmine.readers.loose import outlines
+from logmine.readers.loose import embedded, mapping, outlines, text
 from logmine.readers.objects import objects
 from logmine.readers.reading import Reading
 
@@ -14,8 +15,19 @@ AGENT = "pi"
 
 def roots() -> list[Path]:
     home = Path(os.environ.get("PI_CODING_AGENT_DIR") or "~/.pi/agent").expanduser()
-    chosen = os.environ.get("PI_CODING_AGENT_SESSION_DIR")
-    return [home / "sessions", *([Path(chosen).expanduser()] if chosen else [])]
+    settings = (home / "settings.json", Path(".pi", "settings.json"))
+    chosen = [os.environ.get("PI_CODING_AGENT_SESSION_DIR"), *map(_session_dir, settings)]
+    return [
+        home / "sessions",
+        *(Path(os.path.expanduser(each)).absolute() for each in chosen if each),
+    ]
+
+
+def _session_dir(settings: Path) -> str:
+    """A relative folder lies in each project, and only the current project is known."""
+    with suppress(OSError, UnicodeError):
+        return text(mapping(embedded(settings.read_text("utf-8-sig"))).get("sessionDir"))
+    return ""
 
 
 def recognises(head: bytes) -> bool:

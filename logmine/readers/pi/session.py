@@ -8,36 +8,18 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from logmine.readers.ending import Ending, ended, exited
-from logmine.readers.loose import as_json, count, exit_code, mapping, mappings, text
+from logmine.readers.ending import Ending, ended
+from logmine.readers.loose import as_json, count, mapping, mappings, text
 from logmine.readers.mcp import message_of
 from logmine.readers.pi import AGENT
+from logmine.readers.pi.results import result_ending
 from logmine.readers.reading import Reading, milliseconds
-from logmine.readers.refusals import is_guards_refusal, unstarted
-from logmine.readers.request import is_unique, with_arguments
-from logmine.records.call import Call, Origin, Reason, Status, is_mcp, stable_id
+from logmine.readers.request import is_unique, nested_request, with_arguments
+from logmine.records.call import Call, Origin, Reason, Status, stable_id
 
 _SHELLS = {"bash": "bash", "powershell": "powershell"}
 _SESSION_IN_FILE_NAME = re.compile(r"_([0-9a-f-]{36})\.jsonl\Z")
-_LAST_LINE = re.compile(
-    r"(?:\A|\n\n?)Command (?:exited with code (?P<exit>-?\d{1,10})|(?P<aborted>aborted)"
-    r"|timed out after [\d.]{1,20} seconds.*|(?P<killed>terminated without an exit code))\s*\Z"
-)
-_TRUNCATION_NOTE = re.compile(r"\n\n\[Showing (?:lines|last) .*\]\Z")
-_LONGEST_NOTE = 500
-# What the client says in place of a result. Each is matched at the start, and the first wins.
-_NOTICES = tuple(
-    (re.compile(pattern), status, reason)
-    for pattern, status, reason in (
-        (r"Skipped due to queued user message|Operation aborted|Tool execution was aborted"
-         r"|Tool call .{1,200} was not executed",
-         Status.NOT_RUN, Reason.INTERRUPTED),
-        (r"Tool execution was blocked|Extension failed, blocking", Status.NOT_RUN, Reason.HOOK),
-        (r"Blocked by user", Status.NOT_RUN, Reason.REJECTED),
-        (r'Validation failed for tool "|Tool \S{1,200} not found|Invalid timeout',
-         Status.FAILED, Reason.MALFORMED),
-    )
-)  # fmt: skip
+_NESTED_ERROR_CHARS = 500  # pi keeps only the start, so a command's exit line may be lost
 
 
 class Session:
@@ -118,33 +100,23 @@ class Session:
     def _take_result(self, message: dict[str, Any], at: int | None) -> None:
         if waiting := self._awaiting.get(text(message.get("toolCallId"))):
             request, result = waiting.popleft(), message_of(message)
-            if message.get("isError"):
-                ending = _error_ending(result, request)
-            elif request.shell:
-                ending = exited(0, _bare(result))
-            else:
-                ending = Ending(Status.SUCCEEDED, result)
+            details, failed = mapping(message.get("details")), bool(message.get("isError"))
+            ending = result_ending(result, request, details, failed=failed)
             self._reading.add(ended(request, ending, at, len(result)))
+            for position, entry in enumerate(
+                mappings(mapping(message.get("nestedCalls")).get("calls"))
+            ):
+                self._take_nested(request, position, entry, at)
 
-
-def _error_ending(error: str, request: Call) -> Ending:
-    if request.shell and (last := _LAST_LINE.search(error, max(len(error) - _LONGEST_NOTE, 0))):
-        output = _bare(error[: last.start()])
-        if last["exit"]:
-            return exited(exit_code(int(last["exit"])), output)
-        if last["aborted"]:
-            return Ending(Status.NOT_RUN, output, Reason.INTERRUPTED)
-        return Ending(Status.FAILED if last["killed"] else Status.TIMED_OUT, output)
-    for pattern, status, reason in _NOTICES:
-        if pattern.match(error):
-            return Ending(status, error.partition("\n\nReceived arguments:")[0], reason)
-    if request.shell:
-        return unstarted(error)
-    if not is_mcp(request) and is_guards_refusal(error):
-        return Ending(Status.NOT_RUN, error, Reason.HOOK)
-    return Ending(Status.FAILED, error)
-
-
-def _bare(output: str) -> str:
-    note = _TRUNCATION_NOTE.search(output, max(len(output) - _LONGEST_NOTE, 0))
-    return "" if output == "(no output)" else output[: note.start()] if note else output
+    def _take_nested(
+        self, script: Call, position: int, entry: dict[str, Any], at: int | None
+    ) -> None:
+        """A call that a `codemode` script made. Of its result, only an error is logged."""
+        tool, error = text(entry.get("name")), text(entry.get("error"))
+        request = nested_request(script, position, tool, _SHELLS.get(tool), entry.get("arguments"))
+        if tool and entry.get("status") in ("ok", "error"):
+            details = {"cut": True} if len(error) >= _NESTED_ERROR_CHARS and request.shell else {}
+            ending = result_ending(error, request, details, failed=entry["status"] == "error")
+            self._reading.add(ended(request, ending, at, len(error)))
+        elif tool:
+            self._reading.add(request)
