@@ -63,7 +63,8 @@ def _in_place_of_name(sequel: Sequel, step: Step, name: str) -> tuple[str, str] 
     if failure.lead.kind not in (Kind.NOT_FOUND, Misuse.UNKNOWN_SUBCOMMAND) or not step.argv:
         return None
     label, old = label_of(step), label_of(failure)
-    names = label.split()
+    if not (names := label.split()):  # a hook replaced all that the agent typed
+        return None
     if name and name in names and (step.lead.program != failure.lead.program or name not in old):
         is_whole = failure.lead.program == step.lead.program and label == old
         if is_whole:

@@ -158,7 +158,7 @@ def _missing_name(token: str, line: str, data: bytes) -> str | None:
 
 def _is_in_a_commands_place(token: str, argv: Argv, data: bytes) -> bool:
     """Some parsers call an unknown subcommand a surplus argument or an invalid choice."""
-    return argv[1:2] == (token,) and token[0].isalpha() and bool(_LISTS_COMMANDS.search(data))
+    return argv[1:2] == (token,) and token[:1].isalpha() and bool(_LISTS_COMMANDS.search(data))
 
 
 def _has_surplus(line: str, argv: Argv) -> bool:

@@ -53,7 +53,7 @@ def line_as_shown(typed: Line, data: bytes) -> Line | None:
     for command in typed.commands:
         if command.has("@utility") and _rejects_its_flag(complaint, command):
             argv = (program, *word.split(), *command.argv[1:])
-            return _with_layers(typed, {command.step: (*command.layers[:-1], argv)}, typed)
+            return _with_layers(typed, {command.step: _launching(command, argv)}, typed)
     return None
 
 
@@ -73,8 +73,13 @@ def _with_missing_hook(typed: Line, data: bytes) -> Line | None:
 
 
 def _wrapped_in(program: str, commands: list[Command], typed: Line) -> Line:
-    layers = {c.step: (*c.layers[:-1], (program, *c.argv), c.argv) for c in commands}
+    layers = {c.step: (*_launching(c, (program, *c.argv)), c.argv) for c in commands}
     return _with_layers(typed, layers, typed)
+
+
+def _launching(command: Command, argv: Argv) -> tuple[Argv, ...]:
+    """The command's layers with `argv` in its place. Each launcher's words end with that."""
+    return tuple((*layer[: -len(command.argv)], *argv) for layer in command.layers)
 
 
 def _launched(argv: Argv, typed: Line) -> Argv:
