@@ -32,6 +32,7 @@ def main(part: str | None = None, logs: str | None = None) -> None:
     with tempfile.TemporaryDirectory(prefix="logmine-benchmark-") as folder:
         scratch = Path(folder)
         os.environ["LOGMINE_RULES"] = str(scratch / "no-rules.toml")
+        os.environ["LOGMINE_STRICT"] = "1"  # an exception that logmine would contain fails the run
         (scratch / "no-rules.toml").touch()
         if part != "growth":
             if not logs:

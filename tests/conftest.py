@@ -8,6 +8,7 @@ from hypothesis import settings
 import logmine
 from logmine.cli.main import main
 from logmine.ingestion import pool, run
+from logmine.records.fault import STRICT
 from tests.running import COMMAND, SAMPLE_LOGS, Ran, finish, start
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -27,6 +28,7 @@ def isolate(patch, folder):
             patch.delenv(name)
     for name in HOME_VARIABLES:
         patch.setenv(name, str(folder))
+    patch.setenv(STRICT, "1")
 
 
 @pytest.fixture(scope="session", autouse=True)

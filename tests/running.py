@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import logmine
+from logmine.store.snapshot import open_snapshot
 
 ROOT = Path(__file__).parent.parent
 SAMPLE_LOGS = ROOT / "sample_logs"
@@ -95,6 +96,12 @@ def contents(db):
         rows(db, "FROM calls ORDER BY id"),
         rows(db, "FROM invocations ORDER BY id, position"),
     )
+
+
+def archive(db):
+    """What the logs said, with no verdict asked for."""
+    with open_snapshot(Path(db)) as connection:
+        return connection.execute("FROM internal.archive ORDER BY id").fetchall()
 
 
 def outcomes(db):

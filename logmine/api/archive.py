@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Unpack
 
@@ -38,7 +39,12 @@ def ingest(
 
         searched = list(dict.fromkeys(map(str, default_roots())))
         found = list(filter(os.path.exists, searched))
-    summary = update(store_path(db), found, rules_path(rules))
+    try:
+        summary = update(store_path(db), found, rules_path(rules))
+    except LogmineError as error:
+        if error.kind is ErrorKind.RULES:
+            error.message += "\nThe calls are archived all the same."
+        raise
     record_ingest(store_path(db))
     if not summary.files:
         nothing = f"No agent's log was found in {', '.join(searched)}"
@@ -71,7 +77,10 @@ def export(
         cause = "an export is a Parquet file. For CSV or JSON, use `logmine sql`"
         raise BadValue("--output", output, cause, "calls.parquet")
     file = Path(os.path.realpath(os.path.expanduser(output)))
-    with selected(selection) as (connection, scope), writing_export(file, force=force) as draft:
+    with (
+        selected(selection, needs_verdicts=tool is not None) as (connection, scope),
+        writing_export(file, force=force) as draft,
+    ):
         written = write_export(connection, draft, tool, scope, with_output=with_output)
     return Result(replace(written, file=str(file)), export_document)
 
@@ -106,11 +115,12 @@ def forget(
         message = "Say what to forget with --project, --session or --before, and a value."
         hint = "logmine forget --before 365d"
         raise LogmineError(ErrorKind.USAGE, "missing_argument", message, hint)
-    with opened({"db": db}) as connection:
+    with opened({"db": db}, needs_verdicts=False) as connection:
         removal = preview_removal(connection, criteria)
     if yes:
         store = store_path(db)
-        update(store, [], rules_path())  # the preview may have come from an updated copy
+        refresh = partial(update, store, [], rules_path(), needs_verdicts=False)
+        refresh()  # the preview may have come from an updated copy
         removal = remove_calls(store, criteria)
-        update(store, [], rules_path())  # gives the calls that are left their verdicts
+        refresh()  # gives the calls that are left their verdicts, if the rules allow
     return Result(removal, removal_document)

@@ -56,14 +56,16 @@ class Selection(Source, total=False):
 
 
 @contextmanager
-def selected(selection: Selection) -> Iterator[tuple[Connection, Scope]]:
+def selected(
+    selection: Selection, *, needs_verdicts: bool = True
+) -> Iterator[tuple[Connection, Scope]]:
     refuse_unknown(selection, Selection)
     since, until = selection.get("since"), selection.get("until")
     start = None if since is None else instant(since, "--since")
     end = None if until is None else instant(until, "--until", end=True)
     if start and end and start >= end:
         raise BadValue("--until", until, f"it is not later than --since {since}", "now")
-    with opened(selection) as connection:
+    with opened(selection, needs_verdicts=needs_verdicts) as connection:
         scope = Scope(
             since=start,
             until=end,
@@ -80,12 +82,12 @@ def selected(selection: Selection) -> Iterator[tuple[Connection, Scope]]:
 
 
 @contextmanager
-def opened(source: Source) -> Iterator[Connection]:
+def opened(source: Source, *, needs_verdicts: bool = True) -> Iterator[Connection]:
     db, logs, rules = source.get("db"), several(source.get("logs")), source.get("rules")
     with (
         ExitStack() as stack,
         reporting_damage(store_path(db)),
-        open_source(db, logs, rules, stack) as connection,
+        open_source(db, logs, rules, stack, needs_verdicts=needs_verdicts) as connection,
     ):
         yield connection
 

@@ -5,16 +5,19 @@ from __future__ import annotations
 import os
 import shlex
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from logmine.failure import ErrorKind, LogmineError
-from logmine.ingestion.fingerprints import current_stamp
+from logmine.ingestion.fingerprints import archive_stamp, current_stamp
+from logmine.records.fault import Fault, Stage
+from logmine.render.views.archive import fault_in_words
 from logmine.store.freshness import reminders
+from logmine.store.loading import stored_faults
 from logmine.store.locations import rules_path, store_path
-from logmine.store.snapshot import open_snapshot, read_stamp
+from logmine.store.snapshot import Stamp, open_snapshot, read_stamp
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -25,24 +28,35 @@ Location = str | os.PathLike[str]
 
 
 def open_source(
-    db: Location | None, logs: Sequence[str], rules: Location | None, stack: ExitStack
+    db: Location | None,
+    logs: Sequence[str],
+    rules: Location | None,
+    stack: ExitStack,
+    *,
+    needs_verdicts: bool = True,
 ) -> Connection:
     """Closing `stack` removes the temporary store, if one was needed."""
-    if not logs:
-        for reminder in reminders(store_path(db)):
-            warnings.warn(reminder, stacklevel=2)
-        return _open_current(store_path(db), rules_path(rules), stack)
-    store = _temporary_store(stack)
-    _read_logs(store, logs, rules_path(rules))
-    return open_snapshot(store)
+    if logs:
+        store = _temporary_store(stack)
+        _report_on_logs(
+            logs, update(store, existing_paths(logs), rules_path(rules), needs_verdicts)
+        )
+        return open_snapshot(store)
+    for reminder in reminders(store_path(db)):
+        warnings.warn(reminder, stacklevel=2)
+    connection = _open_current(store_path(db), rules_path(rules), stack, needs_verdicts)
+    _warn_of(stored_faults(connection) if needs_verdicts else [])
+    return connection
 
 
-def update(store: Path, paths: Sequence[str], rules: Path | None) -> IngestSummary:
+def update(
+    store: Path, paths: Sequence[str], rules: Path | None, needs_verdicts: bool = True
+) -> IngestSummary:
     from logmine.ingestion.run import update_store
     from logmine.render.progress import progress_bar
 
     with progress_bar() as progress:
-        return update_store(store, paths, rules, progress)
+        return update_store(store, paths, rules, progress, needs_verdicts=needs_verdicts)
 
 
 def existing_paths(paths: Sequence[str]) -> list[str]:
@@ -55,10 +69,15 @@ def existing_paths(paths: Sequence[str]) -> list[str]:
     return expanded
 
 
-def _read_logs(store: Path, logs: Sequence[str], rules: Path | None) -> None:
+def _warn_of(faults: Iterable[Fault]) -> None:
+    for fault in faults:
+        warnings.warn(fault_in_words(fault), stacklevel=3)
+
+
+def _report_on_logs(logs: Sequence[str], summary: IngestSummary) -> None:
     from logmine.readers.unread import NO_LOG
 
-    summary = update(store, existing_paths(logs), rules)
+    _warn_of(summary.faults)
     unread = {file.reason: file.path for file in summary.passed_over_files}
     for reason, path in unread.items():
         if not (reason in NO_LOG and summary.stored_calls):
@@ -73,29 +92,32 @@ def _read_logs(store: Path, logs: Sequence[str], rules: Path | None) -> None:
         raise LogmineError(ErrorKind.NO_DATA, "no_calls_in_logs", message, "logmine ingest")
 
 
-def _open_current(store: Path, rules: Path | None, stack: ExitStack) -> Connection:
-    if connection := _open_if_current(store, rules):
+def _open_current(
+    store: Path, rules: Path | None, stack: ExitStack, needs_verdicts: bool
+) -> Connection:
+    wanted = current_stamp(rules) if needs_verdicts else archive_stamp()
+    if connection := _open_if_it_serves(store, wanted):
         return connection
     try:
-        update(store, [], rules)
+        summary = update(store, [], rules, needs_verdicts)
+        _warn_of(fault for fault in summary.faults if fault.stage is Stage.REDACTING_AGAIN)
     except LogmineError as error:
         if error.reason not in ("store_not_written", "store_in_use"):
             raise
-    if connection := _open_if_current(store, rules):
+    if connection := _open_if_it_serves(store, wanted):
         return connection
     # The store cannot be written, or another process has just applied other rules to it.
     import shutil
 
     copy = _temporary_store(stack)
     shutil.copyfile(store, copy)
-    update(copy, [], rules)
+    update(copy, [], rules, needs_verdicts)
     return open_snapshot(copy)
 
 
-def _open_if_current(store: Path, rules: Path | None) -> Connection | None:
-    stamp = current_stamp(rules)
+def _open_if_it_serves(store: Path, wanted: Stamp) -> Connection | None:
     connection = open_snapshot(store)
-    if read_stamp(connection) == stamp:
+    if read_stamp(connection).serves(wanted):
         return connection
     connection.close()
     return None

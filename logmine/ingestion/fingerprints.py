@@ -7,6 +7,8 @@ from functools import cache
 from hashlib import blake2b
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from logmine.failure import ErrorKind, LogmineError
 from logmine.store.snapshot import Stamp
 
@@ -17,17 +19,22 @@ _SOURCES = (".py", ".toml", ".json", ".sql")
 _CLASSIFIER = ("shell", "grammar", "classify")
 VERDICT_SOURCES = (
     *_CLASSIFIER, "records", "analysis/messages.py", "analysis/retries", "analysis/remedies",
-    "analysis/follow_ups.py", "store/rows.py",
+    "analysis/follow_ups.py", "ingestion/judging.py", "store/rows.py",
     "store/sql/create_verdicts.sql", "store/sql/correct_subcommands.sql",
 )  # fmt: skip
 
 
+def archive_stamp() -> Stamp:
+    """What a store must have for work that needs no verdict."""
+    return Stamp(fingerprint="", redactor=_digest("redact"))
+
+
 def current_stamp(rules: Path | None) -> Stamp:
-    return Stamp(fingerprint=verdicts_fingerprint(rules), redactor=_digest("redact"))
+    return replace(archive_stamp(), fingerprint=verdicts_fingerprint(rules))
 
 
 def readers_fingerprint() -> str:
-    return _digest("readers")
+    return _digest("readers", "records/call.py", "records/merge.py")
 
 
 def verdicts_fingerprint(rules: Path | None) -> str:

@@ -7,7 +7,15 @@ from pathlib import Path
 from msgspec import Struct
 
 from logmine.ingestion.discovery import FoundFile
+from logmine.records.fault import Fault
 from logmine.store.loading import KnownFile
+
+
+class Rules(Struct, frozen=True):
+    """What calls are judged by: the built-in rules, and the user's file if there is one."""
+
+    file: Path | None
+    fingerprint: str
 
 
 class Job(Struct, frozen=True, kw_only=True):
@@ -16,7 +24,7 @@ class Job(Struct, frozen=True, kw_only=True):
     logs: tuple[FoundFile, ...] = ()
     dump: Path | None = None
     redacts: bool = False  # the calls in `dump`, before it judges them
-    rules: Path | None
+    rules: Rules | None  # None to archive the calls with no verdict
     stem: Path
     size: int
 
@@ -26,9 +34,11 @@ class FileResult(Struct, frozen=True, kw_only=True):
     known: KnownFile | None  # None if it could not be read, so that the next ingest tries again
     skipped_lines: list[int] = []
     warnings: list[str] = []
+    faults: list[Fault] = []
 
 
 class Done(Struct, frozen=True, kw_only=True):
     size: int
     row_files: list[Path]
     files: list[FileResult]
+    faults: list[Fault]

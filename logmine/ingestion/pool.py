@@ -18,14 +18,13 @@ from queue import Empty, SimpleQueue
 
 from logmine.failure import ErrorKind, LogmineError
 from logmine.ingestion.jobs import Done, Job
-from logmine.store.loading import Judge
 
 _BYTES_WORTH_WORKERS = 24 * 2**20
 _MOST_PROCESSES = 8
 
 
 @contextmanager
-def running(jobs: Sequence[Job], judge: Judge) -> Iterator[Iterator[Done]]:
+def running(jobs: Sequence[Job]) -> Iterator[Iterator[Done]]:
     """Start the workers at once, and yield an iterator over the jobs as they finish."""
     waiting = deque(jobs)
     answers: SimpleQueue[Done | Exception] = SimpleQueue()
@@ -36,7 +35,7 @@ def running(jobs: Sequence[Job], judge: Judge) -> Iterator[Iterator[Done]]:
             workers.append(_start_worker())
             feeders.append(threading.Thread(target=_feed, args=(workers[-1], waiting, answers)))
             feeders[-1].start()
-        yield (_next_done(waiting, answers, judge) for _ in jobs)
+        yield (_next_done(waiting, answers) for _ in jobs)
     finally:
         for worker in workers:
             worker.kill()
@@ -58,7 +57,7 @@ def _worker_count(jobs: Sequence[Job]) -> int:
     return min(most_processes(), len(jobs)) - 1 if is_worth_it else 0
 
 
-def _next_done(waiting: deque[Job], answers: SimpleQueue[Done | Exception], judge: Judge) -> Done:
+def _next_done(waiting: deque[Job], answers: SimpleQueue[Done | Exception]) -> Done:
     """This process has a core too, so it does a job itself instead of waiting for one."""
     from logmine.ingestion.work import do_job
 
@@ -66,7 +65,7 @@ def _next_done(waiting: deque[Job], answers: SimpleQueue[Done | Exception], judg
         job = waiting.popleft() if answers.empty() else None
     except IndexError:
         job = None
-    return do_job(job, judge) if job else _next_answer(answers)
+    return do_job(job) if job else _next_answer(answers)
 
 
 def _cores() -> int:
@@ -108,7 +107,7 @@ def _worker_died(status: int) -> LogmineError:
         ErrorKind.INTERNAL,
         "worker_died",
         f"A worker process ended with status {status}: it was killed, ran out of memory or could "
-        "not start. The store is unchanged.",
+        "not start.",
         "logmine ingest",
     )
 

@@ -4,18 +4,24 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
-from operator import itemgetter
+from dataclasses import dataclass, field
+from functools import partial
+from operator import attrgetter, itemgetter
+from os.path import getsize
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from msgspec.structs import astuple, replace
+
+from logmine.failure import ErrorKind, LogmineError
 from logmine.ingestion.discovery import FoundFile, find_files, is_unchanged
-from logmine.ingestion.fingerprints import current_stamp
-from logmine.ingestion.jobs import Done, FileResult, Job
+from logmine.ingestion.fingerprints import archive_stamp, verdicts_fingerprint
+from logmine.ingestion.jobs import Done, FileResult, Job, Rules
 from logmine.ingestion.members import known_contents, open_archives
 from logmine.ingestion.summary import AgentCount, Damage, IngestSummary, PassedOver
+from logmine.records.fault import Fault
 from logmine.store import loading, snapshot
-from logmine.store.loading import Judge, KnownFile
+from logmine.store.loading import KnownFile
 from logmine.store.locations import scratch_path
 from logmine.store.snapshot import Stamp
 
@@ -30,11 +36,22 @@ _SMALLEST_LOAD_BYTES = 8 * 2**20
 _LOAD_BYTES = 48 * 2**20  # of rows at a time: more is faster, but takes memory
 
 
-class _Change(NamedTuple):
-    files: list[FileResult]
-    calls_before: dict[str, int]
-    calls_after: dict[str, int]
-    reclassified: bool
+@dataclass
+class _Run:
+    """One attempt at an update, and what it has found so far."""
+
+    rules: Rules | None  # None to leave the calls without verdicts
+    progress: Progress
+    files: list[FileResult] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    calls_before: dict[str, int] = field(default_factory=dict)
+    calls_after: dict[str, int] = field(default_factory=dict)
+    reclassified: bool = False
+
+    @property
+    def stamp(self) -> Stamp:
+        return replace(archive_stamp(), fingerprint=self.rules.fingerprint if self.rules else "")
 
 
 def no_progress(step: str, done: int, total: int) -> None:
@@ -42,122 +59,116 @@ def no_progress(step: str, done: int, total: int) -> None:
 
 
 def update_store(
-    store: Path, paths: Sequence[str], rules: Path | None, progress: Progress = no_progress
+    store: Path,
+    paths: Sequence[str],
+    rules: Path | None,
+    progress: Progress = no_progress,
+    *,
+    needs_verdicts: bool = True,
 ) -> IngestSummary:
-    """With no paths, this only brings the format, the redaction and the verdicts up to date."""
-    stamp = current_stamp(rules)
-    warnings: list[str] = []
-    found = find_files(paths, warnings)
+    """With no paths, this only brings the format, the redaction and the verdicts up to date.
+
+    The two stages share one pass. If judging cannot be done at all, as with a mistake in the rules,
+    the archive gets a pass of its own before the error is raised.
+    """
+    try:
+        return _update(store, paths, _Run(Rules(rules, verdicts_fingerprint(rules)), progress))
+    except Exception as error:
+        if isinstance(error, LogmineError) and not _may_be_of_judging(error):
+            raise
+        summary = _update(store, paths, _Run(None, progress))
+        if needs_verdicts:
+            raise
+        return summary
+
+
+def _may_be_of_judging(error: LogmineError) -> bool:
+    return error.kind in (ErrorKind.RULES, ErrorKind.INTERNAL) or error.reason == "unreadable_rules"
+
+
+def _update(store: Path, paths: Sequence[str], run: _Run) -> IngestSummary:
+    found = find_files(paths, run.warnings)
     known: dict[str, KnownFile] = {}
-    change = None
+    changed, must_write = found, True
     if snapshot.exists(store):
         with snapshot.reporting_damage(store), snapshot.open_snapshot(store) as connection:
             stored = snapshot.read_stamp(connection)
-            if stored.format == stamp.format:
+            if stored.format == run.stamp.format:
                 known = loading.known_files(connection)
-            if stored == stamp:
-                calls = loading.calls_by_agent(connection)
-                change = _Change([], calls, calls, reclassified=False)
-    changed = [file for file in found if not is_unchanged(file, known.get(file.key))]
-    if changed or change is None:
-        change = _write(store, changed, paths, rules, progress, warnings)
+            changed = [file for file in found if not is_unchanged(file, known.get(file.key))]
+            if not (must_write := bool(changed) or not stored.serves(run.stamp)):
+                run.calls_before = run.calls_after = loading.calls_by_agent(connection)
+    if must_write:
+        _write(store, changed, paths, run)
     elif scratch_path(store).exists():
         from logmine.store.draft import remove_leftovers
 
         remove_leftovers(store)
     changed_keys = {file.key for file in changed}
     unchanged = known_contents([file for file in found if file.key not in changed_keys], known)
-    return _summary(store, unchanged, change, warnings)
+    return _summary(store, unchanged, run)
 
 
-def _write(
-    store: Path,
-    changed: list[FoundFile],
-    named: Sequence[str],
-    rules: Path | None,
-    progress: Progress,
-    warnings: list[str],
-) -> _Change:
+def _write(store: Path, changed: list[FoundFile], named: Sequence[str], run: _Run) -> None:
     from logmine.ingestion.pool import running, spare_cores
     from logmine.store.draft import draft, write_lock
 
-    judge = _lazy_judge(rules)
-    stamp = current_stamp(rules)
-    files: list[FileResult] = []
-    with write_lock(store, lambda: progress("Waiting for another logmine", 0, 0)) as scratch:
+    if run.rules and run.rules.file:
+        from logmine.ingestion.judging import book_of
+
+        book_of(run.rules)  # a mistake in a user's rules is found before any work
+    with write_lock(store, lambda: run.progress("Waiting for another logmine", 0, 0)) as scratch:
         stored = snapshot.stamp_of(store) if snapshot.exists(store) else None
-        anew = stored is not None and not _has_same_archive(stored, stamp)
-        opened = open_archives(changed, named, scratch, lambda step: progress(step, 0, 0))
-        warnings += opened.warnings
-        jobs = list(_reading_jobs(opened.files, rules, scratch))
+        anew = stored is not None and not stored.has_archive_of(run.stamp)
+        opened = open_archives(changed, named, scratch, lambda step: run.progress(step, 0, 0))
+        run.warnings += opened.warnings
+        jobs = list(_reading_jobs(opened.files, run.rules, scratch))
         # The workers start first, and read while DuckDB is imported and the store is copied.
-        with running(jobs, judge) as finished, draft(store, scratch, anew=anew) as connection:
-            if stored != stamp:
+        with running(jobs) as finished, draft(store, scratch, anew=anew) as connection:
+            add_rows = partial(loading.add_rows, connection, scratch=scratch, faults=run.faults)
+            if stored != run.stamp:
                 loading.clear_verdicts(connection)
-                loading.stamp(connection, stamp)
+                loading.stamp(connection, run.stamp)
             if anew:
-                _redact_again(connection, rules, scratch, judge, progress)
-            before = loading.calls_by_agent(connection)
+                dumps = loading.dump_old_calls(connection, scratch)
+                _rework(dumps, "Upgrading the store", run, add_rows, redacts=True)
+            run.calls_before = loading.calls_by_agent(connection)
             with loading.on_threads(connection, spare_cores(jobs)):
-                for batch in _batches(finished, jobs, "Reading logs", progress, files):
-                    loading.add_rows(connection, batch, scratch)
-            read = [file.known for file in files if file.known]
-            loading.finish(connection, read + opened.read_whole(read), scratch)
-            _judge_again(connection, rules, scratch, judge, progress)
-            loading.correct_subcommands(connection)
-            after = loading.calls_by_agent(connection)
-    return _Change(files, before, after, reclassified=stored != stamp and bool(before))
+                for batch in _batches(finished, jobs, "Reading logs", run):
+                    add_rows(batch)
+            read = [file.known for file in run.files if file.known]
+            loading.finish(connection, read + opened.read_whole(read), scratch, run.faults)
+            if run.rules:
+                _judge_stale_threads(connection, scratch, run)
+            run.calls_after = loading.calls_by_agent(connection)
+    run.reclassified = stored != run.stamp and bool(run.rules and run.calls_before)
 
 
-def _has_same_archive(stored: Stamp, current: Stamp) -> bool:
-    return (stored.format, stored.redactor) == (current.format, current.redactor)
+def _judge_stale_threads(connection: Connection, scratch: Path, run: _Run) -> None:
+    dumps = loading.dump_stale_calls(connection, scratch)
+    add_verdicts = partial(loading.add_verdicts, connection)
+    _rework(dumps, "Classifying stored calls", run, add_verdicts, redacts=False)
+    loading.correct_subcommands(connection)
+    run.faults += loading.stored_faults(connection)
 
 
-def _redact_again(
-    connection: Connection, rules: Path | None, scratch: Path, judge: Judge, progress: Progress
+def _rework(
+    dumps: list[Path], step: str, run: _Run, load: Callable[[list[Path]], None], *, redacts: bool
 ) -> None:
-    """Fill a new draft with the old store's calls, as today's redactor leaves them."""
+    """Send stored calls through the workers, and load their rows."""
     from logmine.ingestion.pool import running
 
-    jobs = _dump_jobs(loading.dump_old_calls(connection, scratch), rules, redacts=True)
-    with running(jobs, judge) as finished:
-        for batch in _batches(finished, jobs, "Upgrading the store", progress, []):
-            loading.add_rows(connection, batch, scratch)
-
-
-def _judge_again(
-    connection: Connection, rules: Path | None, scratch: Path, judge: Judge, progress: Progress
-) -> None:
-    from logmine.ingestion.pool import running
-
-    if jobs := _dump_jobs(loading.dump_stale_calls(connection, scratch), rules, redacts=False):
-        with running(jobs, judge) as finished:
-            for batch in _batches(finished, jobs, "Classifying stored calls", progress, []):
-                loading.add_verdicts(connection, batch)
-
-
-def _dump_jobs(dumps: list[Path], rules: Path | None, *, redacts: bool) -> list[Job]:
-    return [
-        Job(dump=it, redacts=redacts, rules=rules, stem=it.with_suffix(""), size=it.stat().st_size)
+    jobs = [
+        Job(dump=it, redacts=redacts, rules=run.rules, stem=it.with_suffix(""), size=getsize(it))
         for it in dumps
     ]
+    if jobs:
+        with running(jobs) as finished:
+            for batch in _batches(finished, jobs, step, run):
+                load(batch)
 
 
-def _lazy_judge(rules: Path | None) -> Judge:
-    """Loaded on first use, so that the workers need not wait for it."""
-
-    @cache
-    def load() -> Judge:
-        from logmine.ingestion.judging import judge_with
-
-        return judge_with(rules)
-
-    if rules:
-        load()  # a mistake in a user's rules is reported before any work
-    return lambda calls: load()(calls)
-
-
-def _reading_jobs(logs: list[FoundFile], rules: Path | None, scratch: Path) -> Iterator[Job]:
+def _reading_jobs(logs: list[FoundFile], rules: Rules | None, scratch: Path) -> Iterator[Job]:
     """Large jobs are more efficient, and small ones at the end let the workers finish together."""
     from logmine.ingestion.pool import most_processes
 
@@ -172,21 +183,18 @@ def _reading_jobs(logs: list[FoundFile], rules: Path | None, scratch: Path) -> I
 
 
 def _batches(
-    finished: Iterator[Done],
-    jobs: Sequence[Job],
-    step: str,
-    progress: Progress,
-    files: list[FileResult],
+    finished: Iterator[Done], jobs: Sequence[Job], step: str, run: _Run
 ) -> Iterator[list[Path]]:
-    """The row files of finished jobs in loads of a bounded size. Their results go to `files`."""
+    """The row files of finished jobs, in loads of a bounded size."""
     total = sum(job.size for job in jobs)
     batch: list[Path] = []
     batch_bytes = done_bytes = loaded_bytes = 0
-    progress(step, 0, total)
+    run.progress(step, 0, total)
     for done in finished:
-        files += done.files
+        run.files += done.files
+        run.faults += done.faults
         done_bytes += done.size
-        progress(step, done_bytes, total)
+        run.progress(step, done_bytes, total)
         for row_file in done.row_files:
             batch.append(row_file)
             batch_bytes += row_file.stat().st_size
@@ -199,10 +207,8 @@ def _batches(
         yield batch
 
 
-def _summary(
-    store: Path, unchanged: list[tuple[str, KnownFile]], change: _Change, warnings: list[str]
-) -> IngestSummary:
-    results = sorted(change.files, key=lambda file: file.path)
+def _summary(store: Path, unchanged: list[tuple[str, KnownFile]], run: _Run) -> IngestSummary:
+    results = sorted(run.files, key=attrgetter("path"))
     read = [(file.path, file.known) for file in results if file.known]
     files = Counter(file.agent for _, file in unchanged + read if file.agent)
     passed_over = [
@@ -210,7 +216,7 @@ def _summary(
         for path, file in sorted(unchanged + read, key=itemgetter(0))
         if not file.agent
     ]
-    new_calls = Counter(change.calls_after) - Counter(change.calls_before)
+    new_calls = Counter(run.calls_after) - Counter(run.calls_before)
     return IngestSummary(
         store=str(store),
         files=files.total(),
@@ -218,7 +224,7 @@ def _summary(
         passed_over=len(passed_over),
         passed_over_files=passed_over,
         new_calls=new_calls.total(),
-        stored_calls=sum(change.calls_after.values()),
+        stored_calls=sum(run.calls_after.values()),
         skipped_lines=sum(len(file.skipped_lines) for file in results),
         damaged=[
             Damage(path=file.path, lines=file.skipped_lines)
@@ -229,6 +235,15 @@ def _summary(
             agent: AgentCount(files=files[agent], new_calls=new_calls[agent])
             for agent in sorted(files.keys() | new_calls.keys())
         },
-        reclassified=change.reclassified,
-        warnings=warnings + [f"{file.path} {text}" for file in results for text in file.warnings],
+        reclassified=run.reclassified,
+        faults=_tallied(run.faults),
+        warnings=run.warnings + [f"{it.path} {text}" for it in results for text in it.warnings],
     )
+
+
+def _tallied(faults: list[Fault]) -> list[Fault]:
+    """One for each stage and exception."""
+    alike: dict[tuple[str, str], list[Fault]] = {}
+    for fault in sorted(faults, key=astuple):
+        alike.setdefault((fault.stage, fault.error), []).append(fault)
+    return [replace(its[0], count=sum(it.count for it in its)) for its in alike.values()]

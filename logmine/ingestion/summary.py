@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from msgspec import Struct
 
+from logmine.records.fault import Fault
+
 
 class AgentCount(Struct, frozen=True, kw_only=True):
     files: int
@@ -33,6 +35,7 @@ class IngestSummary(Struct, frozen=True, kw_only=True):
         skipped_lines: Damaged lines in the files that were read; `damaged` says where.
         agents: Files and new calls for each agent. Exports count as files of `export`.
         reclassified: Whether changed rules made logmine judge the stored calls again.
+        faults: Bugs in logmine that cost a file, a call or an opinion, and stopped nothing else.
     """
 
     store: str
@@ -46,4 +49,5 @@ class IngestSummary(Struct, frozen=True, kw_only=True):
     damaged: list[Damage]
     agents: dict[str, AgentCount]
     reclassified: bool
+    faults: list[Fault]
     warnings: list[str]

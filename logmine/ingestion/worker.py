@@ -9,17 +9,14 @@ import signal
 import sys
 import tempfile
 import traceback
-from functools import cache
 
 from logmine.failure import LogmineError
-from logmine.ingestion.judging import judge_with
 from logmine.ingestion.work import do_job
 
 
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     gc.set_threshold(1_000_000)
-    judge_for = cache(judge_with)
     while True:
         try:
             job = pickle.load(sys.stdin.buffer)
@@ -28,7 +25,7 @@ def serve() -> None:
         tempfile.tempdir = str(job.stem.parent)  # a worker may be killed; its parent cleans up
         answer: object
         try:
-            answer = do_job(job, judge_for(job.rules))
+            answer = do_job(job)
         except (OSError, LogmineError) as error:
             answer = error
         except Exception:

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from logmine.readers.reading import NotALog, Reading, Unreadable, milliseconds
-from logmine.records.call import Call
+from logmine.records.call import BEFORE_GENERATIONS, Call
 from logmine.records.export import EXPORT_FORMAT, FORMAT_KEY
 
 AGENT = "export"
@@ -63,7 +63,7 @@ def _calls(batch: Any) -> Iterator[Call]:
     for row in pyarrow.table(columns).to_pylist():
         for name in _TIME_COLUMNS:
             row[name] = milliseconds(row.get(name))
-        call = msgspec.convert(row, Call)
+        call = msgspec.convert(BEFORE_GENERATIONS | row, Call)
         if call.arguments is not None:
             msgspec.json.decode(call.arguments)  # queries rely on its being JSON
         yield call

@@ -7,6 +7,10 @@ from hashlib import blake2b
 
 from msgspec import Struct
 
+# Raise it in a release whose readers correct what an earlier release stored. The logs are then read
+# again, and the new reading replaces the old: see merge.py.
+GENERATION = 1
+
 # OpenCode names an MCP tool `server_tool`. These are its own tools with names of that form.
 _OPENCODE_TOOLS = ("apply_patch", "lsp_", "plan_")
 
@@ -72,7 +76,7 @@ class Call(Struct, frozen=True, kw_only=True, gc=False):
     shell: str | None = None  # `bash` (any POSIX shell) or `powershell`, if it ran a command
     command: str | None = None
     parameters: tuple[str, ...] = ()  # the sorted argument names of a tool that is not a shell
-    arguments: str | None = None  # JSON text: such a tool's arguments, without their long strings
+    arguments: str | None = None  # JSON text: the arguments but `command`, without long strings
     target: str | None = None  # the file or address that such a tool was pointed at
     started_at: int | None = None
     undated: bool = False  # the log gives no time, so `started_at` only stands in for it
@@ -99,6 +103,15 @@ class Call(Struct, frozen=True, kw_only=True, gc=False):
     finished_at: int | None = None
     output: str = ""  # a shell's output or a tool's error, without the harness's framing
     output_chars: int = 0  # the size of the whole result, kept or not
+
+    # The generation of the readers behind each part, since the parts can come from several files.
+    request_generation: int = GENERATION
+    ending_generation: int = GENERATION
+    output_generation: int = GENERATION
+
+
+# What a record without these fields has: it is older than they are.
+BEFORE_GENERATIONS = {name: 0 for name in Call.__struct_fields__ if name.endswith("_generation")}
 
 
 def is_mcp(call: Call) -> bool:

@@ -1,7 +1,11 @@
 """Combine two copies or parts of a call.
 
-Each group of fields is taken from the better part under a total order. That makes the merge
-commutative, associative and idempotent, so the order in which logs are read cannot matter.
+The request, the ending and the output are each taken from the better part under a total order. That
+makes the merge commutative, associative and idempotent, so the order of the logs cannot matter.
+
+Each order asks first how much a part has seen, and then which generation of the readers read it.
+So a corrected reader replaces what an older one stored, but a log that was cut short takes nothing
+away. Token counts, a hook's rewrite and the link to a late ending only accumulate.
 """
 
 from __future__ import annotations
@@ -21,32 +25,14 @@ _request_fields = attrgetter(
 
 
 def merge(first: Call, second: Call) -> Call:
-    request = _better_request(first, second)
+    request, arguments = _better_request(first, second)
     ending = max(first, second, key=_ending_rank)
     output = max(first, second, key=_output_rank)
     # A shell command that failed with no exit code never started: a hook blocked it.
     blocked = request.shell is not None and ending.reason is Reason.UNMARKED
-    return Call(
-        id=request.id,
-        agent=request.agent,
-        call_id=request.call_id,
-        session_id=request.session_id,
-        tool=request.tool,
-        shell=request.shell,
-        command=request.command,
-        parameters=request.parameters,
-        arguments=_longer(first.arguments, second.arguments),
-        target=request.target,
-        started_at=request.started_at,
-        undated=request.undated,
-        origin=request.origin,
-        subagent_id=request.subagent_id,
-        message_id=request.message_id,
-        project=request.project,
-        cwd=request.cwd,
-        model=request.model,
-        version=request.version,
-        input_chars=request.input_chars,
+    return replace(
+        request,
+        arguments=arguments,
         input_tokens=max(first.input_tokens, second.input_tokens),
         cached_tokens=max(first.cached_tokens, second.cached_tokens),
         output_tokens=max(first.output_tokens, second.output_tokens),
@@ -56,46 +42,46 @@ def merge(first: Call, second: Call) -> Call:
         reason=Reason.HOOK if blocked else ending.reason,
         exit_code=ending.exit_code,
         finished_at=ending.finished_at,
+        ending_generation=ending.ending_generation,
         output=output.output,
         output_chars=output.output_chars,
+        output_generation=output.output_generation,
     )
 
 
-def with_late_ending(call: Call, ending: Call) -> Call:
+def late_part(call: Call, ending: Call) -> Call:
     """A background command's ending is a row of its own, whose id is the call's `task_id`."""
-    return merge(call, replace(ending, id=call.id))
+    return replace(ending, id=call.id)
 
 
-def merge_reread(stored: Call, fresh: Call) -> Call:
-    """Like `merge`, but a result that format 1 stored gives way to today's reading of the log.
-
-    A merge never lowers a status or shortens an output, which a corrected reader may need to.
-    """
-    is_newer = (fresh.cwd or fresh.arguments) and not (stored.cwd or stored.arguments)
-    if is_newer:
-        stored = replace(stored, origin=fresh.origin)  # format 1 took every file for a log
-    if is_newer and stored.finished_at and stored.finished_at == fresh.finished_at:
-        output = fresh if fresh.output else stored
-        stored = replace(
-            stored,
-            status=fresh.status,
-            reason=fresh.reason,
-            exit_code=fresh.exit_code,
-            output=output.output,
-            output_chars=output.output_chars,
-        )
-    return merge(stored, fresh)
+def _better_request(first: Call, second: Call) -> tuple[Call, str | None]:
+    """With its arguments. Of two equal readings, one may show more of those than the other."""
+    standings = _request_standing(first), _request_standing(second)
+    if standings[0] != standings[1]:
+        better = first if standings[0] > standings[1] else second
+        return better, better.arguments
+    arguments = max(first.arguments, second.arguments, key=_text_rank)
+    places = _place(first), _place(second)
+    if places[0] == places[1] and _request_fields(first) != _request_fields(second):
+        return max(first, second, key=_fullness), arguments
+    return first if places[0] < places[1] else second, arguments
 
 
-def _longer(first: str | None, second: str | None) -> str | None:
-    return max(first, second, key=lambda text: (len(text or ""), text or "", text is None))
+def _request_standing(call: Call) -> tuple[int, ...]:
+    """Prefer a complete request, then the best file, then the newest reading."""
+    return (
+        call.tool is not None,
+        bool(call.command or call.parameters),
+        call.started_at is not None,
+        -call.origin,
+        bool(call.session_id),
+        call.request_generation,
+    )
 
 
-def _better_request(first: Call, second: Call) -> Call:
-    ranks = _request_rank(first), _request_rank(second)
-    if ranks[0] == ranks[1] and _request_fields(first) != _request_fields(second):
-        return max(first, second, key=_fullness)
-    return first if ranks[0] < ranks[1] else second
+def _place(call: Call) -> tuple[bool, int, str]:
+    """Lowest is best: a session that is resumed repeats the calls of the earlier one."""
+    return call.undated, call.started_at or 0, call.session_id
 
 
 def _fullness(call: Call) -> tuple[bool, int, str]:
@@ -104,25 +90,21 @@ def _fullness(call: Call) -> tuple[bool, int, str]:
     return bool(call.cwd), sum(map(bool, fields)), repr(fields)
 
 
-def _request_rank(call: Call) -> tuple[bool, bool, bool, int, bool, int, bool, str]:
-    """Lowest is best. Prefer a complete request, then the best file, then the earliest copy."""
-    return (
-        call.tool is None,
-        not (call.command or call.parameters),
-        call.started_at is None,
-        call.origin,
-        call.undated,
-        call.started_at or 0,
-        not call.session_id,
-        call.session_id,
-    )
+def _text_rank(text: str | None) -> tuple[int, str, bool]:
+    return len(text or ""), text or "", text is None
 
 
-def _ending_rank(call: Call) -> tuple[bool, int, bool, int, str, int, bool]:
+def _ending_rank(call: Call) -> tuple[int | str, ...]:
+    is_stopped = call.reason is Reason.STOPPED  # it explains the failure that another copy shows
+    has_ended = is_stopped or call.status not in (Status.PENDING, Status.RUNNING)
     # Rank an unmarked failure as blocked, so that merge order cannot change the result.
     unmarked = call.reason is Reason.UNMARKED
     return (
-        call.reason is Reason.STOPPED,  # it explains the failure that another copy shows
+        has_ended,
+        call.status is not Status.PENDING,
+        is_stopped or call.finished_at is not None,  # a trajectory tells less than the log did
+        call.ending_generation,
+        is_stopped,
         _STATUS_RANK[Status.NOT_RUN if unmarked else call.status],
         call.exit_code is not None,
         call.exit_code or 0,
@@ -132,6 +114,7 @@ def _ending_rank(call: Call) -> tuple[bool, int, bool, int, str, int, bool]:
     )
 
 
-def _output_rank(call: Call) -> tuple[bool, int, int, str]:
+def _output_rank(call: Call) -> tuple[bool, int, int, int, str]:
     """An export may hold a part of an output, and that must not replace the whole."""
-    return bool(call.output), call.output_chars, len(call.output), call.output
+    text = call.output
+    return bool(text), call.output_chars, call.output_generation, len(text), text

@@ -74,6 +74,7 @@ class SetAside(StrEnum):
     SKIPPED = "skipped"  # an earlier command stopped the line
     SUSPECT = "suspect"  # the line failed, and this may be the command that failed
     UNCERTAIN = "uncertain"  # the line may not have reached this command
+    FAULT = "fault"  # logmine raised an exception while judging it
 
 
 class Certainty(StrEnum):

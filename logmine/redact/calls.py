@@ -18,6 +18,7 @@ EXEMPT = frozenset((
     "id", "task_id", "call_id", "session_id", "subagent_id", "message_id",
     "agent", "shell", "status", "reason", "exit_code", "started_at", "finished_at", "undated",
     "origin", "input_chars", "output_chars", "input_tokens", "cached_tokens", "output_tokens",
+    "request_generation", "ending_generation", "output_generation",
 ))  # fmt: skip
 _SHORTEST_ECHO = 4
 _SHORTEST_UNMISTAKABLE = 12

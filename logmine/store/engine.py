@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
+from logmine.store.columns import with_fields
+
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
 
@@ -91,7 +93,7 @@ def exact_glob(path: Path) -> str:
 
 @cache
 def _statement(name: str) -> str:
-    return (SQL_FOLDER / f"{name}.sql").read_text(encoding="utf-8")
+    return with_fields((SQL_FOLDER / f"{name}.sql").read_text(encoding="utf-8"))
 
 
 @cache

@@ -53,8 +53,9 @@ def write_export(
         run(connection, "choose_export")
     else:
         choose_scope(connection, scope)
-        choose_tool(connection, tool)
-        run(connection, "choose_partial_export")
+        if tool:
+            choose_tool(connection, tool)
+        run(connection, "choose_partial_export", chosen="runs" if tool else "scoped")
     if tool and not with_output:
         keep_only_errors(connection, find_tool(connection, tool)[1])
     contents = fetch(connection, "describe_export", _Contents)[0]

@@ -1,4 +1,4 @@
-"""Remove calls for good. Only their ids stay, which are hashes, to keep later ingests out."""
+"""Remove calls for good. Only hashes of their ids and sessions stay, to keep them out."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from logmine.failure import ErrorKind, LogmineError
 from logmine.records.scope import Scope
 from logmine.store.draft import draft, write_lock
-from logmine.store.engine import fetch, run, value
+from logmine.store.engine import fetch, run
 from logmine.store.names import resolve_filters
 from logmine.store.projects import calls_that_mention
 from logmine.store.queries import milliseconds
@@ -62,10 +62,12 @@ def remove_calls(store: Path, criteria: Criteria) -> Removal:
     with write_lock(store) as scratch:
         with reporting_damage(store), open_snapshot(store) as connection:
             removal = preview_removal(connection, criteria)
-            ids = value(connection, "forgotten_ids")
+            [(ids, sessions)] = run(connection, "forgotten_ids").fetchall()
         if ids:
             with draft(store, scratch, anew=True) as connection:
                 run(connection, "remember_forgotten", ids=ids)
+                until = milliseconds(criteria.before)
+                run(connection, "remember_sessions", sessions=sessions, until=until)
                 run(connection, "copy_survivors")
                 run(connection, "index_sessions")
     return replace(removal, removed=bool(ids))

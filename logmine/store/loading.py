@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import reduce
 from itertools import chain, groupby
@@ -15,15 +15,16 @@ import msgspec
 from msgspec import Struct
 
 from logmine.records.call import Call
-from logmine.records.merge import merge, merge_reread, with_late_ending
-from logmine.store.engine import exact_glob, fetch, run
-from logmine.store.rows import unjudged_row
+from logmine.records.fault import Fault, Stage, contain
+from logmine.records.merge import late_part, merge
+from logmine.store.columns import column_types
+from logmine.store.engine import exact_glob, fetch, run, value
+from logmine.store.rows import Row, unjudged_row
 from logmine.store.snapshot import Stamp
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
 
-Judge = Callable[[Sequence[Call]], Iterable[bytes]]  # gives their rows
 _ROWS_A_DUMP = 8192
 
 
@@ -62,27 +63,34 @@ def on_threads(connection: Connection, count: int) -> Iterator[None]:
     connection.execute("RESET threads")
 
 
-def add_rows(connection: Connection, files: Sequence[Path], scratch: Path) -> None:
+def stored_faults(connection: Connection) -> list[Fault]:
+    return fetch(connection, "stored_faults", Fault)
+
+
+def add_rows(
+    connection: Connection, files: Sequence[Path], scratch: Path, faults: list[Fault]
+) -> None:
     """Most rows are new or known, and go in bulk. Those that differ from another copy merge."""
     _stage(connection, files)
+    if value(connection, "has_forgotten"):
+        run(connection, "drop_forgotten_rows")
     run(connection, "drop_known_rows")
     copies = defaultdict(list)
     for copy in fetch(connection, "contested_copies", _Copy):
         copies[copy.call.id].append(copy)
     run(connection, "insert_calls")
     run(connection, "insert_verdicts")
-    _replace(connection, list(_changed_merges(copies.values())), scratch)
+    _replace(connection, list(_changed_merges(copies.values(), faults)), scratch)
 
 
-def finish(connection: Connection, files: list[KnownFile], scratch: Path) -> None:
+def finish(
+    connection: Connection, files: list[KnownFile], scratch: Path, faults: list[Fault]
+) -> None:
     """Do what needs all the rows: count each run once, and join calls to their late endings."""
     run(connection, "drop_lesser_copies")
-    ended = [
-        merged
-        for late in fetch(connection, "late_endings", _LateEnding)
-        if (merged := with_late_ending(late.call, late.ending)) != late.call
-    ]
-    _replace(connection, ended, scratch)
+    late = fetch(connection, "late_endings", _LateEnding)
+    pairs = ([_Copy(True, it.call), _Copy(False, late_part(it.call, it.ending))] for it in late)
+    _replace(connection, list(_changed_merges(pairs, faults)), scratch)
     run(connection, "index_sessions")
     run(connection, "remember_files", files=msgspec.json.encode(files).decode())
 
@@ -130,11 +138,15 @@ def stamp(connection: Connection, made_by: Stamp) -> None:
     run(connection, "stamp", fingerprint=made_by.fingerprint, redactor=made_by.redactor)
 
 
-def _changed_merges(groups: Iterable[list[_Copy]]) -> Iterator[Call]:
+def _changed_merges(groups: Iterable[list[_Copy]], faults: list[Fault]) -> Iterator[Call]:
     for copies in groups:
-        fresh = reduce(merge, (copy.call for copy in copies if not copy.is_stored))
         stored = next((copy.call for copy in copies if copy.is_stored), None)
-        if (merged := merge_reread(stored, fresh) if stored else fresh) != stored:
+        try:
+            merged = reduce(merge, (copy.call for copy in copies))
+        except Exception as error:
+            merged = stored or max((copy.call for copy in copies), key=lambda it: bool(it.tool))
+            faults.append(Fault(Stage.MERGING, contain(error), merged.id))
+        if merged != stored:
             yield merged
 
 
@@ -149,6 +161,6 @@ def _replace(connection: Connection, calls: list[Call], scratch: Path) -> None:
 
 
 def _stage(connection: Connection, files: Sequence[Path]) -> None:
-    run(connection, "stage_rows", files=[exact_glob(file) for file in files])
+    run(connection, "stage_rows", files=list(map(exact_glob, files)), columns=column_types(Row))
     for file in files:
         file.unlink()

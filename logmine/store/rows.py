@@ -11,12 +11,12 @@ from msgspec import Struct
 from logmine.records.call import Call
 from logmine.records.follow_up import FollowUp
 from logmine.records.use import blamed_argv, leads_of
-from logmine.records.verdict import Verdict
+from logmine.records.verdict import SetAside, Verdict
 
 _encode = msgspec.json.Encoder().encode
 
 
-class _Row(Struct, gc=False):
+class Row(Struct, gc=False):
     call: Call
     verdict: Verdict | None = None
     argv: Sequence[str] = ()  # of the command to blame
@@ -27,18 +27,21 @@ class _Row(Struct, gc=False):
     leads_failed: Sequence[int] = ()
     seen_with: int | None = None  # the number of calls judged with it, then a checksum of their ids
     follow_ups: Sequence[FollowUp] = ()
+    fault: str | None = None  # the exception that cost it its verdict, or its thread's follow-ups
 
 
 def unjudged_row(call: Call) -> bytes:
-    return _encode(_Row(call)) + b"\n"
+    return _encode(Row(call)) + b"\n"
 
 
 def thread_rows(
-    thread: Sequence[tuple[Call, Verdict]], follow_ups: Mapping[str, Sequence[FollowUp]]
+    thread: Sequence[tuple[Call, Verdict]],
+    follow_ups: Mapping[str, Sequence[FollowUp]],
+    fault: str | None = None,
 ) -> Iterator[bytes]:
     seen_with = len(thread) << 32 | crc32("".join([call.id for call, _ in thread]).encode())
     for call, verdict in thread:
-        row = _Row(
+        row = Row(
             call, verdict, blamed_argv(verdict), verdict.ran, verdict.failed, seen_with=seen_with
         )
         if verdict.invocations:
@@ -47,4 +50,5 @@ def thread_rows(
             row.leads_ran = [lead.position for lead in leads if lead.ran]
             row.leads_failed = [lead.position for lead in leads if lead.failed]
         row.follow_ups = follow_ups.get(call.id, ())
+        row.fault = verdict.evidence if verdict.kind is SetAside.FAULT else fault
         yield _encode(row) + b"\n"

@@ -17,7 +17,7 @@ from logmine.store.engine import fetch, literal, new_connection
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
 
-STORE_FORMAT = 2
+STORE_FORMAT = 3
 _ELSEWHERE = "logmine ingest --db new-store.duckdb"
 
 
@@ -25,8 +25,15 @@ class Stamp(Struct, frozen=True, kw_only=True):
     """What made a store as it is. If any part differs from today's, the store is out of date."""
 
     format: int = STORE_FORMAT
-    fingerprint: str  # of the code and rules that gave the verdicts
+    fingerprint: str  # of the code and rules that gave the verdicts; empty if there are none
     redactor: str = ""  # the fingerprint of the code that redacted the calls
+
+    def has_archive_of(self, wanted: Stamp) -> bool:
+        return (self.format, self.redactor) == (wanted.format, wanted.redactor)
+
+    def serves(self, wanted: Stamp) -> bool:
+        """Whoever wants no verdicts is content with any."""
+        return self.has_archive_of(wanted) and wanted.fingerprint in ("", self.fingerprint)
 
 
 def exists(path: Path) -> bool:

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 import logmine
-from logmine.ingestion import fingerprints
+from logmine.ingestion import fingerprints, run
 from logmine.store import loading
 from logmine.store.locations import default_rules_path
 from tests.builder import START, Log
@@ -75,7 +75,7 @@ def test_workers_judge_again_as_an_ingest_did(sample_store, tmp_path, with_worke
     copy = shutil.copy(sample_store, tmp_path / "db")
     monkeypatch.setattr(loading, "_ROWS_A_DUMP", 1000)
     with monkeypatch.context() as patch:
-        patch.setattr(fingerprints, "verdicts_fingerprint", lambda rules: "another release")
+        patch.setattr(run, "verdicts_fingerprint", lambda rules: "another release")
         assert logmine.ingest([], db=copy).reclassified
     assert with_workers
     assert contents(copy) == contents(sample_store)

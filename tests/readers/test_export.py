@@ -3,9 +3,10 @@ from datetime import UTC, datetime
 import pyarrow
 import pyarrow.parquet
 import pytest
+from msgspec.structs import replace
 
 from logmine.readers.reading import Unreadable
-from logmine.records.call import Call, Status
+from logmine.records.call import BEFORE_GENERATIONS, Call, Status
 from logmine.records.export import FORMAT_KEY
 from tests.readers.logs import NOON_MS, read_path
 
@@ -26,7 +27,7 @@ def test_a_row_becomes_its_call_and_unknown_columns_are_ignored(parquet):
     row = {**ROW, "started_at": datetime(2026, 3, 2, 12, tzinfo=UTC), "added_later": 1}
     agent, reading = read_path(parquet(row))
     call = Call(id="1", agent="codex", status=Status.FAILED, parameters=("a",), started_at=NOON_MS)
-    assert (agent, reading.calls) == ("export", {"1": call})
+    assert (agent, reading.calls) == ("export", {"1": replace(call, **BEFORE_GENERATIONS)})
 
 
 def test_another_parquet_file_is_no_log(parquet):
@@ -42,8 +43,8 @@ def test_arguments_that_are_no_json_are_damage(tmp_path):
 
 
 def test_a_newer_export_is_refused(parquet):
-    with pytest.raises(Unreadable, match=r"format 3.*upgrade logmine"):
-        read_path(parquet(version="3"))
+    with pytest.raises(Unreadable, match=r"format 99.*upgrade logmine"):
+        read_path(parquet(version="99"))
 
 
 def test_an_export_with_a_wrong_value_is_reported(parquet):

@@ -1,12 +1,13 @@
 from functools import reduce
+from itertools import permutations
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from logmine.records.call import Call, Reason, Status
-from logmine.records.merge import merge, merge_reread
+from logmine.records.call import BEFORE_GENERATIONS, Call, Origin, Reason, Status
+from logmine.records.merge import merge
 
 BLANK = Call(id="1", agent="a")
 REQUEST = replace(BLANK, tool="Bash", shell="bash", command="ls", session_id="s2", started_at=5)
@@ -22,6 +23,8 @@ requests = st.just(BLANK) | st.builds(
     model=st.sampled_from([None, "", "m"]),
     started_at=small,
     output_tokens=st.integers(0, 2),
+    origin=st.sampled_from([Origin.LOG, Origin.COPY]),
+    request_generation=st.integers(0, 1),
 )
 results = st.builds(
     lambda ending, **fields: replace(BLANK, status=ending[0], reason=ending[1], **fields),
@@ -31,12 +34,15 @@ results = st.builds(
             (Status.FAILED, Reason.UNMARKED),
             (Status.NOT_RUN, Reason.HOOK),
             (Status.NOT_RUN, Reason.REJECTED),
+            (Status.RUNNING, Reason.STOPPED),
         ]
     ),
     exit_code=small,
     finished_at=small,
     output=st.sampled_from(["", "a", "b", "ab"]),
     output_chars=st.integers(0, 2),
+    ending_generation=st.integers(0, 1),
+    output_generation=st.integers(0, 1),
 )
 parts = requests | results | st.builds(merge, requests, results)
 
@@ -44,6 +50,7 @@ parts = requests | results | st.builds(merge, requests, results)
 def test_every_field_survives_a_merge_with_a_blank_part():
     values = {name: f"{name}!" for name in Call.__struct_fields__}
     numbers = [name for name in values if name.endswith(("_tokens", "_chars", "_at", "_code"))]
+    numbers += ["origin", *BEFORE_GENERATIONS]
     full = Call(**values | dict.fromkeys(numbers, 7) | {"status": Status.FAILED})
     assert merge(BLANK, full) == full
 
@@ -65,12 +72,35 @@ def test_a_part_of_an_output_does_not_replace_the_whole():
     assert merge(whole, replace(whole, output="error")) == whole
 
 
-def test_todays_reading_of_a_result_replaces_that_of_format_1_and_no_other():
-    old = replace(REQUEST, status=Status.FAILED, finished_at=9, output="wrapped: no")
-    new = replace(old, cwd="/a", status=Status.NOT_RUN, reason=Reason.DENIED, output="no")
-    assert merge_reread(old, new) == new
-    assert merge_reread(replace(old, finished_at=8), new).status is Status.FAILED
-    assert merge_reread(replace(old, cwd="/a"), new).status is Status.FAILED
+OLD = replace(
+    REQUEST, **BEFORE_GENERATIONS, arguments='{"a":"long"}', status=Status.FAILED, exit_code=1,
+    finished_at=9, output="wrapped: no", output_chars=11,
+)  # fmt: skip
+NEW_REQUEST = replace(REQUEST, command="a", arguments="{}")
+NEW_RESULT = replace(BLANK, status=Status.UNREPORTED, finished_at=9, output="no", output_chars=11)
+
+
+@pytest.mark.parametrize("order", list(permutations([OLD, NEW_REQUEST, NEW_RESULT])))
+def test_a_newer_reading_replaces_an_older_even_if_it_comes_in_parts(order):
+    assert reduce(merge, order) == merge(NEW_REQUEST, NEW_RESULT)
+
+
+@pytest.mark.parametrize(
+    "partial",
+    [
+        REQUEST,
+        replace(REQUEST, status=Status.RUNNING, output="so far", output_chars=6),
+        replace(REQUEST, origin=Origin.COPY, status=Status.UNREPORTED),
+    ],
+    ids=["no result", "no ending", "a trajectory"],
+)
+def test_a_newer_reading_that_saw_less_takes_no_result_away(partial):
+    merged = merge(OLD, partial)
+    assert (merged.status, merged.exit_code, merged.output) == (Status.FAILED, 1, "wrapped: no")
+
+
+def test_a_newer_reading_of_a_lesser_file_leaves_the_logs_request():
+    assert merge(OLD, replace(NEW_REQUEST, origin=Origin.COPY)) == OLD
 
 
 def test_a_late_ending_replaces_running_and_keeps_the_output():

@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 
 import logmine
-from logmine.ingestion import fingerprints, judging
+from logmine.ingestion import archiving, fingerprints
 from logmine.store.snapshot import STORE_FORMAT, stamp_of
 from tests.builder import Log
 from tests.running import (
@@ -95,7 +95,7 @@ def test_a_call_of_format_1_is_chosen_by_its_own_folder(former):
 def test_a_better_redactor_reaches_the_stored_calls(tmp_path, db, monkeypatch):
     log = Log().bash("echo zebra4711 | tix secret set DEPLOY").bash("gone")
     with monkeypatch.context() as earlier:
-        earlier.setattr(judging, "redact_call", lambda call: call)
+        earlier.setattr(archiving, "redact_call", lambda call: call)
         digest = fingerprints._digest
         earlier.setattr(
             fingerprints,

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from logmine.records.fault import Fault, Stage
 from logmine.render.document import (
     Block,
     Column,
@@ -30,6 +31,20 @@ if TYPE_CHECKING:
 _MOST_WARNINGS = 8
 _MOST_LINES = 6
 _MOST_PROJECTS = 5
+_COSTS = {
+    Stage.READING: "stopped the reading of {}; each ingest tries again",
+    Stage.REDACTING: "kept {} from being redacted, and so from the store; each ingest tries again",
+    Stage.REDACTING_AGAIN: "left {} redacted only as an earlier release did it",
+    Stage.MERGING: "left {} without what a second copy adds",
+    Stage.JUDGING: "left {} set aside as unknown, until a later release",
+    Stage.FOLLOWING_UP: "left {} without retries or remedies, until a later release",
+}
+
+
+def fault_in_words(fault: Fault) -> str:
+    unit = "file" if fault.stage is Stage.READING else "call"
+    cost = _COSTS[fault.stage].format(plural(fault.count, unit))
+    return f"A bug in logmine {cost}. Please report: {fault.error}, on the {unit} {fault.example}"
 
 
 def ingest_document(summary: IngestSummary) -> Document:
@@ -56,6 +71,7 @@ def ingest_document(summary: IngestSummary) -> Document:
     if summary.damaged:
         skipped = f"Skipped {plural(summary.skipped_lines, 'damaged line')}, and kept the rest:"
         blocks += [Note(skipped, warning=True), *_notes(list(map(_where, summary.damaged)))]
+    blocks += [Note(fault_in_words(fault), warning=True) for fault in summary.faults]
     if len(summary.warnings) == 1:
         blocks.append(Note(summary.warnings[0], warning=True))
     elif summary.warnings:

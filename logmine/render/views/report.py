@@ -56,6 +56,7 @@ _SET_ASIDE: dict[str, str] = {
     SetAside.UNREPORTED: "no status logged",
     SetAside.SUSPECT: "in a line that failed unexplained",
     SetAside.UNCERTAIN: "perhaps not reached",
+    SetAside.FAULT: "met a bug in logmine",
 }
 
 

@@ -1,4 +1,4 @@
--- The calls in `runs` and `scoped`. They take only their own share of their message's usage.
+-- The calls in `runs` or `scoped`. They take only their own share of their message's usage.
 CREATE OR REPLACE TEMP TABLE exported AS
 WITH messages AS (
     SELECT agent, session_id, message_id, count(*) AS siblings, max(output_tokens) AS final_output
@@ -11,7 +11,7 @@ chosen AS (
         scoped.*, siblings, final_output,
         count(*) OVER (PARTITION BY agent, session_id, message_id) AS kept
     FROM scoped
-    SEMI JOIN runs USING (id)
+    SEMI JOIN query_table($chosen) USING (id)
     LEFT JOIN messages USING (agent, session_id, message_id)
 )
 SELECT * EXCLUDE (siblings, final_output, kept) REPLACE (

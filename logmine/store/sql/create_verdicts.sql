@@ -1,46 +1,14 @@
 -- All that is derived from the archive. It is no part of the format: a new fingerprint rebuilds it.
 CREATE OR REPLACE TABLE internal.verdicts (
-    id VARCHAR, outcome VARCHAR, program VARCHAR, subcommand VARCHAR, masked BOOLEAN,
-    category VARCHAR, kind VARCHAR, token VARCHAR, rule VARCHAR, evidence VARCHAR,
-    did_you_mean VARCHAR, certainty VARCHAR, commands_in_call INTEGER, argv VARCHAR[],
-    ran BOOLEAN, failed BOOLEAN, seen_with BIGINT
+    id VARCHAR, FIELDS(records.verdict.Judgement), commands_in_call INTEGER, argv VARCHAR[],
+    ran BOOLEAN, failed BOOLEAN, seen_with BIGINT, fault VARCHAR
 );
 
 CREATE OR REPLACE TABLE internal.invocations (
-    id VARCHAR, outcome VARCHAR, program VARCHAR, subcommand VARCHAR, masked BOOLEAN,
-    category VARCHAR, kind VARCHAR, token VARCHAR, rule VARCHAR, evidence VARCHAR,
-    did_you_mean VARCHAR, certainty VARCHAR, position INTEGER, argv VARCHAR[],
-    is_lead BOOLEAN, ran BOOLEAN, failed BOOLEAN
+    id VARCHAR, FIELDS(records.verdict.Invocation), is_lead BOOLEAN, ran BOOLEAN, failed BOOLEAN
 );
 
-CREATE OR REPLACE TABLE internal.follow_ups (
-    id VARCHAR, errors BIGINT, retries BIGINT, help_lookups BIGINT, seconds BIGINT, tokens BIGINT,
-    cached_tokens BIGINT, program VARCHAR, retry_id VARCHAR, retry_position INTEGER,
-    fix_id VARCHAR, fix_position INTEGER, after_help BOOLEAN,
-    cause VARCHAR, label VARCHAR, subject VARCHAR, is_utility BOOLEAN, is_ordinary BOOLEAN,
-    is_primary BOOLEAN,
-    remedies STRUCT(
-        action VARCHAR, new VARCHAR, old VARCHAR, worked BOOLEAN, id VARCHAR, quote VARCHAR,
-        shown VARCHAR, actor VARCHAR
-    )[]
-);
-
-CREATE OR REPLACE TABLE internal.sessions (agent VARCHAR, session_id VARCHAR, folder VARCHAR);
-
--- A logged folder follows `cd`, so one below the session's first folder is the same project.
--- A filter goes by all of `folders`. In a row of format 1, only `project` shows where it ran.
-CREATE OR REPLACE VIEW internal.placed AS
-SELECT
-    archive.* EXCLUDE (digest) REPLACE (
-        CASE
-            WHEN starts_with(project, folder || '/') OR starts_with(project, folder || '\')
-            THEN folder ELSE project
-        END AS project
-    ),
-    [folder, archive.project, cwd] AS folders
-FROM internal.archive LEFT JOIN internal.sessions USING (agent, session_id);
-
-CREATE OR REPLACE VIEW internal.requests AS FROM internal.placed WHERE tool IS NOT NULL;
+CREATE OR REPLACE TABLE internal.follow_ups (id VARCHAR, FIELDS(records.follow_up.FollowUp));
 
 CREATE OR REPLACE VIEW calls AS
 SELECT

@@ -1,7 +1,7 @@
 DELETE FROM staged
 WHERE rowid NOT IN (
     SELECT min(staged.rowid)
-    FROM staged ANTI JOIN internal.archive USING (id, digest) ANTI JOIN internal.forgotten USING (id)
+    FROM staged ANTI JOIN internal.archive USING (id, digest)
     GROUP BY id, digest
 );
 

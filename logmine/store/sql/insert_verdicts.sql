@@ -1,6 +1,9 @@
 INSERT INTO internal.verdicts BY NAME
 SELECT * EXCLUDE (invocations), len(invocations) AS commands_in_call
-FROM (SELECT id, argv, ran, failed, seen_with, unnest(verdict) FROM staged WHERE verdict IS NOT NULL);
+FROM (
+    SELECT id, argv, ran, failed, seen_with, fault, unnest(verdict)
+    FROM staged WHERE verdict IS NOT NULL
+);
 
 INSERT INTO internal.invocations BY NAME
 SELECT
