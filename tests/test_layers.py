@@ -11,7 +11,7 @@ from tests.running import ROOT
 # The parts of each package, of which none may import a later one.
 ORDERS = {
     "logmine": [
-        "failure", "nearest", "files", "records", "readers", "redact", "shell", "grammar",
+        "failure", "nearest", "files", "records", "redact", "readers", "shell", "grammar",
         "classify", "store", "analysis", "verification", "ingestion", "installation", "render",
         "api", "cli", "hook",
     ],

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from logmine.records.arguments import marker, omitted
+from logmine.redact.arguments import withheld_texts
 
 MAX_CHARS = 2_000  # of the whole JSON text
 _LONGEST_PHRASE = 120
@@ -41,9 +42,13 @@ _QUOTED_KEY = re.compile(r"""["']([\w-]{1,40})["']\s*:""")
 _encode = msgspec.json.Encoder(order="sorted").encode
 
 
-def kept_arguments(arguments: dict[str, Any], is_mcp: bool) -> str | None:
-    """The arguments as JSON text, or None if not even their names fit."""
-    kept = {name: _kept(name, value, is_mcp, 1) for name, value in arguments.items()}
+def kept_arguments(arguments: dict[str, Any], is_mcp: bool, tool: str = "") -> str | None:
+    """The arguments as JSON text, or None if not even their names fit.
+
+    A secret stays whatever its size: the redactor removes it, and needs it to find its echoes.
+    """
+    withheld = withheld_texts(arguments, tool) if is_mcp else set()
+    kept = {name: _kept(name, value, is_mcp, withheld, 1) for name, value in arguments.items()}
     try:
         if len(text := _encode(kept).decode()) > MAX_CHARS:
             text = _without_largest(kept, arguments, len(text) - MAX_CHARS)
@@ -52,18 +57,18 @@ def kept_arguments(arguments: dict[str, Any], is_mcp: bool) -> str | None:
     return text if len(text) <= MAX_CHARS else None
 
 
-def _kept(name: str, value: Any, is_mcp: bool, depth: int) -> Any:
+def _kept(name: str, value: Any, is_mcp: bool, withheld: set[object], depth: int) -> Any:
     if isinstance(value, str):
-        return value if _is_kept_string(name, value, is_mcp) else marker(value)
+        return value if value in withheld or _is_kept_string(name, value, is_mcp) else marker(value)
     if not isinstance(value, list | dict):
         return value
     if depth >= _DEEPEST or len(value) > _MOST_ITEMS or (not is_mcp and _is_private(name, False)):
         return marker(value)
     if isinstance(value, list):
-        return [_kept(name, item, is_mcp, depth + 1) for item in value]
+        return [_kept(name, item, is_mcp, withheld, depth + 1) for item in value]
     if not all(len(key) <= _LONGEST_KEY and key.isprintable() for key in value):
         return marker(value)
-    return {key: _kept(key, item, is_mcp, depth + 1) for key, item in value.items()}
+    return {key: _kept(key, item, is_mcp, withheld, depth + 1) for key, item in value.items()}
 
 
 def _is_kept_string(name: str, value: str, is_mcp: bool) -> bool:

@@ -30,7 +30,7 @@ def with_arguments(
         return replace(call, command=command, arguments=escalation(arguments))
     target = next(filter(None, (text(arguments.get(key)) for key in targets)), None)
     target = target or patch_target(text(arguments.get("patchText")))
-    kept = kept_arguments(arguments, is_mcp(call))
+    kept = kept_arguments(arguments, is_mcp(call), call.tool or "")
     return replace(call, parameters=tuple(sorted(arguments)), arguments=kept, target=target)
 
 

@@ -22,7 +22,7 @@ class Finder(Struct, frozen=True):
     find: Callable[[bytes], Iterator[Span]]
 
 
-def byte_options() -> Any:
+def _byte_options() -> Any:
     options = re2.Options()
     options.encoding = re2.Options.Encoding.LATIN1
     return options
@@ -30,4 +30,14 @@ def byte_options() -> Any:
 
 @cache
 def compiled(pattern: str) -> Any:
-    return re2.compile(pattern.encode(), byte_options())
+    return re2.compile(pattern.encode(), _byte_options())
+
+
+@cache
+def matcher(*patterns: str) -> Callable[[bytes], list[int] | None]:
+    """It tells in one pass which of the patterns match, by their positions."""
+    found = re2.Set.SearchSet(_byte_options())
+    for pattern in patterns:
+        found.Add(pattern.encode())
+    found.Compile()
+    return found.Match  # type: ignore[no-any-return]

@@ -22,7 +22,7 @@ from logmine.redact.values import (
 
 # Only the end of a name counts, which leaves `--max-tokens` and `TOKEN_FILE` alone.
 _ENDING = (
-    r"(?i:pass(?:word|wd|phrase|code)?|pwd|_pw|\bPW|_pat|secret|token|key(?:_base)?|auth|credentials?"
+    r"(?i:pass(?:word|wd|phrase|code)?|pwd?|_pat|secret|token|key(?:_base)?|auth|credentials?"
     r"|jwt|bearer|mnemonic|creds|cookie)"
     r"(?:_?\d|_(?:PROD|DEV|TEST|STAGING|LIVE|OLD|NEW|B64|BASE64))?"
 )
@@ -33,7 +33,7 @@ _SETTING = rf"""\b(?:set|setx|setenv|config)(?: --?\w+)* ["']?([\w./:@-]*{_ENDIN
 _NAME_CHARACTERS = bytes(code for code in range(128) if chr(code).isalnum()) + b"_-."
 _NAME_WORD = re.compile(rb"B(?:ASE)?64|([A-Z]+(?![a-z])|[A-Z]?[a-z]+)")
 _SECRET_NAME = re.compile(
-    rb"(?:pass(?:word|wd|phrase|code)|secret|token|_(?:pwd|pw|pass|pat)|(?:ssh|store|key)pass"
+    rb"(?:pass(?:word|wd|phrase|code)|secret|token|_pat|\w(?:pwd?|pass)"
     rb"|jwt|bearer|mnemonic"
     rb"|(?:api|access|secret|private|signing|encryption|master|license|account|auth|role|app"
     rb"|subscription)_?key(?:_base)?)(?:_(?:prod|dev|test|staging|live|old|new))?$"
@@ -42,6 +42,8 @@ _VAGUE_ENDINGS = frozenset(b"auth cookie credential credentials creds pass pw pw
 _HARMLESS_NAME = re.compile(
     rb"^(?:no|with|has|is|ask|show|max|eos|bos|pad|tests?(?=_pass$))_|(?:next|page)_token$"
     rb"|(?:public|publishable|cache|idempotency)_key$"
+    rb"|(?:(?:by|com|ask|sur|over|under|tres|multi|sub|all|low|high|band|no|get)pass|oldpwd)$"
+    rb"|(?:first|second|last|one|two|single|render|must|should|num)_?pass$"
 )
 _STARTS_ENTRY = re.compile(rb"""(?:^[\s\d+<>#*-]*+|[{,"']\s?|\\n\s*+|\S:|\S[:-]\d++[:-]\s*+)$""")
 _ENDS_ENTRY = re.compile(rb"""[ \t]*+(?:[\r\n#,}"']|\\n|$)""")
@@ -50,6 +52,7 @@ _REST_OF_LINE = re.compile(rb"""(?:[&(][^\s"'`;|&(<>)]++)++(?=\r?\n|$)""")
 _CODE = re.compile(
     rb"[A-Za-z_]++(?:\??\.#?[A-Za-z_]\w*+)++!?|[A-Za-z_][\w.:]*+\[.*+|U?[Ii]nt\d++Array"
 )
+_PASSWORD = re.compile(rb"(?!(?i:pass|fail))(?=.*[A-Za-z])[!-~]{4,}+")  # and no count or result
 _METAVARIABLE = re.compile(rb"[A-Z_-]++\W?")
 
 
@@ -70,7 +73,10 @@ def _assigned(data: bytes) -> Iterator[Span]:
         if is_secret_name(name):
             secret = _is_assigned_secret(data, before, name, separator, value)
         else:
-            secret = _is_doubtful_secret(before, name, value) and not _is_code(data, name, value)
+            is_set = separator.strip() == b"="
+            secret = not _is_code(data, name, value) and _is_doubtful_secret(
+                before, name, value, is_set=is_set
+            )
         if secret:
             yield value.start, value.end
 
@@ -103,12 +109,14 @@ def _is_code(data: bytes, name: bytes, value: Value) -> bool:
     return not value.quoted and bool(is_called or value.text == name or _CODE.fullmatch(value.text))
 
 
-def _is_doubtful_secret(before: bytes, name: bytes, value: Value) -> bool:
+def _is_doubtful_secret(before: bytes, name: bytes, value: Value, *, is_set: bool) -> bool:
     """Names such as `STRIPE_KEY` and `auth` often hold other things, so the value decides."""
     words = words_of(name)
     in_address = before.endswith((b";", b"?", b"&"))
     if words in (b"pwd", b"pass") and in_address:
         return not value.text.isdigit()
+    if words in (b"pw", b"pass") and is_set and (value.quoted or name.isupper()):
+        return bool(_PASSWORD.fullmatch(value.text)) and not is_prose(value.text)
     if _HARMLESS_NAME.search(words) or not looks_random(value.text) or b"/" in value.text[:1]:
         return False
     if words.endswith(b"key"):
@@ -129,7 +137,7 @@ def _following(pattern: str, data: bytes) -> Iterator[Span]:
         elif name == b"--auth" and b":" in value.text:
             secret = True
         else:
-            secret = _is_doubtful_secret(b"", name, value)
+            secret = _is_doubtful_secret(b"", name, value, is_set=False)
         if secret:
             yield value.start, value.end
 

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from functools import cache
-
-import re2
+import re
+from collections.abc import Iterable
 
 from logmine.redact import keys, names, places, private_keys
-from logmine.redact.finder import Span, byte_options
+from logmine.redact.finder import Span, matcher
 
 REDACTED = "[REDACTED]"
+_COLOUR = re.compile(rb"\x1b\[[\d;]*+[mK]")
 _FINDERS = (*keys.FINDERS, *places.FINDERS, *names.FINDERS, *private_keys.FINDERS)
+# One pass names the finders that are worth running. For most texts there are none.
+_hinted = matcher(*(finder.hint for finder in _FINDERS))
 
 
 def redact(text: str) -> str:
@@ -19,33 +20,37 @@ def redact(text: str) -> str:
 
 
 def may_hold_secrets(text: str) -> bool:
-    return bool(_hint_matcher()(text.encode(errors="surrogatepass")))
+    return bool(_hinted(text.encode(errors="surrogatepass")))
 
 
 def split_secrets(text: str) -> tuple[str, list[str]]:
     """The text with its secrets replaced, and those secrets."""
     data = text.encode(errors="surrogatepass")
-    hinted = _hint_matcher()(data)
-    if not hinted:
+    spans = _find(data)
+    if "\x1b" in text:
+        spans += _find_without_colours(data)
+    if not spans:
         return text, []
     kept, secrets, position = [], [], 0
-    for start, end in _merged(span for index in hinted for span in _FINDERS[index].find(data)):
+    for start, end in _merged(spans):
         kept.append(data[position:start].decode(errors="surrogatepass"))
         secrets.append(data[start:end].decode(errors="surrogatepass"))
         position = end
-    if not secrets:
-        return text, []
     return REDACTED.join([*kept, data[position:].decode(errors="surrogatepass")]), secrets
 
 
-@cache
-def _hint_matcher() -> Callable[[bytes], list[int] | None]:
-    """One pass that names the finders worth running. For most texts there are none."""
-    hints = re2.Set.SearchSet(byte_options())
-    for finder in _FINDERS:
-        hints.Add(finder.hint.encode())
-    hints.Compile()
-    return hints.Match  # type: ignore[no-any-return]
+def _find(data: bytes) -> list[Span]:
+    hinted = _hinted(data)
+    return [span for index in hinted for span in _FINDERS[index].find(data)] if hinted else []
+
+
+def _find_without_colours(data: bytes) -> list[Span]:
+    """A colour code may part a secret from its name."""
+    if not (spans := _find(_COLOUR.sub(b"", data))):
+        return []
+    hidden = {place for code in _COLOUR.finditer(data) for place in range(*code.span())}
+    places = [place for place in range(len(data)) if place not in hidden]
+    return [(places[start], places[end - 1] + 1) for start, end in spans]
 
 
 def _merged(spans: Iterable[Span]) -> list[Span]:

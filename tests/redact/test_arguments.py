@@ -46,7 +46,7 @@ def test_a_secret_inside_a_string_goes_as_from_any_text(text):
 def test_other_arguments_stay_as_they_were_written():
     text = (
         '{"key": "ENG-12", "max_tokens": 1e3, "pageToken": "p2", "author": "dev", "token": null,'
-        ' "password": "", "secret": "<string, 300 characters>", "auth": false}'
+        ' "password": "", "secret": "<string:300>", "auth": false}'
     )
     assert redacted(text) is text
 

@@ -40,6 +40,9 @@ COMMANDS = [
     "id=$(tool --token §)",
     "(export GITHUB_TOKEN=§)",
     "PGPASSWORD=§ psql -c 'select 1'",
+    "PGPASS=§ DBPASS=§ ADMINPW=§ ROOTPWD=§ make",
+    "PASS=§ PW='§' make",
+    "wp config create --dbpass=§ --bindpw §",
     "MYSQL_PWD=§ DB_PASS=§ make",
     "PASSWORD=$'§' tool",
     "PASSWORD=§$(date +%s) tool",
@@ -83,6 +86,9 @@ OTHER_TEXTS = [
     'os.environ["API_TOKEN"] = "§"',
     'run(["tool", "--token", "§"])',
     "argv: [tool --token §]",
+    "const pw = '§';",
+    "\x1b[32mAPI_TOKEN\x1b[0m=\x1b[1m§\x1b[0m",
+    '\x1b[34;1m"password"\x1b[0m\x1b[1;39m: \x1b[0m\x1b[0;32m"§"\x1b[0m',
     "Server=db;Uid=sa;Pwd=§;",
     "machine api.test login dev password §",
     "$env:API_KEY = '§'",
@@ -91,6 +97,8 @@ OTHER_TEXTS = [
     "naïve \ud83d TOKEN=§ ✓",
 ]
 HARMLESS = [
+    "AUTH_BYPASS=admin GIT_ASKPASS=echo COMPASS=north FIRSTPASS=fast tool --bypass cache",
+    "PASS=17 PASS=passed; grep -E 'PASS=|FAIL=' log",
     "TOKEN_LIMIT=100000 SECRET_NAME=prod-db-2 tool run",
     "- name: DB_PASSWORD\n  valueFrom: {}",
     "const credential = this.#cached_V2(type, slot)",
