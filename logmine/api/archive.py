@@ -65,8 +65,8 @@ def export(
 
     Args:
         output: The file.
-        tool: Only the calls that use this tool, and of their output only the error messages.
-        with_output: Keep all of their output.
+        tool: Only the calls that use this tool, cut to its own commands and error lines.
+        with_output: Keep those calls whole, with their other commands and all their output.
         force: Replace the file whatever it holds, and not only an export that has no other calls.
         selection: As for `report`.
     """
@@ -81,7 +81,8 @@ def export(
         selected(selection, needs_verdicts=tool is not None) as (connection, scope),
         writing_export(file, force=force) as draft,
     ):
-        written = write_export(connection, draft, tool, scope, with_output=with_output)
+        rules = rules_path(selection.get("rules"))
+        written = write_export(connection, draft, tool, scope, rules, with_output=with_output)
     return Result(replace(written, file=str(file)), export_document)
 
 

@@ -282,7 +282,7 @@ def export(
     name: ToolArgument = None,
     tool: Tool = None,
     with_output: Annotated[
-        bool, switch("--with-output", "With --tool, keep the output of successful calls too.")
+        bool, switch("--with-output", "With --tool, keep whole command lines and all output.")
     ] = False,
     force: options.Force = False,
     **shared: Any,

@@ -16,7 +16,6 @@ from logmine.store.engine import fetch, run, value
 from logmine.store.names import find_tool, resolve_filters
 from logmine.store.projects import calls_that_mention
 from logmine.store.queries import choose_scope, choose_tool
-from logmine.store.trimming import keep_only_errors
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -26,7 +25,7 @@ class _Contents(Struct, frozen=True, kw_only=True):
     calls: int
     sessions: int
     projects: list[str]  # every folder that the file names as a project, or outside one
-    commands: int  # calls with their whole command line
+    commands: int  # calls with a command line
     outputs: int  # calls with their output or error text
     first_call: datetime | None
     last_call: datetime | None
@@ -39,14 +38,20 @@ class Export(_Contents, frozen=True, kw_only=True):
     bytes: int
     format: int
     tool: str | None
-    with_output: bool  # whether successful calls have their output too
+    with_output: bool  # whether the calls are whole, with all their commands and output
     scope: Scope
     excluded_calls: int  # stored calls of the projects that were left out
     mentioned_in: list[str]  # the ids of exported calls with such a project's path in their text
 
 
 def write_export(
-    connection: Connection, file: Path, tool: str | None, scope: Scope, *, with_output: bool
+    connection: Connection,
+    file: Path,
+    tool: str | None,
+    scope: Scope,
+    rules: Path | None,
+    *,
+    with_output: bool,
 ) -> Export:
     with_output = with_output or tool is None
     if tool is None and scope == Scope(timezone=scope.timezone, rules=scope.rules):
@@ -57,7 +62,9 @@ def write_export(
             choose_tool(connection, tool)
         run(connection, "choose_partial_export", chosen="runs" if tool else "scoped")
     if tool and not with_output:
-        keep_only_errors(connection, find_tool(connection, tool)[1])
+        from logmine.store.trimming import keep_only_errors
+
+        keep_only_errors(connection, *find_tool(connection, tool), rules)
     contents = fetch(connection, "describe_export", _Contents)[0]
     if not contents.calls:
         message = "No stored call matches, so nothing was written."

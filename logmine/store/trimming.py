@@ -1,81 +1,132 @@
-"""Take all but the error messages out of the output that an export of one tool holds."""
+"""Cut the calls of a tool's export down to its own commands, and to what its verdicts rest on.
+
+A shell mixes the output of a line's commands, so no pattern can tell whose line is whose. Instead,
+all that is not the tool's own command goes, unless the classifier then judges the tool otherwise.
+"""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
-from msgspec import Struct
+from msgspec.structs import replace
 
-from logmine.records.verdict import Category, Invocation, Outcome
+from logmine.classify.line.commands import read_line
+from logmine.classify.rules.book import RuleBook, load_rulebook
+from logmine.classify.verdicts import classify
+from logmine.records.call import Call
+from logmine.records.use import ToolType
+from logmine.records.verdict import Outcome
 from logmine.store.engine import fetch, run
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
 
-CUT = "[…]"
+_Span = tuple[int, int]
 
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
-_ERROR = re.compile(r"(?i)(?:error|fatal):")
-# A loop, or a filter that reads a file, prints more than its one invocation shows.
-_MIXING = re.compile(r"[;\n]\s*do\s|\b(?:xargs|parallel)\s|(?:cat|head|tail)\b[-\w ]*<[^<]")
-_ONLY_COUNTS = re.compile(r"[-+nc\d ]*")
-# A usage error goes on in lines that are indented, or that open with a word of advice.
-_ADVICE = re.compile(
-    r"(?i).*(?:\n+(?:[ \t]|usage\b|did you mean|the most similar|available|(?:tip|hint):|try ).*)*"
+_CUT_LINES = "[…]"
+_CUT_WORDS = "_"  # it is valid wherever a shell takes a word or a name
+_EXCERPT = -1000  # added to a cut part's generation, so that it never replaces the whole in a store
+_LINES = re.compile(r"[^\n]{1,400}")
+_PLAIN = r"""[^\s;&|()<>'"`$={}]++"""
+# First whole heredocs, comments and quoted strings, and then the words in those that had to stay.
+_HEREDOC = re.compile(
+    r"""(?<!<)<<-?\s*+['"\\]?(\w++)[^\n]*+\n(?P<body>(?s:.*?))(?:\n\s*\1$|\Z)""", re.M
+)
+_QUOTED = re.compile(rf"""(?<!\S)#.*|(?:{_PLAIN}|'[^']*+'|"(?:[^"\\]|\\.)*+")++""")
+_WORD = re.compile(_PLAIN)
+_SYNTAX = re.compile(
+    r"if|then|elif|else|fi|for|in|while|until|do|done|case|esac|!|\[\[?|\]\]?|[12_?]|/dev/null"
 )
 
 
-class _FailedCall(Struct, frozen=True):
-    id: str
-    command: str
-    output: str
-    tool_failed: bool
-    evidence: str | None
-    invocations: list[Invocation]
-
-
-def keep_only_errors(connection: Connection, tool: str) -> None:
+def keep_only_errors(
+    connection: Connection, tool_type: ToolType, tool: str, rules: Path | None
+) -> None:
     """Change the temporary table `exported`."""
-    calls = fetch(connection, "failed_exported", _FailedCall)
-    outputs = [{"id": call.id, "output": _shown(call, tool)} for call in calls]
-    run(connection, "replace_exported_output", outputs=msgspec.json.encode(outputs).decode())
+    book = load_rulebook(rules)
+    program = tool if tool_type is ToolType.PROGRAM else None
+    calls = [_excerpt(call, program, book) for call in fetch(connection, "exported_calls", Call)]
+    run(connection, "replace_exported", calls=msgspec.json.encode(calls).decode())
 
 
-def _shown(call: _FailedCall, tool: str) -> str:
-    """A shell mixes the output of a line's commands, and of a loop's rounds."""
-    printers = sum(not _is_silent(each) or each.program == tool for each in call.invocations)
-    if call.tool_failed and printers <= 1 and not _MIXING.search(call.command):
-        return call.output
-    output = _COLOUR.sub("", call.output)
-    messages = [_message(each, tool, output) for each in call.invocations]
-    public = [call.command, call.evidence or "", *messages]
-    kept: list[str] = []
-    for line in output.split("\n"):
-        # What the command itself echoes, and a mark for each gap, show the recipient's classifier
-        # how far the command line had come when the error was printed.
-        if _ERROR.match(line) or any(line.strip() in text for text in public):
-            kept += [line] if line.strip() or kept[-1:] != [CUT] else []
-        elif kept[-1:] != [CUT]:
-            kept.append(CUT)
-    return "" if kept == [CUT] else "\n".join(kept)
+def _excerpt(call: Call, program: str | None, book: RuleBook) -> Call:
+    verdicts = _verdicts(call, program, book)
+    cut = call
+
+    def holds(field: str, text: str) -> bool:
+        return _verdicts(replace(cut, **{field: text}), program, book) == verdicts
+
+    if call.output:
+        lines = [line.span() for line in _LINES.finditer(call.output) if not line[0].isspace()]
+        keeps = partial(holds, "output")
+        output = "" if keeps("") else _cut(call.output, lines, _CUT_LINES, keeps)
+        if output != call.output:
+            cut = replace(cut, output=output, output_generation=call.output_generation + _EXCERPT)
+    for field in ("command", "executed_command") if program else ():
+        if line := getattr(call, field):
+            own = _own_text(line, call.shell or "bash", program, book)
+            cut = replace(cut, **{field: _cut_line(line, own, book, partial(holds, field))})
+    if (cut.command, cut.executed_command) != (call.command, call.executed_command):
+        cut = replace(cut, request_generation=call.request_generation + _EXCERPT)
+    return cut
 
 
-def _is_silent(command: Invocation) -> bool:
-    """Whether it prints nothing, or only what it is piped or what the command line shows."""
-    arguments = " ".join(command.argv[1:])
-    if command.outcome is Outcome.NOT_RUN or command.program in ("cd", "true"):
-        return True
-    if command.program in ("head", "tail", "cat"):
-        return bool(_ONLY_COUNTS.fullmatch(arguments))
-    return command.program == "echo" and "$" not in arguments
+def _verdicts(call: Call, program: str | None, book: RuleBook) -> object:
+    verdict = classify(call, book)
+    if program is None:
+        return verdict
+    runs = [replace(run, position=0) for run in verdict.invocations if run.program == program]
+    is_to_blame = verdict.outcome is Outcome.ERROR and verdict.program == program
+    return runs, is_to_blame and replace(verdict, invocations=())
 
 
-def _message(command: Invocation, tool: str, output: str) -> str:
-    if command.program != tool:
-        return (command.rule and command.evidence) or ""  # without a rule, the line is a guess
-    start = output.find(command.evidence or "\0")
-    if command.category is Category.INTERFACE and start >= 0:
-        return str(_ADVICE.findall(output, start)[0])
-    return command.evidence or ""
+def _own_text(line: str, shell: str, program: str | None, book: RuleBook) -> str:
+    commands = read_line(line, shell, book).commands
+    return "\n".join(command.source.text for command in commands if command.program == program)
+
+
+def _cut_line(line: str, own: str, book: RuleBook, holds: Callable[[str], bool]) -> str:
+    """The shell's syntax and the names of standard utilities stay, to show the line's shape."""
+
+    def is_private(word: str) -> bool:
+        is_utility = not {"@utility", "@plumbing"}.isdisjoint(book.roles.get(word, ()))
+        return not (word in own or is_utility or _SYNTAX.fullmatch(word))
+
+    heredocs = list(_HEREDOC.finditer(line))
+    own += "".join(f"\n'{it[1]}' \"{it[1]}\"" for it in heredocs)
+    bodies = [it.span("body") for it in heredocs if is_private(it["body"])]
+    line = _cut(line, bodies, _CUT_WORDS, holds)
+    for pattern in (_QUOTED, _WORD):
+        words = [word.span() for word in pattern.finditer(line) if is_private(word[0])]
+        line = _cut(line, words, _CUT_WORDS, holds)
+    return line
+
+
+def _cut(text: str, spans: list[_Span], mark: str, holds: Callable[[str], bool]) -> str:
+    """Take out as many spans as can go. Mostly all can; halving finds the few that cannot."""
+    gone: list[_Span] = []
+    pending = [spans] if spans else []
+    while pending:
+        some = pending.pop()
+        if holds(_without(text, gone + some, mark)):
+            gone += some
+        elif half := len(some) // 2:
+            pending += [some[half:], some[:half]]
+    return _without(text, gone, mark)
+
+
+def _without(text: str, spans: list[_Span], mark: str) -> str:
+    """One mark stands for a run of words, or of lines."""
+    blanks = " " if mark == _CUT_WORDS else None
+    parts: list[str] = []
+    place = 0
+    for start, end in spans:
+        if not parts or text[place:start].strip(blanks):
+            parts += [text[place:start], mark]
+        place = end
+    return "".join([*parts, text[place:]])

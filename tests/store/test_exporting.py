@@ -4,7 +4,7 @@ import pytest
 import logmine
 from logmine.records.call import Call
 from tests.builder import Log
-from tests.running import SAMPLE_LOGS, contents, outcomes, rows
+from tests.running import SAMPLE_LOGS, archive, contents, outcomes, rows
 
 
 @pytest.fixture
@@ -88,28 +88,64 @@ NO_COMMAND = """unknown command "veiw" for "gh issue"
 
 Did you mean this?
 \tview"""
+NO_FLAG = "error: unexpected argument '--bad' found"
+DOWN = "Error: HTTP 503"
+VERDICTS = """
+SELECT outcome, masked, category, kind, token, rule, evidence, did_you_mean, subcommand, argv
+FROM invocations WHERE program = 'gh' ORDER BY id, position
+"""
+# What is private says so.
+LINES = [
+    ("gh export --bad; cat private", f"{NO_FLAG}\n\nUsage: gh export\n  private", 2),
+    ("cat private.log; gh sync", f"error: private card declined\nprivate\n{DOWN}", 1),
+    ("gh list", f"T-1 private title\n{DOWN}", 1),
+    ("cat > .env <<'E'\nprivate=$(a list)\nE\ngh list", "private", 0),
+    ("gh issue view 7 && jq .private gone.json", f"private title\n{NO_FILE}", 2),
+    ("cat private && gh issue veiw 7", f"private notes\n{NO_COMMAND}", 1),
+    ("gh issue view 7 && echo next && gh issue veiw 8", f"private\nnext\n{NO_COMMAND}", 1),
+    ("for n in private 8; do gh issue view $n; done", "private\nHTTP 502: Bad Gateway", 1),
+    ("cd private && gh issue veiw 7 2>&1 | head -n 9", f"{NO_COMMAND}\nprivate", 0),
+    ("gh issue view 7; ./private-deploy  # private", "private title", 1),
+    ("A=private bash -c 'curl private.example; gh list'", "private", 0),
+    ('echo "private: $(gh list)" | mail private@example.com', "", 0),
+]
 
 
-@pytest.mark.parametrize(
-    ("command", "output", "exit", "kept"),
-    [
-        ("gh issue view 7 && jq . gone.json", f"private title\n{NO_FILE}", 2,
-         f"[…]\n{NO_FILE}"),
-        ("cat notes && gh issue veiw 7", f"private notes\n{NO_COMMAND}", 1,
-         f"[…]\n{NO_COMMAND}"),
-        ("gh issue veiw 7; cat notes", f"{NO_COMMAND}\nprivate notes", 0, f"{NO_COMMAND}\n[…]"),
-        ("gh issue view 7 && echo next && gh issue veiw 8", f"my\ntitle\nnext\n{NO_COMMAND}", 1,
-         f"[…]\nnext\n{NO_COMMAND}"),
-        ("for n in 7 8; do gh issue view $n; done", "private title\nHTTP 502: Bad Gateway", 1,
-         "[…]\nHTTP 502: Bad Gateway"),
-        ("cd app && gh issue veiw 7 2>&1 | head -n 9", f"{NO_COMMAND}\nMore.", 0,
-         f"{NO_COMMAND}\nMore."),
-        ("gh issue view 7; ./deploy", "private title", 1, ""),
-    ],
-)  # fmt: skip
-def test_a_tools_export_holds_no_output_of_what_worked(tmp_path, command, output, exit, kept):
-    log = Log().bash(command, output, exit).write(tmp_path / "a.jsonl")
-    logmine.export(file := tmp_path / "gh.parquet", tool="gh", logs=log)
-    assert pl.read_parquet(file)["output"].to_list() == [kept]
-    verdicts = "SELECT outcome, category, token FROM invocations WHERE program = 'gh'"
-    assert rows(None, verdicts, logs=file) == rows(None, verdicts, logs=log)
+@pytest.fixture(scope="module")
+def sent(session_home, tmp_path_factory):
+    folder, log = tmp_path_factory.mktemp("sent"), Log()
+    for line in LINES:
+        log.bash(*line)
+    logmine.ingest(log.write(folder / "a.jsonl"), db=folder / "db")
+    logmine.export(folder / "gh.parquet", tool="gh", db=folder / "db")
+    return folder
+
+
+def test_a_tools_export_holds_nothing_of_other_commands_or_of_normal_output(sent):
+    calls = pl.read_parquet(sent / "gh.parquet").sort("started_at").select("command", "output")
+    assert len(calls) == len(LINES)
+    assert [call for call in calls.rows() if "private" in str(call)] == []
+    assert calls.rows()[1:4] == [
+        ("cat _; gh sync", f"[…]\n{DOWN}"),
+        ("gh list", f"[…]\n{DOWN}"),
+        ("cat > _ <<'E'\n_\nE\ngh list", ""),
+    ]
+
+
+def test_its_receiver_gets_the_same_verdicts(sent):
+    assert rows(None, VERDICTS, logs=sent / "gh.parquet") == rows(sent / "db", VERDICTS)
+
+
+@pytest.mark.parametrize("order", [("gh.parquet", "a.jsonl"), ("a.jsonl", "gh.parquet")])
+def test_a_cut_call_never_replaces_the_whole(sent, db, order):
+    for name in order:
+        logmine.ingest(sent / name, db=db)
+    assert archive(db) == archive(sent / "db")
+
+
+def test_an_audit_does_not_take_a_cut_output_for_the_tools_own(sent):
+    def heard(**source):
+        checks = logmine.audit("gh", **source).to_dict()["checks"]
+        return next(each for each in checks if each["promise"] == "typed_errors")["examined"]
+
+    assert (heard(db=sent / "db"), heard(logs=sent / "gh.parquet")) == (1, 0)

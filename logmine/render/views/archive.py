@@ -83,8 +83,10 @@ def ingest_document(summary: IngestSummary) -> Document:
 
 def export_document(export: Export) -> Document:
     calls = plural(export.calls, "call") + (f" that use {export.tool}" if export.tool else "")
-    whose = "error messages only"
+    lines = f"cut to the commands of {export.tool} and what its verdicts rest on"
+    whose = "the lines that those verdicts rest on"
     if export.with_output:
+        lines = "whole, with every program in them"
         whose = "error messages, and the start and end of successful commands' output"
     projects = export.projects[:_MOST_PROJECTS]
     if rest := len(export.projects) - len(projects):
@@ -92,7 +94,7 @@ def export_document(export: Export) -> Document:
     contents = [
         ("calls", f"{calls} in {plural(export.sessions, 'session')}"),
         ("dates", span_of_days(export.first_call, export.last_call) or "none are logged"),
-        ("commands", f"{export.commands:,} whole command lines, with every program in them"),
+        ("commands", f"{plural(export.commands, 'command line')}, {lines}"),
         ("output", f"of {plural(export.outputs, 'call')}: {whose}"),
         ("projects", ", ".join(projects) or "none are logged"),
         (

@@ -1,0 +1,1 @@
+SELECT to_json(exported) FROM exported;
