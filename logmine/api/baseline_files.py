@@ -17,7 +17,7 @@ from logmine.api.overwriting import Content, reporting_failure, write_file
 from logmine.failure import ErrorKind, LogmineError
 from logmine.nearest import did_you_mean, nearest
 from logmine.records.listings import SavedBaseline
-from logmine.store.locations import data_folder
+from logmine.store.locations import baselines_folder
 
 _NAME = re.compile(r"\w[\w .+@-]{0,79}")
 _SAVE = "logmine baseline save --help"
@@ -30,7 +30,7 @@ class _Header(Struct):
 
 def save_baseline(baseline: Baseline, *, output: Path | None, overwrite: bool) -> Path:
     """Write to the file or into the folder `output`, or else among the named baselines."""
-    path = _folder() if output is None else output.expanduser()
+    path = baselines_folder() if output is None else output.expanduser()
     if output is None or path.is_dir():
         path /= _file_name(baseline.name)
     with reporting_failure(path, Content.BASELINE):
@@ -43,7 +43,7 @@ def load_baseline(name_or_file: str | Path) -> Baseline:
     """Read a named baseline or a file. A name wins over a file of that name in this folder."""
     text = str(name_or_file)
     if isinstance(name_or_file, str) and text in _names():
-        return _read(_folder() / f"{text}.json")
+        return _read(baselines_folder() / f"{text}.json")
     path = Path(text).expanduser()
     if not os.path.isfile(path):
         raise _unknown(text, f"There is no baseline or file named {text!r}.")
@@ -51,7 +51,7 @@ def load_baseline(name_or_file: str | Path) -> Baseline:
 
 
 def list_baselines() -> list[SavedBaseline]:
-    return [summarise_file(_folder() / f"{name}.json") for name in _names()]
+    return [summarise_file(baselines_folder() / f"{name}.json") for name in _names()]
 
 
 def summarise_file(path: Path) -> SavedBaseline:
@@ -76,7 +76,7 @@ def delete_baseline(name: str) -> Path:
     """Delete a named baseline, and never any other file."""
     if name not in _names():
         raise _unknown(name, f"There is no baseline named {name!r}.")
-    path = _folder() / f"{name}.json"
+    path = baselines_folder() / f"{name}.json"
     try:
         path.unlink()
     except OSError as error:
@@ -85,12 +85,8 @@ def delete_baseline(name: str) -> Path:
     return path
 
 
-def _folder() -> Path:
-    return data_folder() / "baselines"
-
-
 def _names() -> list[str]:
-    return sorted(path.stem for path in _folder().glob("*.json"))
+    return sorted(path.stem for path in baselines_folder().glob("*.json"))
 
 
 def _file_name(name: str) -> str:

@@ -12,6 +12,14 @@ def data_folder() -> Path:
     return platformdirs.user_data_path("logmine", appauthor=False)
 
 
+def baselines_folder() -> Path:
+    return data_folder() / "baselines"
+
+
+def default_store_path() -> Path:
+    return store_path(data_folder() / "store.duckdb")
+
+
 def store_path(given: str | os.PathLike[str] | None = None) -> Path:
     """The real file, since renaming a new version over a link would replace the link."""
     path = given or os.environ.get("LOGMINE_DB") or data_folder() / "store.duckdb"

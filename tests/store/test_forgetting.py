@@ -1,10 +1,15 @@
 from datetime import timedelta
 
+import duckdb
 import pytest
 
 import logmine
+from logmine.store.locations import baselines_folder
 from tests.builder import START, Log
+from tests.readers.test_recorded import RECORDED
 from tests.running import outcomes, rows
+
+ROLLOUT = RECORDED / "codex" / "log.jsonl"
 
 
 @pytest.fixture
@@ -58,6 +63,49 @@ def test_the_other_calls_stay_as_they_were(store):
     logmine.forget(before=START + timedelta(days=1), yes=True, db=store)
     assert rows(store, query) == late
     assert rows(store, "SELECT project, cwd FROM calls") == [("/home/dev/app", "/home/dev/app/src")]
+
+
+RUNS = {
+    folder.name: sorted(folder.iterdir())
+    for folder in sorted(RECORDED.iterdir())
+    if folder.is_dir()
+}
+
+
+@pytest.mark.parametrize("files", RUNS.values(), ids=RUNS)
+def test_no_other_record_of_the_same_run_brings_them_back(files, tmp_path):
+    for number, file in enumerate(files):
+        db = tmp_path / str(number)
+        logmine.ingest(file, db=db)
+        sessions = [session for (session,) in rows(db, "SELECT DISTINCT session_id FROM calls")]
+        logmine.forget(session=sessions, yes=True, db=db)
+        assert logmine.ingest(files, db=db).stored_calls == 0, file.name
+
+
+def test_a_session_goes_on_after_its_start_was_forgotten_in_another_kind_of_file(db):
+    logmine.ingest(RECORDED / "codex" / "stream.jsonl", db=db)
+    times = sorted(rows(None, "SELECT started_at FROM calls", logs=ROLLOUT))
+    logmine.forget(before=times[3][0], yes=True, db=db)
+    logmine.ingest(ROLLOUT, db=db)
+    assert sorted(rows(db, "SELECT started_at FROM calls")) == times[3:]
+
+
+def test_a_store_that_kept_only_ids_learns_their_session_from_the_log(db):
+    logmine.ingest(ROLLOUT, db=db)
+    logmine.forget(project="app", yes=True, db=db)
+    with duckdb.connect(db) as store:
+        store.execute("DELETE FROM internal.forgotten_sessions; DELETE FROM internal.files")
+    logmine.ingest(ROLLOUT, db=db)
+    assert logmine.ingest(RECORDED / "codex" / "stream.jsonl", db=db).stored_calls == 0
+
+
+def test_the_baselines_that_counted_them_are_named(store, cli):
+    logmine.save_baseline("the deal", "acquire", db=store)
+    logmine.save_baseline("other", "early", db=store)
+    (baselines_folder() / "damaged.json").write_text("[")
+    assert logmine.forget(project="merger", db=store).baselines == ["the deal"]
+    told = cli("forget", "--project", "merger", "--yes", "--db", store).out
+    assert "logmine baseline delete 'the deal'" in " ".join(told.split())
 
 
 def test_all_conditions_must_hold(store):

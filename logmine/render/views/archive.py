@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -137,8 +138,18 @@ def removal_document(removal: Removal) -> Document:
     table = Table([Column("project"), *counts, Column("dates")], rows)
     calls = plural(removal.calls, "call")
     blocks = [table, *_mentions(removal.mentioned_in, "The store keeps")]
+    for name in removal.baselines:
+        text = (
+            f"The baseline {name} is of a tool that these calls used. It keeps that tool's name, "
+            "subcommands, flags and counts. To delete it: ",
+            code(f"logmine baseline delete {shlex.quote(name)}"),
+        )
+        blocks.append(Note(text, warning=True))
     if removal.removed:
-        closing = "No ingest will bring them back. Logs, exports and backups still hold them."
+        closing = (
+            "No ingest will bring them back. Logs, exports and backups still hold them, and "
+            "baseline files still count them."
+        )
         return Document([*blocks, Paragraph(closing)], f"Removed {calls}")
     closing = "Nothing was removed. To remove them for good, repeat the command with "
     return Document([*blocks, Paragraph((closing, code("--yes")))], f"Would remove {calls}")
