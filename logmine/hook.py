@@ -1,7 +1,7 @@
 """`python -m logmine.hook STORE [RULES]` starts an ingest that outlives it, and returns at once.
 
-`logmine setup` writes that line into users' settings, so it must keep working. All the hooks at the
-end of a session share 1.5 seconds, which is why this file imports nothing of logmine.
+`logmine setup` writes those words into users' settings, so they must keep working. The hooks at
+the end of a session share 1.5 seconds, which is why this file imports nothing of logmine.
 """
 
 import os

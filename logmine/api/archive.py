@@ -16,8 +16,8 @@ from logmine.api.selection import Selection, opened, selected, several
 from logmine.api.sources import Location, existing_paths, update
 from logmine.api.values import BadValue, Time, instant
 from logmine.failure import ErrorKind, LogmineError
+from logmine.ingestion import freshness
 from logmine.render.views.archive import export_document, ingest_document, removal_document
-from logmine.store.freshness import record_ingest
 from logmine.store.locations import rules_path, store_path
 
 
@@ -32,24 +32,31 @@ def ingest(
         db: The store. The default is `LOGMINE_DB`, else one in the user's data folder.
         rules: A rules file. The default is `LOGMINE_RULES`, else the user's `rules.toml`.
     """
-    if paths:
-        searched = found = existing_paths([path for each in paths for path in several(each)])
-    else:
-        from logmine.readers.detect import default_roots
+    from logmine.readers.detect import default_roots
 
-        searched = list(dict.fromkeys(map(str, default_roots())))
-        found = list(filter(os.path.exists, searched))
+    store, roots = store_path(db), list(dict.fromkeys(map(str, default_roots())))
+    own = list(filter(os.path.exists, roots))
+    found = existing_paths([path for each in paths for path in several(each)]) if paths else own
+    searched = found if paths else roots
+    is_own = not paths or (bool(own) and all(_lies_in(root, found) for root in own))
     try:
-        summary = update(store_path(db), found, rules_path(rules))
-    except LogmineError as error:
-        if error.kind is ErrorKind.RULES:
+        summary = update(store, found, rules_path(rules))
+    except Exception as error:
+        if isinstance(error, LogmineError) and error.kind is ErrorKind.RULES:
             error.message += "\nThe calls are archived all the same."
+        if is_own and freshness.follows_own_folders(store):  # a scheduler's run has no reader
+            freshness.record_failure(store, error)
         raise
-    record_ingest(store_path(db))
+    freshness.record_ingest(store, of_own_folders=is_own)
     if not summary.files:
         nothing = f"No agent's log was found in {', '.join(searched)}"
         summary = replace(summary, warnings=[*summary.warnings, nothing])
     return Result(summary, ingest_document, {"db": db, "rules": rules})
+
+
+def _lies_in(path: str, folders: Sequence[str]) -> bool:
+    real = Path(os.path.realpath(path))
+    return any(real.is_relative_to(os.path.realpath(folder)) for folder in folders)
 
 
 @refusing_lists

@@ -7,11 +7,13 @@ import sys
 import time
 from pathlib import Path
 
+import msgspec
 from filelock import FileLock, Timeout
 
-from logmine.failure import LogmineError
 from logmine.files import make_private_folder
-from logmine.store import freshness
+from logmine.ingestion import freshness
+from logmine.records.fault import Fault
+from logmine.render.views.archive import fault_in_words
 from logmine.store.locations import beside, store_path
 
 # Sessions that end together share one ingest, and their last lines have time to reach the logs.
@@ -24,11 +26,11 @@ def ingest_unattended(store: Path, rules: str | None = None) -> None:
         if _wait_for_turn(store):
             from logmine.api.archive import ingest
 
-            freshness.record_warnings(store, ingest(db=store, rules=rules).warnings)
-    except LogmineError as error:
-        freshness.record_failure(store, error.message)
+            summary = ingest(db=store, rules=rules).to_dict()
+            faults = msgspec.convert(summary["faults"], list[Fault])
+            freshness.record_warnings(store, [*map(fault_in_words, faults), *summary["warnings"]])
     except Exception as error:
-        freshness.record_failure(store, f"{type(error).__name__}: {error}.")
+        freshness.record_failure(store, error)
 
 
 def _wait_for_turn(store: Path) -> bool:

@@ -2,19 +2,28 @@
 
 from __future__ import annotations
 
+import os
 import warnings
+from contextlib import suppress
+from pathlib import Path
 
 from logmine.api.arguments import refusing_lists
 from logmine.api.result import Result
 from logmine.api.sources import Location
 from logmine.failure import ErrorKind, LogmineError
 from logmine.ingestion.fingerprints import current_stamp
+from logmine.ingestion.freshness import reminders
 from logmine.installation.changes import Setup, carry_out, changes_of
-from logmine.installation.plan import claude_folder, hook_command, plan_removal, plan_setup
+from logmine.installation.plan import hook_for, plan_removal, plan_setup
+from logmine.installation.settings import Hook, as_line
+from logmine.readers.claude_code import configured_homes
+from logmine.readers.detect import read_log
+from logmine.readers.reading import Reading
 from logmine.render.views.setup import setup_document
 from logmine.store import snapshot
-from logmine.store.freshness import reminders
 from logmine.store.locations import default_rules_path, rules_path, store_path
+
+_LOGS_TO_ASK = 10
 
 
 @refusing_lists
@@ -34,32 +43,46 @@ def setup(
         rules: A rules file. The default is `LOGMINE_RULES`, else the user's `rules.toml`.
     """
     store = store_path(db)
-    command = None if remove else _checked_command(db, rules)
+    homes = configured_homes() or [Path.home() / ".claude"]
+    folders = list(dict.fromkeys(Path(os.path.abspath(home)) for home in homes))
+    hook = None if remove else _checked_hook(store, rules_path(rules), folders)
     try:
-        plan = plan_setup(claude_folder(), command) if command else plan_removal(claude_folder())
+        plans = [plan_setup(folder, hook) if hook else plan_removal(folder) for folder in folders]
         if yes:
-            carry_out(plan)
+            carry_out(plans)
     except OSError as error:
-        message = f"Cannot change {error.filename or claude_folder()}: {error.strerror}."
+        message = f"Cannot change {error.filename or folders[0]}: {error.strerror}."
         hint = "logmine setup" + " --remove" * remove
         raise LogmineError(ErrorKind.OUTPUT, "unwritable_settings", message, hint) from error
+    changes = [change for plan in plans for change in changes_of(plan, remove=remove)]
     done = Setup(
         remove=remove,
-        changed=yes and bool(plan.edits),
-        changes=changes_of(plan, remove=remove),
-        command=command,
+        changed=yes and bool(changes),
+        changes=changes,
+        command=as_line(hook) if hook else None,
         store=str(store),
-        warnings=plan.warnings,
+        warnings=[warning for plan in plans for warning in plan.warnings],
     )
     return Result(done, setup_document)
 
 
-def _checked_command(db: Location | None, rules: Location | None) -> str:
+def _checked_hook(store: Path, rules: Path | None, folders: list[Path]) -> Hook:
     """A wrong store or rules file is refused now, while somebody is there to see it."""
-    store, chosen = store_path(db), rules_path(rules)
-    current_stamp(chosen)
+    current_stamp(rules)
     if snapshot.exists(store):
         snapshot.stamp_of(store)
     for reminder in reminders(store):
         warnings.warn(reminder, stacklevel=4)
-    return hook_command(store, None if chosen == default_rules_path() else chosen)
+    return hook_for(store, None if rules == default_rules_path() else rules, _version(folders))
+
+
+def _version(folders: list[Path]) -> str | None:
+    """That of Claude Code, by the last call in its newest logs."""
+    logs = [log for folder in folders for log in folder.glob("projects/*/*.jsonl") if log.is_file()]
+    for log in sorted(logs, key=os.path.getmtime, reverse=True)[:_LOGS_TO_ASK]:
+        reading = Reading()
+        with suppress(Exception):  # an ingest reports what is wrong with a log
+            read_log(log, reading)
+        if versions := [call.version for call in reading.calls.values() if call.version]:
+            return versions[-1]
+    return None

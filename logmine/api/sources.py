@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 
 from logmine.failure import ErrorKind, LogmineError
 from logmine.ingestion.fingerprints import archive_stamp, current_stamp
+from logmine.ingestion.freshness import reminders
 from logmine.records.fault import Fault, Stage
 from logmine.render.views.archive import fault_in_words
-from logmine.store.freshness import reminders
 from logmine.store.loading import stored_faults
 from logmine.store.locations import rules_path, store_path
 from logmine.store.snapshot import Stamp, open_snapshot, read_stamp

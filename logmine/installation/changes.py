@@ -41,15 +41,16 @@ def changes_of(plan: Plan, *, remove: bool) -> list[Change]:
     return sorted(changes, key=lambda change: list(Part).index(change.part))
 
 
-def carry_out(plan: Plan) -> None:
-    for edit in plan.edits:
+def carry_out(plans: list[Plan]) -> None:
+    edits = [edit for plan in plans for edit in plan.edits]
+    for edit in edits:
         check_writable(edit.file)  # before any is changed
-    for edit in plan.edits:
+    for edit in edits:
         if edit.after is None:
-            edit.file.unlink()
+            edit.file.unlink(missing_ok=True)  # two folders may share it by a link
         else:
             make_private_folder(edit.file.parent)
             write_whole(edit.file, edit.after)
-    for folder in plan.folders:
+    for folder in (folder for plan in plans for folder in plan.folders):
         with suppress(OSError):  # it holds something else by now
             folder.rmdir()

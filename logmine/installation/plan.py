@@ -7,6 +7,7 @@ logmine's folders, keys and skill from the user's own.
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import sys
 from codecs import BOM_UTF8
@@ -27,6 +28,7 @@ _RECEIPT = "logmine-setup.json"
 _FOLDERS = ("skills/logmine", "skills", ".")  # the innermost first
 _CONTENT = "content"  # of settings that were an empty file
 _NO_SETTINGS = "{}\n"
+_FIRST_WITH_ARGS = (2, 1, 139)  # an older Claude Code ignores the `args` of a hook
 
 
 class Part(StrEnum):
@@ -54,17 +56,17 @@ class _Receipt(Struct, frozen=True):
     skills: list[str] = []  # the digests of the skills that logmine wrote
 
 
-def claude_folder() -> Path:
-    return Path(os.path.abspath(os.path.expanduser(os.getenv("CLAUDE_CONFIG_DIR") or "~/.claude")))
+def hook_for(store: Path, rules: Path | None, client_version: str | None) -> settings.Hook:
+    """It needs no PATH. It needs no shell either, unless the client is too old for that."""
+    paths = [path.as_posix() for path in (store, rules) if path]
+    python, *arguments = *_run_module(settings.HOOK_MODULE), *paths
+    version = tuple(map(int, re.findall(r"\d{1,9}", client_version or "")))
+    if version and version < _FIRST_WITH_ARGS:
+        return {"command": f"{shlex.join([python, *arguments])} >/dev/null 2>&1 || true"}
+    return {"command": python, "args": arguments}
 
 
-def hook_command(store: Path, rules: Path | None) -> str:
-    """It needs no PATH, and stays silent even after logmine has been uninstalled."""
-    paths = shlex.join(path.as_posix() for path in (store, rules) if path)
-    return f"{_run_module(settings.HOOK_MODULE)} {paths} >/dev/null 2>&1 || true"
-
-
-def plan_setup(folder: Path, command: str) -> Plan:
+def plan_setup(folder: Path, hook: settings.Hook) -> Plan:
     receipt_file, receipt = _read_receipt(folder)
     settings_file, text = _read_settings(folder)
     skill_file, skill = _read(folder / _SKILL), _skill()
@@ -79,10 +81,10 @@ def plan_setup(folder: Path, command: str) -> Plan:
         warnings.append(_left_alone(folder))
     edits = [
         Edit(Part.RECEIPT, folder / _RECEIPT, receipt_file, msgspec.json.encode(receipt) + b"\n"),
-        _settings_edit(folder, settings_file, settings.with_hook(text, command)),
+        _settings_edit(folder, settings_file, settings.with_hook(text, hook)),
         *([] if _is_foreign(skill_file, receipt) else [_skill_edit(folder, skill_file, skill)]),
     ]
-    return Plan(_real(edits), [], bool(settings.hook_commands(text)), warnings)
+    return Plan(_real(edits), [], bool(settings.own_hooks(text)), warnings)
 
 
 def plan_removal(folder: Path) -> Plan:
@@ -100,17 +102,17 @@ def plan_removal(folder: Path) -> Plan:
     edits.append(Edit(Part.RECEIPT, folder / _RECEIPT, receipt_file, None))
     folders = [folder / name for name in _FOLDERS if name in receipt.added]
     warnings = [_left_alone(folder)] if is_foreign else []
-    return Plan(_real(edits), folders, bool(settings.hook_commands(text)), warnings)
+    return Plan(_real(edits), folders, bool(settings.own_hooks(text)), warnings)
 
 
-def _run_module(name: str) -> str:
+def _run_module(name: str) -> list[str]:
     """-E and -P keep the modules of the project that the session is in from being imported."""
-    return shlex.join([Path(sys.executable).as_posix(), "-E", "-P", "-m", name])
+    return [Path(sys.executable).as_posix(), "-E", "-P", "-m", name]
 
 
 def _skill() -> bytes:
     text = Path(__file__).with_name("SKILL.md").read_text(encoding="utf-8")
-    return text.replace("{command}", _run_module("logmine")).encode()
+    return text.replace("{command}", shlex.join(_run_module("logmine"))).encode()
 
 
 def _skill_edit(folder: Path, before: bytes | None, after: bytes | None) -> Edit:

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import json
+import shlex
 from collections.abc import Collection
 from typing import Any
 
 from logmine.installation.json_text import with_added, without
+
+Hook = dict[str, Any]  # a `command` with its `args`, or without them a line for a shell
 
 HOOK_MODULE = "logmine.hook"
 _HOOKS, _EVENT = "hooks", "SessionEnd"
@@ -35,12 +38,16 @@ def missing_keys(text: str) -> list[str]:
     return [] if _EVENT in settings[_HOOKS] else [_EVENT]
 
 
-def hook_commands(text: str) -> list[str]:
-    return list(_own_hooks(text).values())
+def as_line(hook: Hook) -> str:
+    match hook:
+        case {"command": command, "args": [*arguments]}:
+            return shlex.join(map(str, [command, *arguments]))
+    return str(hook.get("command"))
 
 
-def with_hook(text: str, command: str) -> str:
-    if hook_commands(text) == [command]:
+def with_hook(text: str, hook: Hook) -> str:
+    found = [(each.get("command"), each.get("args")) for each in own_hooks(text).values()]
+    if found == [(hook["command"], hook.get("args"))]:
         return text
     text = without_hook(text, added_keys=())  # an earlier one, for another Python or store
     missing = missing_keys(text)
@@ -48,12 +55,12 @@ def with_hook(text: str, command: str) -> str:
         text = with_added(text, [], {}, key=_HOOKS)
     if _EVENT in missing:
         text = with_added(text, [_HOOKS], [], key=_EVENT)
-    return with_added(text, [_HOOKS, _EVENT], {_HOOKS: [{"type": "command", "command": command}]})
+    return with_added(text, [_HOOKS, _EVENT], {_HOOKS: [{"type": "command", **hook}]})
 
 
 def without_hook(text: str, added_keys: Collection[str]) -> str:
     """The keys that were added for the hook go too, unless they hold something else by now."""
-    for group, index in reversed(_own_hooks(text)):
+    for group, index in reversed(own_hooks(text)):
         place = (_HOOKS, _EVENT, group)
         is_alone = len(_groups(text)[group][_HOOKS]) == 1
         text = without(text, place if is_alone else (*place, _HOOKS, index))
@@ -68,14 +75,13 @@ def _groups(text: str) -> list[Any]:
     return list(json.loads(text).get(_HOOKS, {}).get(_EVENT, []))
 
 
-def _own_hooks(text: str) -> dict[tuple[int, int], str]:
-    """The command of each, by the number of its group and its number in that."""
+def own_hooks(text: str) -> dict[tuple[int, int], Hook]:
+    """Each by the number of its group, and its number in that."""
     found = {}
     for group, content in enumerate(_groups(text)):
         match content:
             case {"hooks": [*hooks]}:
                 for index, hook in enumerate(hooks):
-                    match hook:
-                        case {"command": str(command)} if f" -m {HOOK_MODULE} " in command:
-                            found[group, index] = command
+                    if isinstance(hook, dict) and f" -m {HOOK_MODULE} " in as_line(hook):
+                        found[group, index] = hook
     return found

@@ -1,11 +1,12 @@
 import json
 import os
+import shlex
 import sys
 
 import pytest
 
 import logmine
-from logmine.installation import plan
+from tests.builder import Log
 
 OWN_HOOK = {"type": "command", "command": "say bye"}
 SETTINGS = {
@@ -32,7 +33,10 @@ def tree(folder):
 
 def commands(settings):
     groups = json.loads(settings.read_bytes())["hooks"]["SessionEnd"]
-    return [hook["command"] for group in groups if group != 7 for hook in group["hooks"]]
+    hooks = [hook for group in groups if group != 7 for hook in group["hooks"]]
+    return [
+        shlex.join([it["command"], *it["args"]]) if "args" in it else it["command"] for it in hooks
+    ]
 
 
 def changes(result):
@@ -107,6 +111,46 @@ def test_an_edited_skill_is_neither_replaced_nor_removed(home):
         assert skill.read_text() == "mine"
 
 
+@pytest.mark.parametrize(
+    ("versions", "has_args"),
+    [
+        ([], True),
+        (["2.1.99"], False),
+        (["2.1.99", "2.1.139"], True),
+        (["10.0.0", "2.1.138"], False),
+    ],
+)
+def test_the_hook_needs_no_shell_where_the_newest_logs_client_allows(settings, versions, has_args):
+    for age, version in enumerate(versions):
+        log = Log(version=version).bash("ls").write(settings.parent / f"projects/a/{age}.jsonl")
+        os.utime(log, (age, age))
+    logmine.setup(yes=True)
+    [hook] = json.loads(settings.read_text())["hooks"]["SessionEnd"][0]["hooks"]
+    assert (os.path.isfile(hook["command"]), "args" in hook) == (has_args, has_args)
+
+
+@pytest.mark.parametrize("remove", [False, True])
+def test_a_line_that_an_earlier_setup_wrote_is_replaced_or_removed(settings, remove):
+    line = "/old/python -E -P -m logmine.hook /old/store.duckdb >/dev/null 2>&1 || true"
+    hooks = [{"type": "command", "command": line}, OWN_HOOK]
+    settings.write_text(json.dumps({"hooks": {"SessionEnd": [{"hooks": hooks}]}}))
+    done = logmine.setup(yes=True, remove=remove)
+    assert changes(done)[0] == ("remove" if remove else "update", "hook")
+    assert commands(settings) == ["say bye", *([] if remove else [done.command])]
+
+
+def test_each_of_several_folders_is_set_up_and_taken_back(tmp_path, monkeypatch):
+    work, own = tmp_path / "work", tmp_path / "own"
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", f"{work}, {own},{work}/,")
+    command = logmine.setup(yes=True).command
+    assert {folder: commands(folder / "settings.json") for folder in tmp_path.iterdir()} == {
+        work: [command],
+        own: [command],
+    }
+    assert len(logmine.setup(remove=True, yes=True).changes) == 6
+    assert tree(tmp_path) == {}
+
+
 def test_claude_codes_own_variable_moves_it(home, tmp_path, monkeypatch):
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "work"))
     assert [logmine.setup(yes=True).command] == commands(tmp_path / "work" / "settings.json")
@@ -164,8 +208,8 @@ def test_a_wrong_store_or_rules_file_is_refused_at_once(home, tmp_path, cli):
     assert tree(home) == {}
 
 
-def test_the_skill_says_how_to_run_logmine_without_a_path():
+def test_the_skill_says_how_to_run_logmine_without_a_path(home):
     logmine.setup(yes=True)
-    skill = (plan.claude_folder() / "skills" / "logmine" / "SKILL.md").read_text(encoding="utf-8")
+    skill = (home / ".claude" / "skills" / "logmine" / "SKILL.md").read_text(encoding="utf-8")
     assert skill.startswith("---\nname: logmine\ndescription: ")
     assert " -m logmine` in its place" in skill

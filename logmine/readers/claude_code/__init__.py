@@ -25,10 +25,14 @@ _ARRAY = re.compile(rb"\s*\[(?=\s*\{)")  # from the GitHub Action, or from `jq -
 _ARRAY_START_BYTES = 64
 
 
+def configured_homes() -> list[Path]:
+    folders = map(str.strip, os.environ.get("CLAUDE_CONFIG_DIR", "").split(","))
+    return [Path(folder).expanduser() for folder in folders if folder]
+
+
 def roots() -> list[Path]:
-    configured = os.environ.get("CLAUDE_CONFIG_DIR", "").split(",")
     config_home = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
-    homes = [Path(folder.strip()).expanduser() for folder in configured if folder.strip()]
+    homes = configured_homes()
     homes += [Path.home() / ".claude", config_home / "claude", Path.home() / ".config" / "claude"]
     return [home / "projects" for home in homes]
 
