@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
+from contextvars import copy_context
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
@@ -21,7 +22,7 @@ def refusing_lists(function: Callable[Arguments, Answer]) -> Callable[Arguments,
             for name, annotation, value in _given(function, values, named):
                 if _is_several(value) and "Sequence" not in str(annotation):
                     raise _one_expected(function.__name__, name, value)
-        return function(*values, **named)
+        return copy_context().run(function, *values, **named)  # see `selection.USERS`
 
     return checked
 

@@ -71,6 +71,7 @@ class Comparison(Result):
     def _side(self, report: reports.Report, evidence: Evidence) -> Report:
         limits = {"since": report.scope.since, "until": report.scope.until}
         side = Report(report, evidence, {**self._selection, **limits})
+        side._users = self._users
         return side.limit(self._limit) if self._limit else side
 
 

@@ -20,6 +20,7 @@ from logmine.api.values import at_least_one, one_of, share
 from logmine.records.scope import Scope
 from logmine.records.use import ToolType
 from logmine.render.data import to_json
+from logmine.render.users import hiding
 from logmine.render.views.advice import advice_document
 from logmine.render.views.evidence import Evidence
 from logmine.render.views.report import report_document
@@ -113,8 +114,9 @@ class Suggestions(Result):
         from logmine.render.markdown import to_markdown
         from logmine.render.views.brief import brief_document
 
-        brief = brief_document(self._record.tool, self._record, self._record.scope)
-        return to_markdown(self._within_limit(brief))
+        with hiding(self._users):
+            brief = brief_document(self._record.tool, self._record, self._record.scope)
+            return to_markdown(self._within_limit(brief))
 
     def to_agents(self) -> str:
         """Lines for an AGENTS.md or CLAUDE.md, with placeholders instead of logged values."""

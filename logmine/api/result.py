@@ -14,7 +14,9 @@ from msgspec.structs import asdict
 
 from logmine.api.frames import is_table, plain, to_frame
 from logmine.api.limits import cut_record
+from logmine.api.selection import USERS
 from logmine.api.values import at_least_one
+from logmine.render.users import hiding
 
 if TYPE_CHECKING:
     from logmine.render.document import Document
@@ -66,6 +68,7 @@ class Result(Fields):
         super().__init__(record)
         self._view = view
         self._selection = selection
+        self._users = USERS.get()
         self._limit: int | None = None
         self.truncated: dict[str, int] = {}
 
@@ -102,18 +105,21 @@ class Result(Fields):
         """Fit for a GitHub issue."""
         from logmine.render.markdown import to_markdown
 
-        return to_markdown(self._to_paste_from(shared=True))
+        with hiding(self._users):
+            return to_markdown(self._to_paste_from(shared=True))
 
     def to_html(self) -> str:
         """One self-contained page."""
         from logmine.render.html import to_html
 
-        return to_html(self._to_paste_from(shared=True))
+        with hiding(self._users):
+            return to_html(self._to_paste_from(shared=True))
 
     def _repr_html_(self) -> str:
         from logmine.render.html import to_html_fragment
 
-        return to_html_fragment(self._to_paste_from(shared=False))
+        with hiding(self._users):
+            return to_html_fragment(self._to_paste_from(shared=False))
 
     def _document(self) -> Document:
         return self._within_limit(self._view(self._record))

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from types import MappingProxyType
 from typing import TYPE_CHECKING, TypedDict
 
 from logmine.api.sources import Location, open_source
@@ -13,12 +15,16 @@ from logmine.api.values import BadValue, Time, instant, local_zone
 from logmine.failure import ErrorKind, LogmineError
 from logmine.records.scope import Scope
 from logmine.store.locations import store_path
-from logmine.store.projects import match_projects, stored_folders
+from logmine.store.projects import match_projects, stored_folders, user_names
 from logmine.store.queries import undated_left_out
 from logmine.store.snapshot import read_stamp, reporting_damage
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
+
+# The users in the stores that the present call has opened. Each result takes them from here, so no
+# command can forget to keep them off its page.
+USERS: ContextVar[Mapping[str, bool]] = ContextVar("users", default=MappingProxyType({}))
 
 
 class Source(TypedDict, total=False):
@@ -89,6 +95,8 @@ def opened(source: Source, *, needs_verdicts: bool = True) -> Iterator[Connectio
         reporting_damage(store_path(db)),
         open_source(db, logs, rules, stack, needs_verdicts=needs_verdicts) as connection,
     ):
+        if needs_verdicts:
+            USERS.set({**USERS.get(), **user_names(connection)})
         yield connection
 
 

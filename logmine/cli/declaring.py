@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import shlex
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextvars import copy_context
 from functools import partial
 from typing import Annotated, Any, NamedTuple, TypeVar
 
@@ -87,7 +88,8 @@ def command(
             chosen = choose_format(format, bool(json), file, formats)
             limit = choose_limit(values.pop("limit", None))
             force = writes_files and bool(values.pop("force"))
-            function(Output(chosen, file, _as_typed(carries, values), limit, force), **values)
+            out = Output(chosen, file, _as_typed(carries, values), limit, force)
+            copy_context().run(function, out, **values)  # see `selection.USERS`
 
         run.__signature__ = inspect.Signature(own + added)  # type: ignore[attr-defined]
         run.__annotations__ = {each.name: each.annotation for each in own + added}

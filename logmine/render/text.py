@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import re
 
+from logmine.render.users import without_users
+
 # Each alternative starts at its own character and never steps back, so the work is linear.
 _ESCAPES = re.compile(
     r"(?:\x1b\[|\x9b)[0-?]*+[ -/]*+[@-~]?"  # colours and cursor movement
@@ -45,7 +47,7 @@ def shorten_home(text: str) -> str:
 
 
 def shareable(text: str) -> str:
-    return shorten_home(clean(text))
+    return without_users(shorten_home(clean(text)))
 
 
 def one_line(text: str, limit: int) -> str:

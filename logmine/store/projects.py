@@ -22,6 +22,11 @@ def stored_folders(connection: Connection) -> set[str]:
     return {folder for (folder,) in run(connection, "stored_folders").fetchall()}
 
 
+def user_names(connection: Connection) -> dict[str, bool]:
+    """The owners of the logged folders. True marks a name that a logged program has too."""
+    return dict(run(connection, "user_names", home=os.path.expanduser("~")).fetchall())
+
+
 def match_projects(name: str, folders: Collection[str]) -> list[str]:
     """The folders that lie in the one so named. A relative name may begin anywhere in a path."""
     paths = _paths_meant(name)
