@@ -125,9 +125,9 @@ class Result(Fields):
         return self._within_limit(self._view(self._record))
 
     def _within_limit(self, document: Document) -> Document:
-        from logmine.render.limits import cut_document
+        from logmine.render.limits import cut_document, to_limit
 
-        return cut_document(document, self._limit) if self._limit else document
+        return cut_document(document, to_limit(self._limit)) if self._limit else document
 
     def _to_paste_from(self, *, shared: bool) -> Document:
         from logmine.api.pasted_options import options_for

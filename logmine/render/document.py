@@ -118,9 +118,14 @@ class Top(Struct, frozen=True):
     command: str = "--json"
     on_page: int | None = None  # where a page must show no more than this at first
 
+    def shown(self, total: int, least: int = 0) -> int:
+        count = max(self.count, least)
+        return count if total > count + 1 else total  # "1 more" would take the room of that one
+
     def rest(self, count: int) -> Text:
-        joint = " with" if self.command.startswith("--") else ":"
-        return muted(f"… {count:,} more{joint} "), code(self.command)
+        if self.command.startswith("--"):
+            return muted(f"… {count:,} more with "), code(self.command)
+        return muted(f"… {count:,} more: "), to_paste(self.command)
 
 
 class Column(Struct, frozen=True):

@@ -48,10 +48,7 @@ def _style(name: str) -> Markup:
 
 def _count_in_sight(items: Sequence[object], top: Top | None) -> int:
     """The rest of a long list is folded, so that it does not bury the sections below."""
-    if top and top.on_page:
-        return top.on_page
-    count = max(top.count, _LEAST_IN_SIGHT) if top else len(items)
-    return count if len(items) > count + 1 else len(items)
+    return (top.on_page or top.shown(len(items), _LEAST_IN_SIGHT)) if top else len(items)
 
 
 def _unbroken(text: str) -> Markup:

@@ -45,7 +45,7 @@ def wrap(text: Line, width: int, *, fold: bool = False) -> list[Line]:
         elif word:
             lines[-1].append(space)
             used += len(space.text)
-        if fold and size > width:
+        if fold and size > width and not any(span.is_command for span in word):
             pieces = [Span(p, span.style) for span in word for p in chop_cells(span.text, width)]
             for piece in pieces:
                 if used and used + cell_len(piece.text) > width:
@@ -63,7 +63,8 @@ def _words(text: Line, width: int) -> Iterator[tuple[Span, Line]]:
     """Each word with the space or line break before it. Code that fits a line is one word."""
     space, word = Span(""), Line()
     for span in text:
-        if span.style is Style.CODE and cell_len(span.text) < width and "\n" not in span.text:
+        fits = span.style is Style.CODE and cell_len(span.text) < width and "\n" not in span.text
+        if fits or span.is_command:  # a break in a command would be pasted too
             word.append(span)
             continue
         for piece in _WORDS.findall(span.text):

@@ -26,12 +26,12 @@ from logmine.render.document import (
     Style,
     Table,
     Text,
-    Top,
     Verbatim,
     code,
     spans,
     strong,
 )
+from logmine.render.limits import cut_document, to_top
 from logmine.render.text import percent, percent_range, shareable
 
 # An issue holds 65,536 characters, so a list that a command can continue stops here.
@@ -51,7 +51,8 @@ def to_markdown(document: Document) -> str:
         opening.append(f"## {_inline(document.title)}")
     if document.subtitle:
         opening.append(_prose(document.subtitle))
-    return "\n\n".join([*opening, *_blocks(document.blocks)]) + "\n"
+    blocks = cut_document(document, to_top(LONGEST_LIST)).blocks
+    return "\n\n".join([*opening, *_blocks(blocks)]) + "\n"
 
 
 def _blocks(blocks: Sequence[Block]) -> Iterator[str]:
@@ -73,11 +74,8 @@ def _blocks(blocks: Sequence[Block]) -> Iterator[str]:
                 yield f"{fence}text\n{text}\n{fence}"
             case Table():
                 yield _table(block)
-                yield from _more(block.rows, block.top)
             case Entries():
-                shown = block.items[: _limit(block.top)]
-                yield "\n".join(_entry(each, block.unfolded) for each in shown)
-                yield from _more(block.items, block.top)
+                yield "\n".join(_entry(each, block.unfolded) for each in block.items)
             case PageOnly():
                 yield from _blocks(block.blocks)
             case RateChart():
@@ -94,7 +92,7 @@ def _table(table: Table) -> str:
     rows = [
         [_inline(column.name) for column in table.columns],
         ["---:" if column.numeric else "---" for column in table.columns],
-        *([_inline(cell) for cell in row] for row in table.rows[: _limit(table.top)]),
+        *([_inline(cell) for cell in row] for row in table.rows),
     ]
     return "\n".join(
         "| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in rows
@@ -124,15 +122,6 @@ def _entry(entry: Entry, unfolded: bool) -> str:
         parts = ["<details><summary>Evidence</summary>", *evidence, "</details>"]
         text += "\n" + "\n\n".join(parts)
     return "- " + re.sub(r"\n(?=.)", "\n  ", text)
-
-
-def _limit(top: Top | None) -> int | None:
-    return max(top.count, LONGEST_LIST) if top else None
-
-
-def _more(items: Sequence[object], top: Top | None) -> Iterator[str]:
-    if top and (count := len(items) - len(items[: _limit(top)])):
-        yield _inline(top.rest(count))
 
 
 def _prose(text: Text) -> str:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from math import ceil
 from typing import TextIO, assert_never
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from logmine.render.document import (
     BarChart,
@@ -27,13 +28,13 @@ from logmine.render.document import (
     Style,
     Table,
     Text,
-    Top,
     Verbatim,
     code,
     muted,
     spans,
     strong,
 )
+from logmine.render.limits import cut_document, to_top
 from logmine.render.lines import GAP, Line, grid, indented, labelled, padded, width_of, wrap
 from logmine.render.text import clean, percent
 
@@ -67,7 +68,7 @@ def print_document(document: Document, file: TextIO | None = None) -> None:
     file = file or sys.stdout
     width = max(shutil.get_terminal_size().columns, _NARROWEST)
     screen = _Screen(width, getattr(file, "encoding", None) or "utf-8", fold=file.isatty())
-    lines = _document(document, screen)
+    lines = _document(cut_document(document, to_top()), screen)
     if file.isatty():
         _print_in_colour(lines, file)
     else:
@@ -155,20 +156,17 @@ def _block(block: Block, screen: _Screen) -> Iterable[Line]:
 
 def _table(table: Table, screen: _Screen) -> Iterator[Line]:
     header = [_line(muted(column.name), screen) for column in table.columns]
-    shown = table.rows[: _count_shown(table.rows, table.top)]
-    rows = [[_line(cell, screen) for cell in row] for row in shown]
+    rows = [[_line(cell, screen) for cell in row] for row in table.rows]
     numeric = [column.numeric for column in table.columns]
     yield from grid(header, rows, numeric, screen.width, fold=screen.fold)
-    yield from _more(len(table.rows) - len(shown), table.top, screen)
 
 
 def _entries(entries: Entries, screen: _Screen) -> Iterator[Line]:
-    shown = entries.items[: _count_shown(entries.items, entries.top)]
-    labels = [_line(entry.label, screen) for entry in shown]
+    labels = [_line(entry.label, screen) for entry in entries.items]
     label_width = max(map(width_of, labels), default=0)
     margin = label_width + GAP
     inner = _Screen(max(screen.width - margin, _NARROWEST // 2), screen.encoding, screen.fold)
-    for number, (label, entry) in enumerate(zip(labels, shown, strict=True)):
+    for number, (label, entry) in enumerate(zip(labels, entries.items, strict=True)):
         lines = _prose(entry.summary, inner)
         if entry.detail:
             detail = _prose(_quiet(entry.detail), inner)
@@ -181,7 +179,6 @@ def _entries(entries: Entries, screen: _Screen) -> Iterator[Line]:
                 yield []
         is_count = label[0].text[:1].isdigit()
         yield from indented(lines, margin, padded(label, label_width, right=is_count))
-    yield from _more(len(entries.items) - len(shown), entries.top, screen)
 
 
 def _sparkline(chart: RateChart) -> Text:
@@ -206,15 +203,6 @@ def _sparkline(chart: RateChart) -> Text:
     )
 
 
-def _count_shown(items: Sequence[object], top: Top | None) -> int:
-    # The line that says "1 more" would take the room of that one.
-    return top.count if top and len(items) > top.count + 1 else len(items)
-
-
-def _more(count: int, top: Top | None, screen: _Screen) -> list[Line]:
-    return _prose(top.rest(count), screen) if top and count else []
-
-
 def _quiet(text: Text) -> Text:
     return tuple(muted(span.text) if span.style is Style.PLAIN else span for span in spans(text))
 
@@ -224,7 +212,7 @@ def _prose(text: Text, screen: _Screen) -> list[Line]:
 
 
 def _line(text: Text, screen: _Screen) -> Line:
-    return [Span(_printable(span.text, screen.encoding), span.style) for span in spans(text)]
+    return [replace(span, text=_printable(span.text, screen.encoding)) for span in spans(text)]
 
 
 def _printable(text: str, encoding: str) -> str:
