@@ -14,7 +14,7 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from logmine.records.call import Call, Reason, Status
+from logmine.records.call import Call, Origin, Reason, Status
 
 _STATUS_RANK = {status: rank for rank, status in enumerate(Status)}
 _NEVER = 2**63
@@ -25,6 +25,8 @@ _request_fields = attrgetter(
 
 
 def merge(first: Call, second: Call) -> Call:
+    if first.origin != second.origin and max(first.origin, second.origin) > Origin.COPY:
+        return min(first, second, key=lambda call: call.origin)  # the other would be dropped
     request, arguments = _better_request(first, second)
     ending = max(first, second, key=_ending_rank)
     output = max(first, second, key=_output_rank)
@@ -51,7 +53,7 @@ def merge(first: Call, second: Call) -> Call:
 
 def late_part(call: Call, ending: Call) -> Call:
     """A background command's ending is a row of its own, whose id is the call's `task_id`."""
-    return replace(ending, id=call.id)
+    return replace(ending, id=call.id, origin=call.origin)
 
 
 def _better_request(first: Call, second: Call) -> tuple[Call, str | None]:

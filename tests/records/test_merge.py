@@ -23,7 +23,7 @@ requests = st.just(BLANK) | st.builds(
     model=st.sampled_from([None, "", "m"]),
     started_at=small,
     output_tokens=st.integers(0, 2),
-    origin=st.sampled_from([Origin.LOG, Origin.COPY]),
+    origin=st.sampled_from([Origin.LOG, *Origin]),
     request_generation=st.integers(0, 1),
 )
 results = st.builds(
@@ -50,7 +50,8 @@ parts = requests | results | st.builds(merge, requests, results)
 def test_every_field_survives_a_merge_with_a_blank_part():
     values = {name: f"{name}!" for name in Call.__struct_fields__}
     numbers = [name for name in values if name.endswith(("_tokens", "_chars", "_at", "_code"))]
-    numbers += ["origin", *BEFORE_GENERATIONS]
+    numbers += BEFORE_GENERATIONS
+    values["origin"] = Origin.COPY
     full = Call(**values | dict.fromkeys(numbers, 7) | {"status": Status.FAILED})
     assert merge(BLANK, full) == full
 
