@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 import time
+from calendar import monthrange
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from typing import TypeVar
 
@@ -26,22 +28,15 @@ _UNITS = {
 }
 _UNIT_NAMED = {name: unit for unit, names in _UNITS.items() for name in names}
 _AMOUNT = re.compile(r"(\d+(?:[.,]\d{1,2})?) ?([a-z]+) ?")
-_TIME = re.compile(
-    r"(?P<year>\d{4})[-/.](?P<month>\d\d?)(?:[-/.](?P<day>\d\d?)"
-    r"(?:(?:[Tt]|,? (?:at )?)"
-    r"(?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:[.,]\d+)?)?) ?(?P<zone>\S+)?)?)?"
+# The zone is read apart, since dateutil takes `UTC+2` for two hours west and knows no cities.
+_WITH_CLOCK = re.compile(
+    r"(?i)(?P<local>.*?[T ]\d\d?(?:(?::\d\d){1,2}(?:[.,]\d+)?|(?= ?[ap]\.?m\b))"
+    r"(?: ?[ap]\.?m\b\.?)?(?: \d{4})?) ?(?P<zone>[a-z+-]\S*)?"
 )
+_DOTTED_CLOCK = re.compile(r"(?i)([ T]\d\d?)\.(?=\d\d ?[ap])")  # 7.30pm
 _OFFSET = re.compile(r"(?:UTC|GMT|Z|)(?:(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?)?")
-_FROM_GIT_LOG = re.compile(r"[A-Z][a-z]{2},? [\w :]+ (?:[+-]\d{4}|GMT)")
-_TWELVE_HOURS = re.compile(
-    r"(?i)(?<![\d:.+-])(?P<hour>\d\d?)(?P<rest>(?:[:.]\d\d){0,2}) ?(?P<half>[ap])\.?m\b\.?"
-)
-_MONTHS = "january february march april may june july august september october november december"
-_DATE_IN_WORDS = re.compile(
-    r"(?i)(?:[a-z]{3,9},? )??(?:(?P<month>[a-z]{3,9})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?"
-    r"|(?P<day_first>\d\d?)(?:st|nd|rd|th)? (?P<month_second>[a-z]{3,9})\.?),? (?P<year>\d{4})\b"
-)
-_YEAR_LAST = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d{2,4}\b")
+_YEAR_LAST = re.compile(r"(?<!\S)\d\d?[-/. ]\d\d?[-/. ]\d{2,4}\b")
+_DEFAULTS = (datetime(2000, 1, 1), datetime(2000, 3, 20, 1))  # noqa: DTZ001
 _SHORT_FORMS = {"md": "markdown", "jsonl": "cases"}
 _DAYS_AGO = {"today": 0, "yesterday": 1}
 _TIME_FORMS = "a date (2026-04-29), a time (2026-04-29T19:22:30+02:00) or a duration ago (7d)"
@@ -116,49 +111,45 @@ def local_zone() -> str:
 
 def _read_time(value: str, flag: str) -> tuple[date, int]:
     """A moment or a date, and the number of days that a date stands for."""
-    text = _TWELVE_HOURS.sub(_on_24_hours, " ".join(value.split()))
+    text = _DOTTED_CLOCK.sub(r"\1:", " ".join(value.split()))
     now = datetime.now(UTC)
     if text.lower() == "now":
         return now, 0
     if text.lower() in _DAYS_AGO:
         return now.astimezone().date() - timedelta(days=_DAYS_AGO[text.lower()]), 1
-    if parts := _TIME.fullmatch(_with_year_first(text)):
-        day = date(int(parts["year"]), int(parts["month"]), int(parts["day"] or 1))
-        if parts["hour"]:
-            clock = datetime.fromisoformat(f"{day}T{parts['hour']:0>2}{parts['rest']}")
-            return clock.replace(tzinfo=_zone(parts["zone"])), 0
-        next_month = (day + timedelta(days=31)).replace(day=1)
-        return day, 1 if parts["day"] else (next_month - day).days
     if (span := _read_duration(text.lower().removesuffix("ago"), flag)) is not None:
         return now - span, 0
-    if _FROM_GIT_LOG.fullmatch(text):
-        from email.utils import parsedate_to_datetime
-
-        return parsedate_to_datetime(text.replace("-0000", "+0000")), 0
-    if _YEAR_LAST.match(text):
+    if _YEAR_LAST.search(text):
         cause = "the day or the month may come first, so start with the year"
         raise BadValue(flag, value, cause, "2026-04-29")
-    if re.fullmatch(r"\d{8}", text):
-        return date.fromisoformat(text), 1
+    clock = _WITH_CLOCK.fullmatch(text)
+    local = clock["local"] if clock else text
+    if re.search(r"\d{4}(?!-?W)", local) and (parsed := _parsed(local, has_clock=bool(clock))):
+        start, days = parsed
+        if clock and isinstance(start, datetime):
+            start = start.replace(tzinfo=_zone(clock["zone"]))
+        return start, days
     raise BadValue(flag, value, f"give {_TIME_FORMS}", _as_days(text))
 
 
-def _on_24_hours(clock: re.Match[str]) -> str:
-    if not 1 <= int(clock["hour"]) <= 12:
-        raise ValueError("an hour with AM or PM is from 1 to 12")
-    hour = int(clock["hour"]) % 12 + (12 if clock["half"] in "pP" else 0)
-    return f"{hour}{clock['rest'].replace('.', ':') or ':00'}"
+def _parsed(text: str, *, has_clock: bool) -> tuple[date, int] | None:
+    """None unless it names all from the year to the month, day or clock, and nothing else."""
+    with suppress(ValueError):  # the usual forms, which need no library
+        return (datetime.fromisoformat(text), 0) if has_clock else (date.fromisoformat(text), 1)
+    from dateutil.parser import ParserError, parse
 
-
-def _with_year_first(text: str) -> str:
-    """`April 29, 2026` and `Wed, 29 Apr 2026` become `2026-4-29`."""
-    if words := _DATE_IN_WORDS.match(text):
-        name = (words["month"] or words["month_second"]).lower()
-        for number, month in enumerate(_MONTHS.split(), start=1):
-            if month.startswith(name):
-                day = words["day"] or words["day_first"]
-                return f"{words['year']}-{number}-{day}{text[words.end() :]}"
-    return text
+    try:  # what the text leaves out differs between the two readings
+        first, second = (parse(text, default=each, ignoretz=True) for each in _DEFAULTS)
+    except ParserError as error:
+        if error.__cause__:  # such as a day that its month has not
+            raise
+        return None
+    if first.month != second.month or (first.hour == second.hour) != has_clock:
+        return None
+    if first.day == second.day:
+        return (first, 0) if has_clock else (first.date(), 1)
+    month = first.date().replace(day=1)
+    return None if has_clock else (month, monthrange(month.year, month.month)[1])
 
 
 def _as_days(typed: str) -> str:

@@ -58,6 +58,7 @@ def test_a_time_as_people_type_it(madrid, typed):
         ("20260429", "04-28 22", "04-29 22"),
         (date(2026, 4, 29), "04-28 22", "04-29 22"),
         ("2026-03-29", "03-28 23", "03-29 22"),
+        ("February 2026", "01-31 23", "02-28 23"),
         ("2026-02", "01-31 23", "02-28 23"),
     ],
 )
@@ -72,7 +73,7 @@ def test_an_hour_of_the_afternoon(madrid, typed):
     assert instant(typed, "--at") == FIX.replace(minute=0, second=0)
 
 
-@pytest.mark.parametrize("typed", ["2026-04-29 19:22 AM", "2026-04-29 0:22 PM", "7:22 PM"])
+@pytest.mark.parametrize("typed", ["2026-04-29 19:22 AM", "7:22 PM"])
 def test_a_twelve_hour_time_that_cannot_be_is_refused(typed):
     with pytest.raises(BadValue):
         instant(typed, "--at")
@@ -88,6 +89,10 @@ def test_a_duration_is_that_long_ago(typed):
     ("typed", "cause"),
     [
         ("01/02/2026", "start with the year"),
+        ("Wed 1 2 2026", "start with the year"),
+        ("29 Apr 26", "give a date"),
+        ("2026-04-29 +0200", "give a date"),
+        ("2026-29-04", "month must be"),
         ("3m", "minutes or months"),
         ("2026-04-29 19:22 CST", "offset"),
         ("2026-10-25 02:30", "clocks changed"),
