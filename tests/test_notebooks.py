@@ -107,8 +107,10 @@ def test_exploring_other_logs(execute, other_logs):
     assert frame_rows(text["verdicts"]) == []
 
 
-def test_comparing_other_logs(execute, other_logs):
-    text, _ = execute("baseline_and_after", settings=("tix", other_logs, CHANGED_AT.isoformat()))
+def test_comparing_other_logs_at_a_plain_date(execute, other_logs, monkeypatch):
+    monkeypatch.setenv("TZ", "UTC")
+    text, _ = execute("baseline_and_after", settings=("tix", other_logs, str(CHANGED_AT.date())))
+    assert "10 of 20 calls" in text["baseline"]
     assert frame_rows(text["statuses"]) == ["fixed 1 10 0"]
     assert "Before: 10 of 20 calls failed\nAfter:  0 of 20 calls failed" in text["by-time"]
 
