@@ -22,7 +22,7 @@ from logmine.api.arguments import refusing_lists
 from logmine.api.reports import Report
 from logmine.api.result import Result
 from logmine.api.revisions import resolve_commit
-from logmine.api.selection import Selection, Source, selected, several
+from logmine.api.selection import Selection, selected, several
 from logmine.api.sources import Location
 from logmine.api.values import Duration, Time, at_least_one, duration, instant, one_of
 from logmine.failure import ErrorKind, LogmineError
@@ -175,9 +175,9 @@ def save_baseline(
         frozen, output=None if output is None else Path(output), overwrite=force
     )
     reference = name if output is None else str(path)
-    source = {name: selection.get(name) for name in Source.__annotations__}
+    timeless = {**selection, "since": None, "until": None}
     saved = replace(baseline_files.summarise_file(path), name=name)
-    return Result(saved, lambda row: saved_document(row, reference), source)
+    return Result(saved, lambda row: saved_document(row, reference), timeless)
 
 
 def list_baselines() -> Result:

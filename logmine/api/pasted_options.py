@@ -10,7 +10,6 @@ from typing import Any
 
 from logmine.api.selection import Selection, Source, several
 from logmine.render.pasting import Options
-from logmine.render.text import shareable
 
 
 def options_for(selection: Mapping[str, Any], folder: Path, *, shared: bool) -> Options | None:
@@ -19,7 +18,7 @@ def options_for(selection: Mapping[str, Any], folder: Path, *, shared: bool) -> 
     A page that is `shared` names only what lies in that folder, and the agents' own log folders.
     """
     source: list[str | None] = []
-    filters: list[str | None] = []
+    filters: list[str] = []
     for name in Selection.__annotations__:
         flag, value = f"--{name.replace('_', '-')}", selection.get(name)
         for each in several(str(value) if value and name in ("since", "until") else value):
@@ -27,9 +26,7 @@ def options_for(selection: Mapping[str, Any], folder: Path, *, shared: bool) -> 
                 source += [flag, _path(each, folder, shared)]
             else:
                 filters += [flag, _word(each)]
-    if None in source or None in filters:
-        return None
-    return Options(" ".join(filter(None, source)), " ".join(filter(None, filters)))
+    return None if None in source else Options(" ".join(filter(None, source)), " ".join(filters))
 
 
 def _path(typed: str, folder: Path, shared: bool) -> str | None:
@@ -43,9 +40,8 @@ def _path(typed: str, folder: Path, shared: bool) -> str | None:
     return _word(str(path)) if is_usual or not shared else None
 
 
-def _word(value: str) -> str | None:
-    """For a shell, with `~` for the user's home. A page would change any other home's name."""
+def _word(value: str) -> str:
+    """For a shell, with `~` for the user's home."""
     is_at_home = os.path.isabs(value) and Path(value).is_relative_to(Path.home())
     rest = str(Path(value).relative_to(Path.home())) if is_at_home else value
-    word = "~/" * is_at_home + shlex.quote(rest)
-    return word if shareable(word) == word else None
+    return "~/" * is_at_home + shlex.quote(rest)

@@ -14,8 +14,11 @@ from msgspec.structs import asdict
 
 from logmine.api.frames import is_table, plain, to_frame
 from logmine.api.limits import cut_record
+from logmine.api.pasted_options import options_for
 from logmine.api.selection import USERS
 from logmine.api.values import at_least_one
+from logmine.render.pasting import with_options
+from logmine.render.text import shareable
 from logmine.render.users import hiding
 
 if TYPE_CHECKING:
@@ -99,7 +102,8 @@ class Result(Fields):
         """Write the text form to `file` or stdout, in colour if that is a terminal."""
         from logmine.render.terminal import print_document
 
-        print_document(self._document(), file)
+        options = options_for(self._selection, Path.cwd(), shared=False)
+        print_document(with_options(self._document(), options), file)
 
     def to_markdown(self) -> str:
         """Fit for a GitHub issue."""
@@ -130,8 +134,6 @@ class Result(Fields):
         return cut_document(document, to_limit(self._limit)) if self._limit else document
 
     def _to_paste_from(self, *, shared: bool) -> Document:
-        from logmine.api.pasted_options import options_for
-        from logmine.render.pasting import with_options
-
         options = options_for(self._selection, Path.cwd(), shared=shared)
-        return with_options(self._document(), options)
+        is_told = options and all(shareable(words) == words for words in options)
+        return with_options(self._document(), options if is_told else None)

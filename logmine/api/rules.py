@@ -36,7 +36,7 @@ def list_rules(*, rules: Location | None = None) -> Result:
         fingerprint=fingerprint,
         rules=listed,
     )
-    return Result(found, rules_document)
+    return Result(found, rules_document, {"rules": rules})
 
 
 @refusing_lists

@@ -63,7 +63,7 @@ def setup(
         store=str(store),
         warnings=[warning for plan in plans for warning in plan.warnings],
     )
-    return Result(done, setup_document)
+    return Result(done, setup_document, {"db": db, "rules": rules})
 
 
 def _checked_hook(store: Path, rules: Path | None, folders: list[Path]) -> Hook:

@@ -36,7 +36,6 @@ _DOCUMENT = (Format.TEXT, Format.JSON, Format.MARKDOWN, Format.HTML)
 _REPORT = "analysis.reports.report:Report"
 _COMPARISON = "analysis.compare.comparison:Comparison"
 _BASELINE = "records.listings:SavedBaseline"
-_TIMELESS = [name for name in SELECTION if name not in ("since", "until")]
 
 
 def _group(description: str) -> typer.Typer:
@@ -50,7 +49,7 @@ app.add_typer(baseline, name="baseline")
 app.add_typer(rules, name="rules")
 
 
-@command(app, "ingest", shapes=["ingestion.summary:IngestSummary"], carries=("db", "rules"))
+@command(app, "ingest", shapes=["ingestion.summary:IngestSummary"])
 def ingest(
     out: Output,
     paths: Annotated[
@@ -64,7 +63,7 @@ def ingest(
     out.show(logmine.ingest(*paths or (), db=db, rules=rules))
 
 
-@command(app, "setup", shapes=["installation.changes:Setup"], carries=("db", "rules"))
+@command(app, "setup", shapes=["installation.changes:Setup"])
 def setup(
     out: Output,
     remove: Annotated[bool, switch("--remove", "Take back what setup added.")] = False,
@@ -82,7 +81,6 @@ def setup(
     shapes=[_REPORT, "analysis.reports.overview:Overview", _COMPARISON],
     formats=_DOCUMENT,
     shared=SPLIT | SELECTION,
-    carries=SELECTION,
     writes_files=True,
     lists=True,
 )
@@ -124,7 +122,6 @@ def report(
     shapes=["analysis.reports.errors:ErrorList"],
     formats=(*_DOCUMENT, Format.CSV),
     shared=SELECTION,
-    carries=SOURCE,
     writes_files=True,
     lists=True,
 )
@@ -185,7 +182,6 @@ def show(
     shapes=["api.reports:ToolAdvice"],
     formats=(*_DOCUMENT, Format.AGENTS, Format.CASES),
     shared=SELECTION,
-    carries=SELECTION,
     writes_files=True,
     lists=True,
 )
@@ -235,7 +231,6 @@ command(
     shapes=["verification.results:Verification"],
     formats=_DOCUMENT,
     shared=SELECTION,
-    carries=SOURCE,
     writes_files=True,
 )(verify)
 
@@ -336,7 +331,7 @@ def schema(
         out.write(to_json(described) if out.format is Format.JSON else to_reference(described))
 
 
-@command(baseline, "baseline save", shapes=[_BASELINE], shared=SELECTION, carries=_TIMELESS)
+@command(baseline, "baseline save", shapes=[_BASELINE], shared=SELECTION)
 def save_baseline(
     out: Output,
     name: Annotated[str, Argument(metavar="NAME", help="What to call the baseline.")],
@@ -378,7 +373,6 @@ def delete_baseline(
     "rules list",
     shapes=["records.listings:RuleList"],
     shared=UNUSED_DB,
-    carries=["rules"],
     lists=True,
 )
 def list_rules(out: Output, rules: options.Rules = None, **_: Any) -> None:

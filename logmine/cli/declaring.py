@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import inspect
-import shlex
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextvars import copy_context
 from functools import partial
 from typing import Annotated, Any, NamedTuple, TypeVar
@@ -13,7 +12,7 @@ import typer
 from typer.core import TyperCommand
 
 from logmine.api.values import BadValue, one_of
-from logmine.cli.options import Force, Format, flag_of, switch, text
+from logmine.cli.options import Force, Format, switch, text
 from logmine.cli.output import Output, choose_file, choose_format, choose_limit
 
 Function = TypeVar("Function", bound=Callable[..., None])
@@ -66,14 +65,10 @@ def command(
     shapes: Sequence[str],
     formats: Sequence[Format] = (Format.TEXT, Format.JSON),
     shared: Mapping[str, object] = {},
-    carries: Iterable[str] = (),
     writes_files: bool = False,
     lists: bool = False,
 ) -> Callable[[Function], Function]:
-    """The function takes an `Output` first, then its own options, then `**shared`.
-
-    `carries` names the options that the commands proposed in its result must be given too.
-    """
+    """The function takes an `Output` first, then its own options, then `**shared`."""
 
     def declare(function: Function) -> Function:
         _, *parameters = inspect.signature(function).parameters.values()
@@ -88,7 +83,7 @@ def command(
             chosen = choose_format(format, bool(json), file, formats)
             limit = choose_limit(values.pop("limit", None))
             force = writes_files and bool(values.pop("force"))
-            out = Output(chosen, file, _as_typed(carries, values), limit, force)
+            out = Output(chosen, file, limit, force)
             copy_context().run(function, out, **values)  # see `selection.USERS`
 
         run.__signature__ = inspect.Signature(own + added)  # type: ignore[attr-defined]
@@ -98,15 +93,6 @@ def command(
         return function
 
     return declare
-
-
-def _as_typed(keywords: Iterable[str], values: Mapping[str, Any]) -> str:
-    words = []
-    for keyword in keywords:
-        given = values.get(keyword) or ()
-        for value in [given] if isinstance(given, str) else given:
-            words += [flag_of(keyword), value]
-    return shlex.join(words)
 
 
 def _output_options(

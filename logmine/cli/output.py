@@ -30,7 +30,6 @@ _OWN_HELP = "logmine schema"  # hints.py turns this into the help of the command
 class Output(NamedTuple):
     format: Format
     file: Path | None
-    carried: str  # the options that the commands proposed in a result would lack
     limit: int | None
     force: bool  # replace a file whatever it holds
 
@@ -55,8 +54,6 @@ class Output(NamedTuple):
     def _print(self, result: Result) -> None:
         if self.format is Format.TEXT:
             result.print()
-            if self.carried and "logmine " in str(result):
-                print(f"Add {self.carried} to any command above.")
         else:
             self.write(_as(self.format, result))
 

@@ -23,6 +23,8 @@ class Options(NamedTuple):
 
 def with_options(document: Document, options: Options | None) -> Document:
     """With None, the options cannot be told. Then the commands go, since they would fail."""
+    if options == Options():
+        return document
     return replace(document, blocks=_completed(document.blocks, options))
 
 
@@ -30,6 +32,8 @@ def _completed(part: Any, options: Options | None) -> Any:
     match part:
         case Span(is_command=True) if options:
             return replace(part, text=options.added_to(part.text))
+        case str() | Span(calls=None):
+            return part
         case Calls():
             return replace(part, show=options.added_to(part.show) if options else "")
         case Top() if part.command.startswith("logmine "):

@@ -122,13 +122,14 @@ def test_a_file_never_holds_another_format_than_its_name_says(cli, tmp_path, lin
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_proposed_command_is_told_the_options_that_it_needs_and_no_others(cli):
+def test_a_proposed_command_has_the_options_that_it_needs_and_no_others(cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")  # and it is never broken into lines
     filters = ("--until", "2026-04-29", "--project", "shop")
-    assert f"Add {' '.join(filters)} to" in cli("report", "lql", *filters).out
+    assert f"--tool lql {' '.join(filters)}\n" in cli("report", "lql", *filters).out
     saved = cli("baseline", "save", "v1", "lql", "-o", "b.json", *filters).out
-    assert "Saved the baseline v1" in saved
-    assert "Add --project shop to" in saved
-    assert "Add " not in cli("errors", "lql", *filters).out  # `show` takes no filter
+    assert "logmine compare --baseline b.json --project shop\n" in saved
+    assert "--project" not in cli("errors", "lql", *filters).out  # `show` takes no filter
+    assert "logmine setup --yes --db s.duckdb\n" in cli("setup", "--db", "s.duckdb").out
 
 
 @pytest.mark.parametrize(("flag", "day"), [("--since", "2026-05-03"), ("--until", "2026-04-20")])

@@ -271,9 +271,7 @@ def _change(
     digits: int,
 ) -> Entry:
     flags = [f"--{flag}={getattr(change, flag)}" for flag in ("subcommand", "kind", "token")]
-    calls = next_step(
-        comparison.scope, "Its calls", command("errors", comparison.tool or change.tool, *flags)
-    )
+    calls = next_step("Its calls", command("errors", comparison.tool or change.tool, *flags))
     return Entry(
         Span(change.status, _STATUS_STYLES[change.status]),
         (f"{change.before:>{digits},} → {change.after:,}  ", name),

@@ -80,5 +80,5 @@ def _ranking(overview: Overview, evidence: Evidence) -> list[Block]:
         table,
         Paragraph(legend),
         *servers_table(overview.servers, evidence),
-        next_step(overview.scope, "One tool's report", command("report", first.tool)),
+        next_step("One tool's report", command("report", first.tool)),
     ]

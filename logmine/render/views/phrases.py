@@ -64,10 +64,8 @@ def subtitle(scope: Scope, *first: str, unfiltered: str = "no filters") -> str:
     return " · ".join(part for part in parts if part)
 
 
-def next_step(scope: Scope, purpose: str, line: str) -> Note:
-    return Note(
-        (f"{purpose}{', with the same filters' if filters(scope) else ''}: ", to_paste(line))
-    )
+def next_step(purpose: str, line: str) -> Note:
+    return Note((f"{purpose}: ", to_paste(line)))
 
 
 def kind_in_words(kind: str | None) -> str:

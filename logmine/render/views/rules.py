@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from logmine.records.listings import CheckedRules, RuleFiles, RuleList
-from logmine.render.document import Block, Column, Document, Note, Paragraph, Table, code
+from logmine.render.document import Block, Column, Document, Note, Paragraph, Table, code, to_paste
 from logmine.render.text import plural
 
 
@@ -12,7 +12,7 @@ def rules_document(book: RuleList) -> Document:
         [Column("rule"), Column("category"), Column("kind")],
         [[rule.id, rule.category, rule.kind] for rule in book.rules],
     )
-    patterns = Note(("With their patterns: ", code("logmine rules list --json")))
+    patterns = Note(("With their patterns: ", to_paste("logmine rules list --json")))
     return Document([table, _whose(book), patterns], plural(len(book.rules), "rule"))
 
 

@@ -4,7 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from logmine.render.document import Block, Document, Facts, Note, Paragraph, Verbatim, code, strong
+from logmine.render.document import (
+    Block,
+    Document,
+    Facts,
+    Note,
+    Paragraph,
+    Verbatim,
+    code,
+    strong,
+    to_paste,
+)
 
 if TYPE_CHECKING:
     from logmine.installation.changes import Setup
@@ -28,9 +38,9 @@ def setup_document(setup: Setup) -> Document:
     blocks += [Note(warning, warning=True) for warning in setup.warnings]
     if setup.changes and not setup.changed:
         again = "logmine setup" + " --remove" * setup.remove + " --yes"
-        blocks.append(Paragraph(("To do it: ", code(again))))
+        blocks.append(Paragraph(("To do it: ", to_paste(again))))
     elif not setup.remove:
-        blocks.append(Paragraph(("To fill the store now: ", code("logmine ingest"))))
+        blocks.append(Paragraph(("To fill the store now: ", to_paste("logmine ingest"))))
     return Document(blocks)
 
 
