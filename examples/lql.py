@@ -7,7 +7,7 @@ RELATIONS = ("blocks", "blocked-by", "related", "relates")
 SWITCH = {"action": "store_true"}
 
 
-def build_parser() -> argparse.ArgumentParser:
+def build_parser(released: bool) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="lql", description="Query and change issues.")
     commands = parser.add_subparsers(dest="command", required=True)
 
@@ -23,14 +23,13 @@ def build_parser() -> argparse.ArgumentParser:
     search.add_argument("query")
     add_formats(search)
 
-    view = commands.add_parser("view", aliases=["show", "get"], help="Show one issue")
+    aliases = [] if released else ["show", "get"]
+    view = commands.add_parser("view", aliases=aliases, help="Show one issue")
     view.add_argument("id")
     view.add_argument("--json", **SWITCH)
-    view.add_argument("--comments", **SWITCH)
 
     create = commands.add_parser("create", help="Create an issue")
     create.add_argument("title", nargs="?")
-    create.add_argument("--title", dest="named_title", help=argparse.SUPPRESS)
     create.add_argument("--team")
     create.add_argument("--label")
 
@@ -38,18 +37,22 @@ def build_parser() -> argparse.ArgumentParser:
     update.add_argument("id")
     update.add_argument("--state")
     update.add_argument("--label")
-    update.add_argument("--team")
 
     comment = commands.add_parser("comment", help="Comment on an issue")
     comment.add_argument("id")
     comment.add_argument("body", nargs="?")
-    comment.add_argument("--body", dest="named_body", help=argparse.SUPPRESS)
 
     relate = commands.add_parser("relate", help="Relate two issues")
     relate.add_argument("words", nargs=3, metavar="WORD", help="two ids and a relation")
 
-    # The slip for `logmine verify` to find: this was `labels`, and has no alias.
-    commands.add_parser("tags", help="List labels")
+    # The slip for `logmine verify` to find: `labels` is renamed, and has no alias.
+    commands.add_parser("labels" if released else "tags", help="List labels")
+
+    if not released:
+        view.add_argument("--comments", **SWITCH)
+        create.add_argument("--title", dest="named_title", help=argparse.SUPPRESS)
+        update.add_argument("--team")
+        comment.add_argument("--body", dest="named_body", help=argparse.SUPPRESS)
     return parser
 
 
@@ -59,9 +62,9 @@ def add_formats(command: argparse.ArgumentParser) -> None:
     formats.add_argument("--csv", **SWITCH)
 
 
-def parse(words: list[str] | None = None) -> argparse.Namespace:
+def parse(words: list[str] | None = None, *, released: bool = False) -> argparse.Namespace:
     """Every check of a call's shape, and nothing that acts."""
-    parser = build_parser()
+    parser = build_parser(released)
     arguments = parser.parse_args(words)
     if arguments.command == "relate" and not set(arguments.words[1:]) & set(RELATIONS):
         parser.error(f"invalid relation: give one of {', '.join(RELATIONS)}")

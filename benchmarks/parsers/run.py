@@ -4,7 +4,8 @@
 
 COMMAND starts one of the programs in this folder, which takes `old` or `new` as its first word.
 The old build's answers become a log. Each build is then verified against that log, and run on the
-same lines to learn the truth. The exit status is 1 if a form gets a wrong status.
+same lines to learn the truth. The new build is also held to the old one's file of forms. The exit
+status is 1 if a form gets a wrong status, or if that gate misses a form that is gone.
 """
 
 from __future__ import annotations
@@ -61,6 +62,10 @@ def true_status(before: Run, after: Run) -> str:
     return "unlisted" if works or before.stdout != "Done.\n" else "broken"
 
 
+def name_of(form: dict[str, str]) -> str:
+    return f"{form['subcommand']} {form['token']}".strip()
+
+
 def main(command: list[str], folder: Path) -> bool:
     old, new = (write_build(folder / name, command) for name in ("old", "new"))
     before, log = answers(old), Log()
@@ -70,14 +75,21 @@ def main(command: list[str], folder: Path) -> bool:
     is_right = True
     for build, after in ((old, before), (new, answers(new))):
         forms = logmine.verify("tix", build=build, logs=logs).forms.to_dicts()
-        said = {f"{form['subcommand']} {form['token']}".strip(): form["status"] for form in forms}
+        said = {name_of(form): form["status"] for form in forms}
         truth = {form: true_status(before[form], after[form]) for form in LINES}
         others = [form for form in truth | said if said.get(form, "unlisted") != truth.get(form)]
         print(f"{build.name}: {len(truth.keys() - others)} of {len(truth)} forms right")
         for form in others:
             print(f"  {form}: {said.get(form, 'unlisted')}, and in truth {truth.get(form)}")
             is_right &= said.get(form) == "undecided"
-    return is_right
+    logmine.verify("tix", build=old, logs=logs, save=folder / "forms.toml")
+    held = logmine.verify(forms=folder / "forms.toml", build=new).forms.to_dicts()
+    failing = {name_of(form) for form in held if form["fails_gate"]}
+    gone = {form for form, status in truth.items() if status == "broken"}
+    print(f"file: the gate fails for {len(failing & gone)} of {len(gone)} forms that are gone")
+    for form in failing ^ gone:
+        print(f"  {form}: {'fails the gate, and works' if form in failing else 'was missed'}")
+    return is_right and failing >= gone
 
 
 if __name__ == "__main__":

@@ -1,15 +1,20 @@
-"""What would a new build fix and break, if the logged calls were made again?"""
+"""What does a new build fix and break, of the forms in the logs or in a file?"""
 
 from __future__ import annotations
 
+import os
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from shlex import quote
 from typing import TYPE_CHECKING, Unpack
 
+from msgspec.structs import replace
+
+from logmine.api.overwriting import Content, write_file
 from logmine.api.result import Fields, Result
-from logmine.api.selection import Selection, selected
+from logmine.api.selection import Selection, refuse_unknown, selected, several
 from logmine.api.sources import Location
 from logmine.api.values import BadValue, Duration, duration, one_of, share
 from logmine.classify.rules.book import load_rulebook
@@ -23,31 +28,34 @@ from logmine.store.queries import select_uses
 from logmine.verification import results
 from logmine.verification.gate import check_limits
 from logmine.verification.parser import parser_command
-from logmine.verification.process import find_executable
-from logmine.verification.run import Target, verify_calls
-from logmine.verification.spec import Spec
+from logmine.verification.process import Setting, find_executable
+from logmine.verification.run import Logs, Target, Verifier
+from logmine.verification.saved import FormsFile, Said, read_forms, to_toml
+from logmine.verification.spec import Spec, plain_name
 
 if TYPE_CHECKING:
     import polars
     from duckdb import DuckDBPyConnection as Connection
 
+_HELP = "logmine verify --help"
+
 
 class Verification(Result):
-    """The status of each logged form, and the forecast. docs/verify.md describes every field."""
+    """The status of each form, and the forecast. docs/verify.md describes every field."""
 
     _record: results.Verification
     tool: str
-    calls: int
-    errors: int
+    calls: int | None
+    errors: int | None
     error_rate: float | None
-    forecast: Fields
+    forecast: Fields | None
     forms: polars.DataFrame
     stopped: str | None
 
     def check(
         self, *, fail_on: str | None = "broken", max_error_rate: str | float | None = None
     ) -> None:
-        """Raise `LogmineError` if a form is broken, or the forecast rate is above a limit."""
+        """Raise `LogmineError` if a form fails the gate, or the forecast rate is above a limit."""
         if fail_on is not None:
             one_of([results.Status.BROKEN], fail_on, "--fail-on")
         limit = None if max_error_rate is None else share(max_error_rate, "--max-error-rate")
@@ -55,49 +63,132 @@ class Verification(Result):
 
 
 def verify(
-    tool: str,
+    tool: str | None = None,
     *,
     build: Location | None = None,
     parser: str | None = None,
     spec: Location | None = None,
+    forms: Location | None = None,
+    save: Location | None = None,
+    force: bool = False,
+    env: Mapping[str, str] | None = None,
+    cwd: Location | None = None,
+    skip: str | Sequence[str] | None = None,
     timeout: Duration = "10s",
     trust_help: bool = False,
     dry_run: bool = False,
     **selection: Unpack[Selection],
 ) -> Verification:
-    """Ask a new build which of a tool's logged forms it accepts. No logged command is run.
+    """Ask a new build which of a tool's forms it accepts. No logged command is run.
 
     Args:
         tool: A program, or with `spec` an MCP server or one of its tools.
         build: The executable. It is started with names of subcommands and flags, and `--help`.
-        parser: A command that only parses. It gets each logged argv as JSON on stdin.
+        parser: A command that only parses. It gets each argv as JSON on stdin.
         spec: A file with an MCP server's answer to `tools/list`.
+        forms: A file of forms to hold the build to, in place of logs. It names the tool.
+        save: The file of forms to write, or to update, with this build's answers.
+        force: Let `save` replace a file that is something else.
+        env: Variables for the build or the parser, which otherwise get only PATH and HOME.
+        cwd: The folder to start them in, in place of an empty one.
+        skip: Subcommands not to ask about, such as `"stash list"`.
         timeout: How long each start of the build or the parser may take.
         trust_help: Call a form broken if the help lacks it, even where it could be hidden.
         dry_run: Start nothing, and list the probes.
         selection: As for `report`.
     """
-    _check_targets(tool, build=build, parser=parser, spec=spec)
-    if not (seconds := duration(timeout, "--timeout").total_seconds()):
-        raise BadValue("--timeout", timeout, "give more than no time", "10s")
+    refuse_unknown(selection, Selection)
+    file = None if forms is None else read_forms(Path(forms).expanduser())
+    path = None if save is None else Path(save).expanduser()
+    tool = _tool_to_verify(tool, file, build=build, parser=parser, spec=spec)
+    # The store and the rules may be set for every command, but these are meant for logs.
+    for_logs = [key for key, value in selection.items() if value and key not in ("db", "rules")]
+    if file and not path and for_logs:
+        raise _conflict(
+            f"--forms reads no logs, so --{for_logs[0].replace('_', '-')} needs --save."
+        )
+    if spec is not None and (env or cwd or skip):
+        raise _conflict("--spec starts nothing, so it cannot go with --env, --cwd or --skip.")
+    if path and dry_run:
+        raise _conflict("--dry-run gets no answers, so it cannot go with --save.")
     target = Target(
         build=None if build is None else find_executable(str(build), "--build"),
         parser=None if parser is None else parser_command(parser),
         spec=None if spec is None else Spec(Path(spec).expanduser()),
-        seconds=seconds,
+        setting=_setting(tool, timeout, env or {}, cwd, several(skip)),
         trust_help=trust_help,
         dry_run=dry_run,
     )
-    with selected(selection) as (connection, scope):
-        name = _stored_name(connection, tool, is_mcp=spec is not None)
-        uses = select_uses(connection, name, scope)
-        if spec is None:
-            groups = load_commands(uses, with_values=parser is not None)
-        else:
-            groups = load_arguments(uses)
-    book = load_rulebook(rules_path(selection.get("rules")))
-    found, by_form = verify_calls(name, groups, target, book, scope)
+    logs = Logs(tool, (), None)
+    try:
+        logs = _load_logs(tool, target, selection) if path or not file else logs
+    except LogmineError as error:
+        # A file can be saved again without logs, unless some were asked for.
+        file = file or (_earlier(path, tool, target, force) if path else None)
+        if error.kind is not ErrorKind.NO_DATA or for_logs or not file:
+            raise
+    earlier = _earlier(path, logs.tool, target, force) if path else None
+    verifier = Verifier(logs, target, load_rulebook(rules_path(selection.get("rules"))))
+    found, by_form = verifier.compare(file, os.fspath(forms or save or ""))
+    if path:
+        known = {**(earlier.forms if earlier else {}), **(file.forms if file else {})}
+        before = FormsFile((file or earlier or logs).tool, known)
+        found = replace(found, saved=_save(verifier, before, path, force))
     return Verification(found, partial(verification_document, groups=by_form), selection)
+
+
+def _load_logs(tool: str, target: Target, selection: Selection) -> Logs:
+    with selected(selection) as (connection, scope):
+        name = _stored_name(connection, tool, is_mcp=target.spec is not None)
+        uses = select_uses(connection, name, scope)
+        if target.spec:
+            return Logs(name, load_arguments(uses), scope)
+        return Logs(name, load_commands(uses, with_values=target.parser is not None), scope)
+
+
+def _earlier(path: Path, tool: str, target: Target, force: bool) -> FormsFile | None:
+    """What `--save` would update. It may replace nothing else."""
+    if not (path.is_file() and path.stat().st_size):
+        return None
+    try:
+        file = read_forms(path)
+        if _is_for(file, tool, is_mcp=target.spec is not None):
+            return file
+        problem = f"{path} has the forms of {file.tool}."
+    except LogmineError as error:
+        problem = error.message
+    if force:
+        return None
+    message = f"{problem} It was left untouched. Choose another name, or replace it with --force."
+    raise LogmineError(ErrorKind.OUTPUT, "output_exists", message, _HELP)
+
+
+def _save(verifier: Verifier, before: FormsFile, path: Path, force: bool) -> results.Saved:
+    after = verifier.update(before)
+    if verifier.stopped or not after.forms:
+        message = f"Nothing was saved. {verifier.stopped or 'No name in the logs was decided.'}"
+        raise LogmineError(ErrorKind.OUTPUT, "nothing_to_save", message, _HELP)
+    write_file(path, to_toml(after).encode(), Content.TOML, force=force)
+    return results.Saved(
+        path=str(path),
+        forms=len(after.forms),
+        accepted=sum(entry.answer is Said.ACCEPTED for entry in after.forms.values()),
+        added=len(after.forms) - len(before.forms),
+        changed=sum(old.answer != after.forms[name].answer for name, old in before.forms.items()),
+    )
+
+
+def _setting(
+    tool: str, timeout: Duration, env: Mapping[str, str], cwd: Location | None, skip: Sequence[str]
+) -> Setting:
+    if not (seconds := duration(timeout, "--timeout").total_seconds()):
+        raise BadValue("--timeout", timeout, "give more than no time", "10s")
+    folder = None if cwd is None else os.path.abspath(os.path.expanduser(cwd))
+    if folder and not os.path.isdir(folder):
+        raise LogmineError(ErrorKind.INPUT, "missing_path", f"--cwd {cwd} is no folder.", _HELP)
+    variables = {name: os.path.expanduser(value) for name, value in env.items()}
+    skipped = [part.strip().removeprefix(f"{tool} ").split() for s in skip for part in s.split(",")]
+    return Setting(seconds, variables, folder, list(filter(None, skipped)))
 
 
 def _stored_name(connection: Connection, tool: str, *, is_mcp: bool) -> str:
@@ -112,14 +203,34 @@ def _stored_name(connection: Connection, tool: str, *, is_mcp: bool) -> str:
         f"{name} is not {'an MCP server' if is_mcp else 'a program'}. "
         "A program is verified with --build or --parser, and an MCP server with --spec."
     )
-    raise LogmineError(ErrorKind.USAGE, "wrong_sort_of_tool", message, "logmine verify --help")
+    raise LogmineError(ErrorKind.USAGE, "wrong_sort_of_tool", message, _HELP)
 
 
-def _check_targets(tool: str, *, build: object, parser: object, spec: object) -> None:
-    hint = f"logmine verify {quote(tool)} --build ./{quote(tool)}"
+def _tool_to_verify(
+    tool: str | None, file: FormsFile | None, *, build: object, parser: object, spec: object
+) -> str:
+    if not (tool := tool or (file.tool if file else None)):
+        message = "Name the tool, which `logmine report` lists, or a file of forms with --forms."
+        raise LogmineError(ErrorKind.USAGE, "missing_argument", message, "logmine report")
     if build is None and parser is None and spec is None:
         message = "Name what to verify: --build or --parser for a CLI, or --spec for an MCP server."
+        hint = f"logmine verify {quote(tool)} --build ./{quote(tool)}"
         raise LogmineError(ErrorKind.USAGE, "missing_argument", message, hint)
     if spec is not None and (build is not None or parser is not None):
-        message = "--spec is for an MCP server, and --build and --parser are for a CLI."
-        raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, hint)
+        raise _conflict("--spec is for an MCP server, and --build and --parser are for a CLI.")
+    if file and not _is_for(file, tool, is_mcp=spec is not None):
+        options = "--spec" if file.tool.startswith("mcp__") else "--build or --parser"
+        raise _conflict(f"--forms has the forms of {file.tool}: verify that tool, with {options}.")
+    if file and not file.forms:
+        raise LogmineError(ErrorKind.NO_DATA, "no_forms", "--forms has no form to check.", _HELP)
+    return file.tool if file else tool
+
+
+def _is_for(file: FormsFile, tool: str, *, is_mcp: bool) -> bool:
+    if is_mcp:
+        return plain_name(file.tool) == plain_name(f"mcp__{tool.removeprefix('mcp__')}")
+    return file.tool == tool and not tool.startswith("mcp__")
+
+
+def _conflict(message: str) -> LogmineError:
+    return LogmineError(ErrorKind.USAGE, "conflicting_flags", message, _HELP)

@@ -19,7 +19,7 @@ class Typed(Struct, frozen=True, kw_only=True):
     argv: tuple[str, ...] = ()
     arguments: str | None = None  # of an MCP tool, as JSON
     parameters: tuple[str, ...] = ()  # their names
-    message: str = ""  # with which an MCP tool rejected them
+    message: str = ""  # with which the tool rejected the call
 
     @property
     def worked(self) -> bool:

@@ -1,13 +1,9 @@
-"""Ask a new build about the forms that agents typed. Start at `run.py`.
+"""Ask a new build about the forms that agents type. Start at `run.py`.
 
-With `--build`:
+1. The forms come from logs (`logged`) or from a file (`saved`), each with how it fared before.
+2. One of three answers for each: a build (`argv`), an entry point (`parser`) or schemas (`spec`).
+3. `comparison` gives each form its status, and `gate` turns those into an exit status.
 
-    process     starts a program within limits
-    build       sends each probe once, and stops at the first reply that it does not expect
-    replies     tells help from a usage error, and both from anything else
-    help_text   reads the subcommands and flags that a help text lists
-    argv        finds the forms in a logged command, and asks `commands` and `flags` about them
-
-`parser` asks an entry point about whole commands, and `spec` applies an MCP server's `schemas`.
-All three give `checks`, which `forecast` turns into statuses and counts.
+`argv` asks `commands` and `flags`, whose every probe passes through `build` to a `process`.
+`replies` and `help_text` read what comes back.
 """

@@ -1,26 +1,39 @@
-"""Find the forms in a logged command, guided by the build's help, and check each."""
+"""Find the forms in a command, guided by the build's help, and ask the build about each."""
 
 from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from logmine.grammar.vocabulary import is_noun, is_switch
-from logmine.grammar.words import asks_for_help, is_flag, shape_of
+from logmine.grammar.words import asks_for_help, is_flag, shape_of, split_at_subcommand
 from logmine.records.forms import Typed
 from logmine.records.verdict import Misuse
-from logmine.verification.build import Build, Command, is_name
-from logmine.verification.checks import Answer, Check, Checked, Standing, unknown, unlisted
-from logmine.verification.commands import Subcommands, Word
-from logmine.verification.flags import Flag, check_flag, check_leading_flag
+from logmine.verification.build import HELP, STOPPED, Build, Command, is_name
+from logmine.verification.checks import (
+    Answer,
+    Check,
+    Checked,
+    Name,
+    Standing,
+    name_of,
+    unknown,
+    unlisted,
+    words_of,
+)
+from logmine.verification.commands import Subcommands, Word, is_meant_as_data
+from logmine.verification.flags import Flag, Order, check_flag, check_leading_flag
 from logmine.verification.help_text import Option, Takes
-from logmine.verification.history import History
-from logmine.verification.replies import UNKNOWN_NAME
+from logmine.verification.process import Setting
+from logmine.verification.replies import NONSENSE, NONSENSE_FLAG, UNKNOWN_NAME, rejects
 
+NEEDS_TERMINAL = unknown("Only running the command shows whether it needs a terminal.")
+_NOT_SENT = unlisted("The help does not list it, and it cannot be sent safely.")
 _NEEDS_PARSER = unknown("Values and their order cannot be probed safely. --parser decides them.")
 _TAKES_VALUES = (Takes.VALUE, Takes.VALUES)
 
@@ -35,14 +48,37 @@ class _Use(Struct, frozen=True):
 
 
 class Prober:
-    """Checks the names in logged commands against one build."""
+    """Asks one build. A word from a file is trusted no more than one from a log."""
 
-    def __init__(self, build: Build, history: History) -> None:
+    def __init__(self, build: Build) -> None:
         self._build = build
-        self._program = build.program()
-        self._subcommands = Subcommands(build, history)
+        self._subcommands = Subcommands(build, ())
 
-    def check(self, typed: Typed) -> Checked:
+    def check(self, invocations: Sequence[Typed]) -> dict[Typed, Checked]:
+        paths = {typed: tuple(typed.subcommand.split()) for typed in invocations}
+        worked = [words for t in invocations if t.worked for words in (paths[t], t.argv[1:])]
+        strict = [paths[t] for t in invocations if t.kind == Misuse.UNKNOWN_SUBCOMMAND]
+        self._subcommands = Subcommands(self._build, worked, strict)
+        return {typed: self._check(typed) for typed in invocations}
+
+    def answer(self, names: Sequence[Name]) -> dict[Name, Answer]:
+        self._subcommands = Subcommands(self._build, map(words_of, names))
+        return {name: self._answer(name) for name in names}
+
+    def _answer(self, name: Name) -> Answer:
+        command, answer = self._build.program, STOPPED
+        for word in words_of(name):
+            if command is None:
+                break
+            if word.startswith("-"):
+                flag = Flag(word, has_value=False, after_argument=False)
+                return check_flag(self._build, command, flag) if is_name(word) else _NOT_SENT
+            if not (step := self._subcommands.step(command, Word(word, True, False))):
+                return _NOT_SENT
+            command, answer = step.command, step.answer
+        return answer
+
+    def _check(self, typed: Typed) -> Checked:
         checks = self._checks(typed)
         if not typed.rejected:
             return Checked(None, tuple(check for _, check in checks))
@@ -53,21 +89,22 @@ class Prober:
         if named and typed.kind in UNKNOWN_NAME:
             blamed = next((check for check in named if not check.answer.accepts), named[-1])
         others = tuple(check for _, check in checks if check is not blamed)
-        blamed = blamed or Check(typed.subcommand, shape_of(token), _unreached(typed, others))
-        return Checked(blamed, others)
+        if blamed:
+            return Checked(replace(blamed, answer=unless_misread(typed, blamed.answer)), others)
+        answer = _unreached(typed, others)
+        return Checked(Check(typed.subcommand, shape_of(token), answer, is_name=False), others)
 
     def _checks(self, typed: Typed) -> list[tuple[str, Check]]:
         """Each with the word that it is about."""
         path = typed.subcommand.split()
-        if self._program is None:
-            answer = unknown("The build does not answer --help with help.")
-            return [("", Check(" ".join(path[:-1]), "".join(path[-1:]), answer))]
+        if (command := self._build.program) is None:
+            return [("", Check(*name_of(path), STOPPED))]
         checks: list[tuple[str, Check]] = []
         uses: list[_Use] = []
-        command, words = self._program, deque(typed.argv[1:])
+        words = deque(typed.argv[1:])
         after_argument = False
         while words and (word := words.popleft()) != "--":
-            if word.startswith("-"):
+            if word.startswith("-") and word != "-":
                 uses += self._uses(command, word, words, path, after_argument)
             elif not after_argument:
                 logged = Word(word, word in path, _was_unknown_subcommand(word, typed))
@@ -125,6 +162,39 @@ class Prober:
         if answer.accepts:
             answer = _mismatch(use, typed) or answer
         return Check(use.command.name, use.flag.name, answer)
+
+
+def unless_misread(typed: Typed, answer: Answer) -> Answer:
+    """To have a name mends a failure only if the logged message said that the tool lacked it."""
+    is_about_a_name = typed.token and typed.kind in UNKNOWN_NAME
+    if answer.accepts and is_about_a_name and not rejects(typed.message, typed.token or ""):
+        return unknown("The build has it, but the logged message does not say that it was unknown.")
+    return answer
+
+
+def guess_names(typed: Typed) -> list[Name]:
+    """What look like the forms of a logged command, where there is no help to go by."""
+    path = typed.subcommand.split()
+    if typed.kind == Misuse.UNKNOWN_SUBCOMMAND and not is_meant_as_data(typed.token or ""):
+        path.append(typed.token or "")
+    names = [name_of(path[: depth + 1]) for depth in range(len(path))]
+    words, command = list(takewhile("--".__ne__, typed.argv[1:])), " ".join(path)
+    for owner, part in zip(("", command), split_at_subcommand(words, command), strict=True):
+        for word in (word for word in part if is_flag(word) and word != HELP):
+            names.append((owner, word.partition("=")[0] if word.startswith("--") else word[:2]))
+    return names
+
+
+def planned_probes(names: Iterable[Name], setting: Setting) -> list[list[str]]:
+    """A real run reads the build's help first, and so leaves some out and rewords others."""
+    probes: list[tuple[str, ...]] = [(HELP,)]
+    for *path, token in sorted(map(words_of, names)):
+        if all(map(is_name, (*path, token))) and not setting.skips((*path, token)):
+            if token.startswith("-"):
+                probes += [(*path, *Order.HELP_FIRST.around(f)) for f in (NONSENSE_FLAG, token)]
+            else:
+                probes += [(*path, word, HELP) for word in (NONSENSE, token)]
+    return [list(probe) for probe in dict.fromkeys(probes)]
 
 
 def _was_unknown_subcommand(word: str, typed: Typed) -> bool:
@@ -197,7 +267,7 @@ def _unreached(typed: Typed, checks: tuple[Check, ...]) -> Answer:
         if check.answer.standing is Standing.REFUSED:
             return check.answer
     if typed.kind == Misuse.NEEDS_TERMINAL:
-        return unknown("Only running the command shows whether it needs a terminal.")
+        return NEEDS_TERMINAL
     if typed.kind in (Misuse.UNKNOWN_SUBCOMMAND, Misuse.UNKNOWN_FLAG):
         unsure = (check.answer.reason for check in checks if not check.answer.accepts)
         return unknown(next(unsure, "It is no name in a place where it can be probed safely."))

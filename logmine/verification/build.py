@@ -5,22 +5,41 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import takewhile
 
 from msgspec import Struct
 
 from logmine.classify.rules.book import RuleBook
 from logmine.verification import process
+from logmine.verification.checks import SKIPPED, Answer, unasked
 from logmine.verification.help_text import Help, read_help
-from logmine.verification.replies import Reply, quote, read_reply
+from logmine.verification.replies import NONSENSE, Reply, quote, read_reply
 
 HELP = "--help"
 VERSION_FLAGS = ("--version", "-V")
 # A subcommand or a flag. An empty value may follow a flag, to ask whether it is a switch.
 _NAME = re.compile(r"(?:--?)?[A-Za-z][A-Za-z0-9_:-]{0,59}=?")
+STOPPED = unasked("The build was stopped before it answered.")
+# What a reply may show that the build lacks, and how to give it that.
+_LACKS = {
+    r"ModuleNotFound|No module named|PackageNotFound": (
+        "If it was installed with `pip install --user`, add --env PYTHONUSERBASE=~/.local."
+    ),
+    r"(?i)repo|director|folder|project|workspace|config|\.(?:toml|json|ya?ml)": (
+        "If it needs a project, make a scratch one and name it with --cwd DIR."
+    ),
+    r"[A-Z]+_[A-Z]+|(?i:variable|token|log.?in|config)|^$": (
+        "If it needs a variable, such as HOME, add --env NAME=VALUE."
+    ),
+}
 
 
-class Stopped(Exception):
-    """The build may have done its work, so it is not started again."""
+class Unanswered(Exception):
+    """The probe was not sent, or the build may have done its work and is not started again."""
+
+    def __init__(self, answer: Answer) -> None:
+        self.answer = answer
 
 
 class Command(Struct, frozen=True):
@@ -48,16 +67,19 @@ def is_name(word: str) -> bool:
 class Build:
     """Probes run one at a time, so a build that ignores `--help` does its work at most once."""
 
-    def __init__(self, tool: str, executable: str, book: RuleBook, seconds: float) -> None:
+    def __init__(
+        self, tool: str, executable: str, book: RuleBook, setting: process.Setting
+    ) -> None:
         self.tool = tool
         self.book = book
+        self.setting = setting
         self.probes: list[list[str]] = []
         self.stopped: str | None = None
         self._executable = executable
-        self._seconds = seconds
         self._replies: dict[tuple[str, ...], Reply] = {}
         self._help_status = 0
 
+    @cached_property
     def program(self) -> Command | None:
         """The first probe. None if the build does not honour `--help`."""
         run = self._start([HELP])
@@ -72,11 +94,11 @@ class Build:
         return None
 
     def ask(self, command: Command, *words: str) -> Reply:
-        """The reply to these words after the command's path. Raises `Stopped`."""
+        """The reply to these words after the command's path. Raises `Unanswered`."""
         arguments = (*command.path, *words)
         if arguments not in self._replies:
-            if self.stopped:
-                raise Stopped
+            if self.stopped or self.setting.skips(arguments):
+                raise Unanswered(STOPPED if self.stopped else SKIPPED)
             run = self._start(arguments)
             reply = read_reply(
                 run,
@@ -89,7 +111,7 @@ class Build:
                 reply = Reply(status=0, text=run.output, is_help=True)
             if reply is None:
                 self._stop(arguments, run, "which is neither help nor a usage error")
-                raise Stopped
+                raise Unanswered(STOPPED)
             self._replies[arguments] = reply
         return self._replies[arguments]
 
@@ -97,13 +119,29 @@ class Build:
         if HELP not in arguments or not all(map(is_name, arguments)):
             raise AssertionError(f"not a probe: {arguments}")
         self.probes.append(list(arguments))
-        return process.run([self._executable, *arguments], self._seconds)
+        return process.run([self._executable, *arguments], self.setting)
 
     def _stop(self, arguments: Sequence[str], run: process.Run, problem: str) -> None:
         said = repr(quote(run.output)) if run.output.strip() else "nothing"
         what = run.fault or f"exited {run.status} and printed {said}, {problem}"
         probe = shlex.join([self.tool, *arguments])
-        self.stopped = f"`{probe}` {what}. The build was not started again."
+        advice = " ".join(_advice(arguments, run))
+        self.stopped = f"`{probe}` {what}. The build was not started again. {advice}".rstrip()
+
+
+def _advice(arguments: Sequence[str], run: process.Run) -> list[str]:
+    """The options that may get a run past this probe."""
+    advice = []
+    if run.fault and run.fault.startswith("did not end"):
+        advice = ["If it is only slow, raise --timeout."]
+    elif run.status:
+        advice = [way for lack, way in _LACKS.items() if re.search(lack, run.output.strip())]
+    if words := [
+        word for word in takewhile(lambda w: NONSENSE not in w, arguments) if word != HELP
+    ]:
+        skip = shlex.quote(" ".join(words).removesuffix("="))
+        return [*advice, f"To leave this out, add --skip {skip}."]
+    return advice or ["Try --env or --cwd if it lacks something, or --parser if it has no --help."]
 
 
 def _is_version(run: process.Run, words: Sequence[str]) -> bool:

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from enum import Enum, auto
+from typing import Protocol
 
 from msgspec import Struct
 
+from logmine.records.forms import Typed
 from logmine.verification.results import Basis
+
+Name = tuple[str, str]  # of a form: a subcommand path, and a token after it
 
 
 class Standing(Enum):
@@ -14,6 +19,7 @@ class Standing(Enum):
 
     ACCEPTED = auto()
     PROBABLY_ACCEPTED = auto()
+    UNASKED = auto()
     UNKNOWN = auto()
     PROBABLY_REFUSED = auto()
     REFUSED = auto()
@@ -24,6 +30,7 @@ class Answer(Struct, frozen=True):
     basis: Basis | None
     reason: str
     help_chars: int = 0  # the size of the help that the build prints in place of a refusal
+    excuse: str = ""  # why the form may work for a user although it is refused here
 
     @property
     def accepts(self) -> bool:
@@ -38,9 +45,10 @@ class Check(Struct, frozen=True):
     subcommand: str
     token: str
     answer: Answer
+    is_name: bool = True  # otherwise the token may be a value
 
     @property
-    def form(self) -> tuple[str, str]:
+    def form(self) -> Name:
         return self.subcommand, self.token
 
 
@@ -49,6 +57,26 @@ class Checked(Struct, frozen=True):
 
     blamed: Check | None = None  # of the form that the tool rejected in the logs
     others: tuple[Check, ...] = ()
+
+    @property
+    def all(self) -> tuple[Check, ...]:
+        return (self.blamed, *self.others) if self.blamed else self.others
+
+
+class Answerer(Protocol):
+    def check(self, invocations: Sequence[Typed]) -> dict[Typed, Checked]:
+        """Find the forms in logged calls, and answer for each."""
+
+    def answer(self, names: Sequence[Name]) -> dict[Name, Answer]:
+        """Answer for forms of which only the names are known."""
+
+
+def words_of(name: Name) -> tuple[str, ...]:
+    return (*name[0].split(), name[1])
+
+
+def name_of(words: Sequence[str]) -> Name:
+    return " ".join(words[:-1]), "".join(words[-1:])
 
 
 def accepted(basis: Basis, reason: str) -> Answer:
@@ -66,3 +94,10 @@ def unlisted(reason: str) -> Answer:
 
 def unknown(reason: str) -> Answer:
     return Answer(Standing.UNKNOWN, None, reason)
+
+
+def unasked(reason: str) -> Answer:
+    return Answer(Standing.UNASKED, None, reason)
+
+
+SKIPPED = unasked("It was left out by --skip.")

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from logmine.grammar.vocabulary import is_known_verb
 from logmine.grammar.words import shape_of
-from logmine.records.verdict import Misuse
-from logmine.verification.build import HELP, Build, Command, Stopped, is_name
+from logmine.verification.build import HELP, Build, Command, Unanswered, is_name
 from logmine.verification.checks import Answer, Standing, accepted, refused, unknown, unlisted
-from logmine.verification.flags import probe_order
+from logmine.verification.flags import Order, probe_order
 from logmine.verification.help_text import is_same_help, part_about, read_help
-from logmine.verification.history import History
 from logmine.verification.replies import NONSENSE, Reply
 from logmine.verification.results import Basis
 
@@ -23,6 +23,8 @@ _NOT_SENT = unlisted("The help does not list it. It may be data, so it was not s
 _UNREAD = unknown("No list of subcommands was found in the help, so it was not sent.")
 _ADDS_COMMANDS = re.compile(r"plugins?|extensions?|alias(?:es)?")
 _MOST_SIBLINGS = 3
+
+Path = tuple[str, ...]
 
 
 class Word(Struct, frozen=True):
@@ -39,10 +41,16 @@ class Step(Struct, frozen=True):
 
 
 class Subcommands:
-    def __init__(self, build: Build, history: History) -> None:
+    """What worked and failed before shows a grammar that a new build's help cannot."""
+
+    def __init__(self, build: Build, worked: Iterable[Path], strict: Iterable[Path] = ()) -> None:
         self._build = build
-        self._history = history
-        self._steps: dict[tuple[tuple[str, ...], Word], Step | None] = {}
+        self._strict = set(strict)  # the commands that refused a word as an unknown subcommand
+        self._next_words: dict[Path, set[str]] = defaultdict(set)
+        for words in worked:
+            for depth, word in enumerate(words):
+                self._next_words[words[:depth]].add(word)
+        self._steps: dict[tuple[Path, Word], Step | None] = {}
 
     def step(self, group: Command, word: Word) -> Step | None:
         """None if the word is an argument. An argument is never sent to the build."""
@@ -50,15 +58,14 @@ class Subcommands:
         if key not in self._steps:
             try:
                 self._steps[key] = self._step(group, word)
-            except Stopped:
-                is_listed = word.text in group.help.commands
-                reason = "The build was stopped before it answered."
-                self._steps[key] = Step(unknown(reason)) if is_listed or word.in_path else None
+            except Unanswered as unanswered:
+                is_named = word.in_path or word.text in group.help.commands
+                self._steps[key] = Step(unanswered.answer) if is_named else None
         return self._steps[key]
 
     def is_group(self, command: Command) -> bool:
         help = command.help
-        refused_one = self._history.refused(command.path, Misuse.UNKNOWN_SUBCOMMAND)
+        refused_one = command.path in self._strict
         return bool(help.commands) or (refused_one and (help.names_a_command or bool(help.choices)))
 
     def _step(self, group: Command, word: Word) -> Step | None:
@@ -83,7 +90,7 @@ class Subcommands:
         return (
             command.help.names_a_command
             or not command.help.takes_arguments
-            or self._history.refused(command.path, Misuse.UNKNOWN_SUBCOMMAND)
+            or command.path in self._strict
             or re.search(rf"(?m)^\W*(?:\S+ )?{re.escape(word)}\b", command.printed) is not None
         )
 
@@ -93,14 +100,14 @@ class Subcommands:
         if not _looks_like_a_name(word.text) or (help.passes_words_on and help.commands):
             return False
         if word.rejected:
-            return len(re.findall("[-_]", word.text)) < 2  # `fix-login-page` was meant as data
+            return not is_meant_as_data(word.text)
         if help.takes_arguments and not help.choices and help.commands:
             return False
-        had_commands = not self._history.next_words(group.path).isdisjoint(help.commands)
+        had_commands = not self._next_words[group.path].isdisjoint(help.commands)
         if not (word.in_path or had_commands):
             return False
         return (
-            self._history.refused(group.path, Misuse.UNKNOWN_SUBCOMMAND)
+            group.path in self._strict
             or not self._control(group).is_help
             or (word.in_path and is_known_verb(word.text))
             # cobra gives a group that takes arguments a usage line of its own.
@@ -116,9 +123,9 @@ class Subcommands:
         help = read_help(reply.text, path) if has_own_help else part_about(path, reply.text)
         if (listed and has_own_help) or not self._is_like_nonsense(group, word, reply):
             answer = accepted(Basis.PARSER, "The build accepts it.")
-        elif listed:
+        elif listed and not self._is_listed_in_vain(group, word):
             answer = _LISTED
-        elif self._siblings_have_own_help(group):
+        elif self._siblings_have_own_help(group, word):
             reason = "The build answers it as it answers a nonsense subcommand."
             answer = Answer(Standing.REFUSED, Basis.PARSER, reason, len(reply.text))
             return Step(self._unless_added_by_user(group, answer))
@@ -130,9 +137,12 @@ class Subcommands:
         control = self._control(group)
         # A complaint that does not name the word, such as a missing flag, is about something else.
         is_alike = reply.repeats(control, word) and (
-            NONSENSE in control.text or self._siblings_have_own_help(group)
+            NONSENSE in control.text or self._siblings_have_own_help(group, word)
         )
-        if reply.refuses(word) or is_alike:
+        # The complaint may name another word, if this one is an alias of a subcommand that is gone.
+        any_name = re.escape(control.complaint).replace(re.escape(NONSENSE), r"\w[\w-]*")
+        is_dangling = NONSENSE in control.complaint and re.fullmatch(any_name, reply.complaint)
+        if reply.refuses(word) or is_alike or is_dangling:
             answer = refused(Basis.PARSER, reply.complaint or "The build refuses it.")
             return self._unless_added_by_user(group, answer)
         return unknown(f"It answers --help with a usage error. {reply.complaint}".strip())
@@ -141,13 +151,19 @@ class Subcommands:
         control = self._control(group)
         return control.is_help and is_same_help(help.text, control.text.replace(NONSENSE, word))
 
+    def _is_listed_in_vain(self, group: Command, word: str) -> bool:
+        """With a parser like cobra's, every subcommand that exists has a help of its own."""
+        has_others = self._siblings_have_own_help(group, word)
+        return has_others and probe_order(self._build, group) is Order.HELP_FIRST
+
     def _control(self, group: Command) -> Reply:
         return self._build.ask(group, NONSENSE, HELP)
 
-    def _siblings_have_own_help(self, group: Command) -> bool:
+    def _siblings_have_own_help(self, group: Command, word: str) -> bool:
         """Whether the build tells its subcommands from other words when it is asked for help."""
-        listed = {name for name in group.help.commands if is_name(name)} - {"help"}
-        logged = listed & self._history.next_words(group.path)
+        listed = set(filter(is_name, group.help.commands - {"help", word}))
+        listed = {name for name in listed if not self._build.setting.skips((*group.path, name))}
+        logged = listed & self._next_words[group.path]
         names = sorted(logged)[:_MOST_SIBLINGS] or sorted(listed)[:1]
         replies = (self._build.ask(group, name, HELP) for name in names)
         return bool(names) and all(
@@ -163,9 +179,13 @@ class Subcommands:
         if re.search(r"(?i)\bplug-?ins?\b", program.printed):
             ways.add("plugin")
         if ways and (not group.path or ways & {"alias", "aliases"}):
-            reason = "The build refuses it, but it may be a user's plugin or alias."
-            return replace(answer, standing=Standing.PROBABLY_REFUSED, reason=reason)
+            return replace(answer, excuse="It is refused, but may be a user's plugin or alias.")
         return answer
+
+
+def is_meant_as_data(word: str) -> bool:
+    """For a word that a tool called an unknown subcommand, such as `fix-login-page`."""
+    return not _looks_like_a_name(word) or len(re.findall("[-_]", word)) > 1
 
 
 def _looks_like_a_name(word: str) -> bool:

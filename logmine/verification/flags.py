@@ -12,8 +12,16 @@ from enum import Enum, auto
 from msgspec import Struct
 
 from logmine.records.verdict import Misuse
-from logmine.verification.build import HELP, Build, Command, Stopped, is_name
-from logmine.verification.checks import Answer, Standing, accepted, refused, unknown, unlisted
+from logmine.verification.build import HELP, Build, Command, Unanswered, is_name
+from logmine.verification.checks import (
+    SKIPPED,
+    Answer,
+    Standing,
+    accepted,
+    refused,
+    unknown,
+    unlisted,
+)
 from logmine.verification.help_text import Takes, is_same_help, read_help
 from logmine.verification.replies import NONSENSE, NONSENSE_FLAG, Reply
 from logmine.verification.results import Basis
@@ -67,8 +75,8 @@ def _is_about_own_flags(control: Reply, command: Command) -> bool:
 def check_flag(build: Build, command: Command, flag: Flag) -> Answer:
     try:
         return _check(build, command, flag)
-    except Stopped:
-        return unknown("The build was stopped before it answered.")
+    except Unanswered as unanswered:
+        return unanswered.answer
 
 
 def check_leading_flag(build: Build, group: Command, flag: Flag, command: Command) -> Answer:
@@ -78,8 +86,8 @@ def check_leading_flag(build: Build, group: Command, flag: Flag, command: Comman
         if probe_order(build, group) is not Order.HELP_FIRST:
             return check_flag(build, group, flag)
         reply = build.ask(group, *words, HELP, HELP)
-    except Stopped:
-        return unknown("The build was stopped before it answered.")
+    except Unanswered as unanswered:
+        return unanswered.answer
     if reply.refuses(flag.name):
         return refused(Basis.PARSER, reply.complaint)
     if _is_about_a_value(reply) or (reply.is_help and is_same_help(reply.text, command.printed)):
@@ -91,18 +99,22 @@ def _check(build: Build, command: Command, flag: Flag) -> Answer:
     option = command.help.options.get(flag.name)
     if flag.name == HELP:
         return _ACCEPTED
+    if build.setting.skips((*command.path, flag.name)):
+        return SKIPPED
     if option and "--version" in option.names:
         return accepted(Basis.HELP, "The help lists it.")
     order = probe_order(build, command)
     if order is Order.FLAG_FIRST and option and option.takes is Takes.VALUES:
         order = None  # its values could be every `--help` of the probe
+    if order is Order.FLAG_FIRST and option and option.takes is Takes.OPTIONAL_VALUE:
+        order = None if command.help.commands else order  # `git --exec-path` acts without one
     if order is None:
         return _check_by_help(build, command, flag)
     if flag.after_argument and not option and _stops_at_arguments(build, command, order):
         return _PASSED_ON
     control = build.ask(command, *order.around(NONSENSE_FLAG))
     reply = build.ask(command, *order.around(flag.name))
-    if reply.is_help or (reply.status == 0 != control.status):
+    if reply.is_help or (reply.status == 0 != control.status) or _got_to_help(reply, control):
         return _ACCEPTED
     if reply.refuses(flag.name) or reply.repeats(control, flag.name):
         if _spares_listed_flags(build, command, order, control, flag.name):
@@ -111,6 +123,11 @@ def _check(build: Build, command: Command, flag: Flag) -> Answer:
     if _is_about_a_value(reply) and reply.kind != control.kind:
         return _ACCEPTED
     return unknown(f"The build's reply does not say whether it has the flag. {reply.complaint}")
+
+
+def _got_to_help(reply: Reply, control: Reply) -> bool:
+    """`git diff` refuses the first word that it lacks: after a flag of its own, that is --help."""
+    return reply.refuses(HELP) and control.refuses(NONSENSE_FLAG)
 
 
 def _spares_listed_flags(
@@ -122,6 +139,7 @@ def _spares_listed_flags(
         for name, option in command.help.options.items()
         if option.takes is not Takes.VALUES
         and {HELP, "--version", refused_flag}.isdisjoint(option.names)
+        and not build.setting.skips((*command.path, name))
     ]
     # A switch is the safest to send.
     listed.sort(key=lambda name: command.help.options[name].takes is not Takes.NOTHING)

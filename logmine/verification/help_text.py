@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -35,6 +36,8 @@ _PASSES_ON = re.compile(
     r"|\b(?:pass|forward)\w* (?:\w+ ){0,3}(?:arg|option|flag)\w* (?:on |through )?to\b"
 )
 _WITHDRAWN = re.compile(r"(?i)\b(?:was|been|now) removed|^\W*removed\b|no longer (?:supp|acc|exis)")
+_SENTENCE = re.compile(r"\s+[^-\s]\S*(?: {1,2}\S+){4,}(?<!:)")
+_DATA = re.compile(r"\w*(?:spec|name)|commit|object|pattern|rev|head|tree")
 _MARKS_OF_A_SWITCH = ("...", "<bool>", "[boolean]", "[count]")  # by clap, typer and yargs
 _OPTION_WORD = re.compile(rf"{_FLAG}|{_BRACKETED}|{_PLACEHOLDER}|\.\.\.|[^\s,=\[]+")
 
@@ -200,7 +203,10 @@ def _is_open_ended(slots: list[str]) -> bool:
     """`COMMAND`, `[ARGS]...` and a bare `...` may stand for a command line. `<ID>...` does not."""
     for slot in slots:
         name = slot.strip("<>[]{}. ").lower()
-        repeats = re.search(r"(?<! )\.\.\.", slot) and not is_noun(name.removesuffix("s"))
+        thing = re.split(r"[^\w-]+", name)[-1].removesuffix("s")
+        repeats = re.search(r"(?<! )\.\.\.", slot) and not (
+            is_noun(thing) or _DATA.fullmatch(thing)
+        )
         if repeats or any(map(_OTHER_PROGRAMS_WORDS.fullmatch, re.split(r"[\W_]+", name))):
             return True
     return False
@@ -218,9 +224,14 @@ def _usage_options(usages: list[str]) -> Iterator[Option]:
 
 def _listed_options(lines: list[str]) -> Iterator[Option]:
     entries, heading = [], ""
-    for line in lines:
-        if re.match(rf"\s*{_FLAG}", line):
-            if not re.search("(?i)example|removed", heading) and not _WITHDRAWN.search(line):
+    for before, line in pairwise(["", *lines]):
+        if re.match(rf"\s*(?:-<\w+>, )?{_FLAG}", line):
+            if _indent(line) < _indent(heading):
+                heading = ""  # it only introduced a part of a description
+            is_prose = _indent(before) == _indent(line) and _SENTENCE.fullmatch(before)
+            if not (
+                is_prose or re.search("(?i)example|removed", heading) or _WITHDRAWN.search(line)
+            ):
                 entries.append((heading, line))
         elif line.endswith(":") or (line.isupper() and not _indent(line)):
             heading = line
@@ -251,7 +262,7 @@ def _option(column: str) -> Option | None:
         return None
     if not values or values[0] in _MARKS_OF_A_SWITCH:
         takes = Takes.NOTHING
-    elif values[-1].startswith("[=") or (len(values) == 1 and re.match(r"\[[^|]*\]", values[0])):
+    elif "[=" in column or (len(values) == 1 and re.match(r"\[[^|]*\]", values[0])):
         takes = Takes.OPTIONAL_VALUE
     else:
         takes = Takes.VALUES if len(values) > 1 or "..." in values[0] else Takes.VALUE

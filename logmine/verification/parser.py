@@ -1,4 +1,4 @@
-"""Ask the author's parse-only entry point about whole logged commands."""
+"""Ask the author's parse-only entry point about whole commands."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import re
 import shlex
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from threading import Event
 
 from msgspec import Struct
@@ -18,16 +19,40 @@ from logmine.grammar.words import shape_of
 from logmine.records.forms import Typed
 from logmine.records.verdict import Category, Misuse
 from logmine.verification import process
+from logmine.verification.argv import NEEDS_TERMINAL, Prober, guess_names, unless_misread
 from logmine.verification.build import HELP
-from logmine.verification.checks import Check, Checked, Standing, accepted, refused, unknown
-from logmine.verification.replies import NONSENSE, NONSENSE_FLAG, judge, plain, quote
+from logmine.verification.checks import (
+    SKIPPED,
+    Answer,
+    Check,
+    Checked,
+    Name,
+    Standing,
+    accepted,
+    name_of,
+    refused,
+    unasked,
+    unknown,
+    words_of,
+)
+from logmine.verification.replies import (
+    NONSENSE,
+    NONSENSE_FLAG,
+    UNKNOWN_NAME,
+    judge,
+    plain,
+    quote,
+    rejects,
+)
 from logmine.verification.results import Basis
 
 # What the shell would have replaced, and what logmine has.
 _NOT_AS_RECEIVED = re.compile(r"[$`*]|^~|\[REDACTED\]|^\{\}$")
 _MOST_AT_ONCE = 8
+_MOST_TRIED = 3  # subcommands, and arguments, that may complete a command
+_NO_ANSWER = unasked("The parser gave no answer that can be believed.")
 
-Argv = tuple[str, ...]
+Argv = tuple[str, ...]  # without the program
 
 
 class _Refusal(Struct, frozen=True):
@@ -39,9 +64,12 @@ class _Refusal(Struct, frozen=True):
 
 
 def parser_command(line: str) -> list[str]:
-    """The words of `--parser`. It starts in a scratch folder, so files get absolute paths."""
+    """The words of `--parser`. It starts in another folder, so files get absolute paths."""
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    words.escape = "\\" if os.sep == "/" else ""  # on Windows it is part of a path
     try:
-        program, *arguments = shlex.split(line, posix=os.name == "posix")
+        program, *arguments = words
     except ValueError as error:
         message = f"--parser {line!r} is not a command with balanced quotes."
         raise LogmineError(
@@ -52,87 +80,145 @@ def parser_command(line: str) -> list[str]:
 
 
 class Parser:
-    """It accepts a command by exiting 0."""
+    """It accepts a command by exiting 0. What a build surely refuses stays refused."""
 
-    def __init__(self, tool: str, command: Sequence[str], book: RuleBook, seconds: float) -> None:
+    def __init__(
+        self,
+        tool: str,
+        command: Sequence[str],
+        book: RuleBook,
+        setting: process.Setting,
+        prober: Prober | None,
+    ) -> None:
         self.stopped: str | None = None
-        self._tool = tool
-        self._command = command
-        self._book = book
-        self._seconds = seconds
+        self._tool, self._command, self._book = tool, command, book
+        self._setting, self._prober = setting, prober
         self._refusals: dict[Argv, _Refusal | None] = {}
 
-    def ask(self, invocations: Iterable[Typed]) -> None:
-        """Its answers count only if it both accepts something and refuses something."""
-        controls = [(self._tool, HELP), (self._tool, NONSENSE, NONSENSE_FLAG)]
-        argvs = list(dict.fromkeys([*controls, *(typed.argv for typed in invocations)]))
+    def check(self, invocations: Sequence[Typed]) -> dict[Typed, Checked]:
+        by_build = self._prober.check(invocations) if self._prober else {}
+        if invocations:
+            asked = [typed.argv[1:] for typed in invocations if not self._skips(typed)]
+            self._ask([(HELP,), (NONSENSE, NONSENSE_FLAG), *asked])
+            self._believe(any(each is None for each in self._refusals.values()))
+        return {typed: self._check(typed, by_build.get(typed)) for typed in invocations}
+
+    def answer(self, names: Sequence[Name]) -> dict[Name, Answer]:
+        by_build = self._prober.answer(names) if self._prober else {}
+        self._ask([(NONSENSE, NONSENSE_FLAG)])
+        answers: dict[Name, Answer] = {}
+        for name in sorted(names, key=words_of):
+            above, built = answers.get(name_of(name[0].split())), by_build.get(name)
+            answer = above if above and above.refuses else self._answer(name, names)
+            is_open = not built or (answer.basis and built.standing is not Standing.REFUSED)
+            answers[name] = answer if is_open else by_build[name]
+        self._believe(any(answer.accepts for answer in answers.values()))
+        return dict.fromkeys(names, _NO_ANSWER) if self.stopped else answers
+
+    def _skips(self, typed: Typed) -> bool:
+        return any(map(self._setting.skips, (typed.subcommand.split(), typed.argv[1:])))
+
+    def _ask(self, argvs: Iterable[Argv]) -> None:
+        new = [argv for argv in dict.fromkeys(argvs) if argv not in self._refusals]
         over = Event()
 
         def parse(argv: Argv) -> process.Run | None:
-            if over.is_set():
+            if over.is_set() or self.stopped:
                 return None
-            return process.run(self._command, self._seconds, json.dumps(argv).encode(), over)
+            given = json.dumps([self._tool, *argv]).encode()
+            return process.run(self._command, self._setting, given, over)
 
         with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_AT_ONCE)) as pool:
             try:
-                for argv, run in zip(argvs, pool.map(parse, argvs), strict=True):
-                    if run is None or run.fault:
-                        self.stopped = f"The parser {run and run.fault}, and was not asked again."
+                for argv, run in zip(new, pool.map(parse, new), strict=True):
+                    if run and run.fault:
+                        self.stopped = f"The parser {run.fault}. --timeout gives it more time."
+                    if self.stopped or not run:
                         break
                     self._refusals[argv] = self._refusal(argv, run) if run.status else None
             finally:
                 over.set()
-        refusals = [each for each in self._refusals.values() if each]
-        if not self.stopped and not refusals:
-            self.stopped = "The parser accepts everything, nonsense too, so it was not believed."
-        elif not self.stopped and len(refusals) == len(argvs):
-            said = f" It said {refusals[0].complaint!r}." if refusals[0].complaint else ""
-            self.stopped = f"The parser refuses everything, so it was not believed.{said}"
-        if len(refusals) in (0, len(self._refusals)):
-            self._refusals.clear()
 
-    def check(self, typed: Typed, by_build: Checked | None) -> Checked:
-        """What the build surely refuses stays refused. The parser decides the rest."""
-        names = (by_build.blamed, *by_build.others) if by_build else ()
-        if by_build and any(each and each.answer.standing is Standing.REFUSED for each in names):
+    def _believe(self, accepts_something: bool) -> None:
+        """Its answers count only if it both accepts something and refuses something."""
+        refusal = next(filter(None, self._refusals.values()), None)
+        if not (refusal and accepts_something):
+            self._refusals.clear()
+            self.stopped = self.stopped or (
+                "The parser refuses everything, so it was not believed. It said "
+                f"{refusal.complaint!r}. If it lacks a variable or a folder, give --env or --cwd."
+                if refusal
+                else "The parser accepts everything, nonsense too, so it was not believed."
+            )
+
+    def _answer(self, name: Name, names: Sequence[Name]) -> Answer:
+        """A parser may miss an argument before it minds a name, so some are made up for it."""
+        *path, token = words_of(name)
+        if self._setting.skips(words_of(name)):
+            return SKIPPED
+        nonsense = NONSENSE_FLAG if token.startswith("-") else NONSENSE
+        commands = [(word,) for group, word in names if group == name[0] and word[0] != "-"]
+        for start, count in product([(), *commands[:_MOST_TRIED]], range(_MOST_TRIED + 1)):
+            control, probe = ((*path, word, *start, *["1"] * count) for word in (nonsense, token))
+            self._ask([control])
+            if not (expected := self._refusals.get(control)):
+                break
+            if NONSENSE in expected.complaint:
+                self._ask([probe])
+                said = self._refusals.get(probe) or _Refusal("")
+                alike = expected.complaint.replace(nonsense, token)
+                is_unknown = said.kind in UNKNOWN_NAME and rejects(said.complaint, token)
+                if is_unknown or said.complaint == alike:
+                    return refused(Basis.PARSER, said.complaint)
+                if said.is_other_failure:
+                    return unknown(f"The parser failed. {said.complaint}")
+                return accepted(Basis.PARSER, "The parser has this name.")
+        return unasked("The parser does not tell a name from nonsense here, without values.")
+
+    def _check(self, typed: Typed, by_build: Checked | None) -> Checked:
+        checks = by_build.all if by_build else ()
+        if by_build and any(
+            each.answer.standing is Standing.REFUSED and not each.answer.excuse for each in checks
+        ):
             return by_build
-        form = by_build.blamed.form if by_build and by_build.blamed else None
-        subcommand, token = form or (typed.subcommand, shape_of(typed.token or ""))
-        refusal = self._refusals.get(typed.argv)
-        if doubt := self._doubt(typed, refusal):
+        refusal = self._refusals.get(typed.argv[1:])
+        if answer := self._doubt(typed, refusal):
             if by_build and (typed.rejected or refusal is None):
                 return by_build
-            answer = unknown(doubt)
         elif refusal is None:
             answer = accepted(Basis.PARSER, "The parser accepts the whole command.")
         else:
             answer = refused(Basis.PARSER, refusal.complaint or "The parser refuses the command.")
         if typed.rejected:
-            return Checked(Check(subcommand, token, answer))
+            form = typed.subcommand, shape_of(typed.token or "")
+            form = by_build.blamed.form if by_build and by_build.blamed else form
+            is_name = form in guess_names(typed)
+            return Checked(Check(*form, unless_misread(typed, answer), is_name))
         if refusal is None:
-            checks = [Check(*each.form, answer) for each in names if each]
-            return Checked(None, tuple(checks) or (Check(subcommand, "", answer),))
+            names = [each.form for each in checks] or guess_names(typed) or [("", "")]
+            return Checked(None, tuple(Check(*name, answer) for name in names))
         path = typed.subcommand if refusal.subcommand is None else refusal.subcommand
-        return Checked(None, (Check(path, shape_of(refusal.token or ""), answer),))
+        form = path, shape_of(refusal.token or "")
+        return Checked(None, (Check(*form, answer, form in guess_names(typed)),))
 
-    def _doubt(self, typed: Typed, refusal: _Refusal | None) -> str | None:
+    def _doubt(self, typed: Typed, refusal: _Refusal | None) -> Answer | None:
         """Why the parser's answer does not settle this invocation."""
-        if typed.argv not in self._refusals:
-            return "The parser gave no answer that can be believed."
+        if typed.argv[1:] not in self._refusals:
+            return SKIPPED if self._skips(typed) else _NO_ANSWER
         if typed.kind == Misuse.NEEDS_TERMINAL:
-            return "Only running the command shows whether it needs a terminal."
+            return NEEDS_TERMINAL
         if refusal and refusal.is_other_failure:
-            return f"The parser failed with something other than a usage error. {refusal.complaint}"
+            return unknown(f"The parser failed. {refusal.complaint}")
         kind, token = (refusal.kind, refusal.token) if refusal else (typed.kind, typed.token)
         is_about_a_name = kind in (Misuse.UNKNOWN_SUBCOMMAND, Misuse.UNKNOWN_FLAG)
         words = [token or ""] if is_about_a_name else typed.argv[1:]
         if (refusal or typed.rejected) and any(map(_NOT_AS_RECEIVED.search, words)):
-            return "The tool got other words than the log has, such as a variable's value."
+            return unknown("The tool got other words than the log has, such as a variable's value.")
         return None
 
     def _refusal(self, argv: Argv, run: process.Run) -> _Refusal:
         output = plain(run.output)
-        verdict = judge([self._tool, *argv[1:]], run.status, output, self._book)
+        verdict = judge([self._tool, *argv], run.status, output, self._book)
         complaint = quote(verdict.evidence or output)
         if verdict.category is Category.INTERFACE:
             return _Refusal(complaint, verdict.kind, verdict.subcommand, verdict.token)

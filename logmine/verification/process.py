@@ -1,4 +1,4 @@
-"""Start a program with nothing of the user's but PATH, and leave nothing of it running."""
+"""Start a program with only PATH and what the user names, and leave nothing of it running."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from tempfile import TemporaryDirectory, TemporaryFile
 from threading import Event, Thread
@@ -28,6 +28,27 @@ class Run(Struct, frozen=True):
     status: int
     output: str  # stdout and stderr together
     fault: str | None = None  # what it did instead of ending by itself
+
+
+class Setting(Struct, frozen=True):
+    """How the user wants programs started."""
+
+    seconds: float
+    variables: Mapping[str, str] = {}
+    folder: str | None = None  # to start in, instead of an empty one
+    skipped: Sequence[Sequence[str]] = ()  # paths of subcommands, each perhaps with a flag
+
+    def skips(self, words: Sequence[str]) -> bool:
+        path = [word for word in words if not word.startswith("-")]
+        return any(
+            list(skip) == path[: len(skip)]
+            or (
+                skip[-1][0] == "-"
+                and skip[-1] in words
+                and list(skip[:-1]) == path[: len(skip) - 1]
+            )
+            for skip in self.skipped
+        )
 
 
 def find_executable(name: str, flag: str) -> str:
@@ -53,7 +74,7 @@ def find_executable(name: str, flag: str) -> str:
 
 
 def run(
-    argv: Sequence[str], seconds: float, stdin: bytes | None = None, cancel: Event | None = None
+    argv: Sequence[str], setting: Setting, stdin: bytes | None = None, cancel: Event | None = None
 ) -> Run:
     """Each run gets new scratch folders, so that no reply depends on an earlier one.
 
@@ -73,8 +94,8 @@ def run(
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 bufsize=0,
-                cwd=folder,
-                env=_environment(home),
+                cwd=setting.folder or folder,
+                env={**_environment(home), **setting.variables},
                 start_new_session=True,  # it gets no terminal, and its children end with it
             )
         except OSError as error:
@@ -83,7 +104,7 @@ def run(
                 "or be a script whose #! line names an installed interpreter."
             )
             raise LogmineError(ErrorKind.INPUT, "cannot_start", message, _HINT) from error
-        return _finish(process, seconds, cancel or Event())
+        return _finish(process, setting.seconds, cancel or Event())
 
 
 def _environment(home: str) -> dict[str, str]:

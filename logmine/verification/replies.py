@@ -21,6 +21,12 @@ UNKNOWN_NAME = (Misuse.UNKNOWN_SUBCOMMAND, Misuse.UNKNOWN_FLAG, Misuse.UNEXPECTE
 
 _STYLING = re.compile(r"\x1b\[[0-9;]*m|.\x08")  # colours, and the bold type of manual pages
 _LONGEST_QUOTE = 200
+_GIT_USAGE = 129  # the exit status with which git's nested subcommands print their help
+_NO_SUCH = re.compile(
+    r"(?i)unknown|unrecogni|unexpected|unsupported|unmatched|undefined|invalid|illegal|nonexistent"
+    r"|\bbad\b|\bno (?:such|option|flag|(?:sub)?command)"
+    r"|(?:\bnot|n't) (?:an? |defined|recogni|supported|expected|found|find|exist|valid|know)"
+)
 
 
 class Reply(Struct, frozen=True, kw_only=True):
@@ -57,13 +63,14 @@ def read_reply(
     text = plain(run.output)
     known = set(known_help.splitlines())
     news = "\n".join(line for line in text.splitlines() if line not in known).strip()
-    ends_like_help = run.status in (0, help_status)
+    ends_like_help = run.status in (0, help_status, _GIT_USAGE)
     if not news:
         return Reply(status=run.status, text=text, is_help=ends_like_help) if text else None
     verdict = judge(argv, run.status, news, book)
     is_misuse = verdict.category is Category.INTERFACE and verdict.kind != Misuse.NEEDS_TERMINAL
     is_about_a_name = is_misuse and verdict.token != "--help"
-    if not (is_about_a_name or ends_like_help) and _takes_help_for_a_value(news, argv):
+    has_failed = run.status not in (0, help_status)
+    if has_failed and not is_about_a_name and _takes_help_for_a_value(news, argv):
         kind = Misuse.INVALID_VALUE
         return Reply(status=run.status, text=text, is_help=False, kind=kind, complaint=quote(news))
     if is_help(text):
@@ -100,6 +107,17 @@ def judge(argv: Sequence[str], status: int, output: str, book: RuleBook) -> Verd
     return classify_all([call], book)[0]
 
 
+def rejects(output: str, name: str) -> bool:
+    """Whether a line of it says that there is no such subcommand or flag."""
+    word = re.escape(name.lstrip("-"))
+    named = re.compile(rf"(?<![\w-]){'-{0,2}' * name.startswith('-')}{word}(?![\w-])")
+    # What follows may list the valid names, or be advice.
+    claims = (re.split(r"\(|[.?!] +[A-Z]", line)[0] for line in output.splitlines())
+    return any(
+        named.search(claim) and _NO_SUCH.search(claim) and " with " not in claim for claim in claims
+    )
+
+
 def plain(output: str) -> str:
     return _STYLING.sub("", output).rstrip()
 
@@ -118,7 +136,6 @@ def _takes_help_for_a_value(complaint: str, argv: Sequence[str]) -> bool:
 
 def _is_plain_complaint(verdict: Verdict, argv: Sequence[str]) -> bool:
     line = verdict.evidence or ""
-    names_a_word = verdict.token is not None and verdict.token in argv
     is_marked = re.match(r"(?i)(?:[^:]*: )?error: ", line) is not None
-    refusal = re.search(r"(?i)unknown|unrecogni|unexpected|invalid|no such|not a |requires", line)
-    return is_marked or (names_a_word and refusal is not None)
+    is_refusal = "requires" in line or _NO_SUCH.search(line) is not None
+    return is_marked or (verdict.token in argv and is_refusal)

@@ -34,7 +34,9 @@ class Form(Struct, frozen=True, kw_only=True):
     basis: Basis | None  # none if it is undecided
     kind: str | None  # how it failed in the logs; none if it worked there
     reason: str
-    example: str  # the id of one of its calls
+    example: str | None  # the id of one of its calls; a file of forms has none
+    fails_gate: bool
+    subcommands: list[str]  # several if they all lost this flag
 
 
 # The calls of each form, by its subcommand, token and status.
@@ -50,16 +52,26 @@ class Forecast(Struct, frozen=True, kw_only=True):
     broken: int
 
 
+class Saved(Struct, frozen=True, kw_only=True):
+    path: str
+    forms: int
+    accepted: int
+    added: int
+    changed: int  # forms that have another answer than they had in the file
+
+
 class Verification(Struct, frozen=True, kw_only=True):
     tool: str
-    calls: int
-    errors: int
+    calls: int | None
+    errors: int | None
     error_rate: float | None
-    forecast: Forecast
+    forecast: Forecast | None  # it takes logs, and a run to the end
     forms: list[Form]
-    still_accepted: int  # forms that worked in the logs and work now, which are not listed
+    still_accepted: int  # forms that worked before and work now, which are not listed
     asked: list[str]  # the build, the parser or the file of schemas
+    file: str | None  # of forms, if the build was held to one instead of to logs
+    saved: Saved | None = None
     stopped: str | None  # why the build or the parser was not asked about every form
     dry_run: bool
     probes: list[list[str]]  # the arguments of each start of the build
-    scope: Scope
+    scope: Scope | None

@@ -6,12 +6,14 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from fractions import Fraction
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from logmine.records.arguments import omitted
 from logmine.records.forms import Typed
-from logmine.verification.checks import Answer, refused, unknown
+from logmine.records.verdict import Outcome
+from logmine.verification.checks import Answer, accepted, refused, unknown
 from logmine.verification.results import Basis
 
 if TYPE_CHECKING:
@@ -65,6 +67,27 @@ def faults_in(typed: Typed, schema: dict[str, Any]) -> list[tuple[str, Answer]]:
     return list((dict.fromkeys(sorted(doubts), _NOT_STORED) | faults).items())
 
 
+def answer_for_name(parameter: str, schema: dict[str, Any]) -> Answer:
+    """Whether a tool has the parameter, whatever its value."""
+    call = Typed(outcome=Outcome.OK, failed=False, parameters=(parameter,))
+    if (fault := dict(faults_in(call, schema)).get(parameter)) and fault.refuses:
+        return fault
+    if _declares(schema, parameter):
+        return accepted(Basis.SCHEMA, "The schema has this parameter.")
+    return unknown("The schema neither has this parameter nor forbids it.")
+
+
+def _declares(schema: object, name: str) -> bool:
+    """Whether an object at any depth has a property of that name."""
+    if isinstance(schema, list):
+        return any(_declares(part, name) for part in schema)
+    if not isinstance(schema, dict):
+        return False
+    properties = schema.get("properties")
+    is_here = isinstance(properties, dict) and name in properties
+    return is_here or _declares(list(schema.values()), name)
+
+
 def _marked(value: Any, name: str, doubts: set[str]) -> Any:
     if isinstance(value, dict):
         prefix = f"{name}." if name else ""
@@ -94,6 +117,10 @@ def _tolerant(draft: Any) -> Any:
             if keyword == "type" and isinstance(value, _Unstored) and value.type:
                 names = [setting] if isinstance(setting, str) else setting
                 return None if value.type in names else rule(validator, setting, value, schema)
+            if keyword == "multipleOf" and type(value) in (int, float):
+                # As decimals, which JSON numbers are: in binary, 0.07 is no multiple of 0.01.
+                is_multiple = Fraction(str(value)) % Fraction(str(setting)) == 0
+                return None if is_multiple else rule(validator, setting, value, schema)
             is_looked_at = isinstance(value, _Unstored) or keyword in _COMPARE_WHOLE_VALUES
             unstored = list(_unstored_in(value)) if is_looked_at else []
             for each in unstored:

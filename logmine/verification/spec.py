@@ -14,12 +14,14 @@ from msgspec import Struct
 from logmine.failure import ErrorKind, LogmineError
 from logmine.records.forms import Typed
 from logmine.records.verdict import Misuse
-from logmine.verification.checks import Answer, Check, Checked, accepted, refused, unknown
+from logmine.verification.checks import Answer, Check, Checked, Name, accepted, refused, unknown
 from logmine.verification.results import Basis
-from logmine.verification.schemas import faults_in
+from logmine.verification.schemas import answer_for_name, faults_in
 
 _VALID = accepted(Basis.SCHEMA, "The arguments fit the schema.")
 _LISTED = accepted(Basis.SCHEMA, "The server lists this tool.")
+_GONE = refused(Basis.SCHEMA, "The server does not list this tool.")
+_ON_ANOTHER_PAGE = unknown("The file lacks this tool, but is only one page of the list.")
 # How the MCP libraries, and the agents' clients, say that arguments did not fit a schema.
 _BY_A_SCHEMA = re.compile(
     r"(?i)-32602|validat|invalid (?:arguments|param|input)|deserializ|invalid_(?:type|enum|value)"
@@ -42,66 +44,67 @@ class Spec:
         self.path = str(path)
         listing = _read(path)
         self._schemas = {tool.name: tool.input_schema for tool in listing.tools}
-        # Clients log a name with `_` for the characters that a model may not use.
-        for name, schema in list(self._schemas.items()):
-            self._schemas.setdefault(re.sub(r"[^\w-]", "_", name), schema)
-        self._is_whole = not listing.next_cursor
+        self._is_whole = listing.next_cursor is None
 
-    def check_all(self, calls: Sequence[Typed]) -> dict[Typed, Checked]:
-        existed = {typed.subcommand for typed in calls if typed.worked}
-        return {typed: self._check(typed, typed.subcommand in existed) for typed in calls}
+    def check(self, invocations: Sequence[Typed]) -> dict[Typed, Checked]:
+        # The server's own spelling wins, and then one with `-`, which sorts before `_`.
+        logged = sorted((typed.subcommand for typed in invocations), reverse=True)
+        spellings = {plain_name(name): name for name in (*logged, *self._schemas)}
+        tools = {n: n if n in self._schemas else spellings[plain_name(n)] for n in logged}
+        existed = {tools[typed.subcommand] for typed in invocations if typed.worked}
+        return {
+            typed: self._check(typed, tools[typed.subcommand], existed) for typed in invocations
+        }
 
-    def _check(self, typed: Typed, existed: bool) -> Checked:
-        tool = typed.subcommand
-        if (schema := self._schemas.get(tool)) is None:
-            listed = refused(Basis.SCHEMA, "The server does not list this tool.")
-            if not self._is_whole:
-                listed = unknown("The file lacks this tool, but is only one page of the list.")
-            faults = []
-        else:
-            listed = _LISTED
-            faults = [Check(tool, name, answer) for name, answer in faults_in(typed, schema)]
+    def answer(self, names: Sequence[Name]) -> dict[Name, Answer]:
+        return {name: self._answer(*name) for name in names}
+
+    def _answer(self, tool: str, token: str) -> Answer:
+        schemas = {plain_name(name): each for name, each in self._schemas.items()} | self._schemas
+        name = tool or token
+        if (schema := schemas.get(name, schemas.get(plain_name(name)))) is None:
+            return _GONE if self._is_whole else _ON_ANOTHER_PAGE
+        return answer_for_name(token, schema) if tool else _LISTED
+
+    def _check(self, typed: Typed, tool: str, existed: set[str]) -> Checked:
+        listed, schema = self._answer("", tool), self._schemas.get(tool)
+        found = [] if schema is None else faults_in(typed, schema)
+        faults = [Check(tool, name, answer, name in typed.parameters) for name, answer in found]
         if not typed.rejected:
             fine = typed.parameters if listed.accepts and not faults else ()
             checks = (Check("", tool, listed), *faults, *(Check(tool, n, _VALID) for n in fine))
             return Checked(None, checks)
         if typed.kind == Misuse.UNKNOWN_SUBCOMMAND:
-            if existed and listed.accepts:
+            if tool in existed and listed.accepts:
                 listed = unknown("It worked in other calls, so the server may have been down.")
             return Checked(Check("", tool, listed), tuple(faults))
         token = typed.token or ""
+        is_name = token in typed.parameters
         if schema is None:
-            return Checked(Check(tool, token, listed))
+            return Checked(Check(tool, token, listed, is_name))
         own = [check for check in faults if _last_part(check.token) == _last_part(token)]
         if blamed := next(iter(own if token else faults), None):
             others = tuple(check for check in faults if check is not blamed)
-            return Checked(Check(tool, token, blamed.answer), others)
-        return Checked(Check(tool, token, _without_fault(typed, schema, faults)), tuple(faults))
+            return Checked(Check(tool, token, blamed.answer, is_name), others)
+        answer = _without_fault(typed, schema, faults)
+        return Checked(Check(tool, token, answer, is_name), tuple(faults))
+
+
+def plain_name(name: str) -> str:
+    """Clients log `_` for what a model may not use in a name. Codex and pi do so for `-` too."""
+    return re.sub(r"\W", "_", name)
 
 
 def _without_fault(typed: Typed, schema: dict[str, Any], faults: Sequence[Check]) -> Answer:
     """The schema finds nothing wrong with a parameter that the server rejected in the logs."""
     token = typed.token or ""
     if typed.kind == Misuse.UNKNOWN_FLAG:
-        if _declares(schema, _last_part(token)):
-            return _VALID
-        return unknown("The schema neither has this parameter nor forbids it.")
+        return answer_for_name(_last_part(token), schema)
     if _BY_A_SCHEMA.search(typed.message):
         # The server may have named another part of a value than the schema does.
         inner = (check.answer for check in faults if token in check.token.split("."))
         return next(inner, _VALID)
     return unknown("It fits the schema, but the server's own code rejected it, and may again.")
-
-
-def _declares(schema: object, name: str) -> bool:
-    """Whether an object at any depth has a property of that name."""
-    if isinstance(schema, list):
-        return any(_declares(part, name) for part in schema)
-    if not isinstance(schema, dict):
-        return False
-    properties = schema.get("properties")
-    is_here = isinstance(properties, dict) and name in properties
-    return is_here or _declares(list(schema.values()), name)
 
 
 def _last_part(name: str) -> str:

@@ -6,6 +6,7 @@ import textwrap
 
 import logmine
 from tests.builder import Log
+from tests.running import ROOT
 
 # A build notes each start, and each time that it gets past its parser, beside its own file.
 _PRELUDE = """\
@@ -39,6 +40,13 @@ class Bench:
         path.write_text(start + _PRELUDE + textwrap.dedent(source))
         path.chmod(0o755)
         return path
+
+    def example(self, name):
+        """A program of examples/, which starts faster without the installed packages."""
+        path = str(ROOT / "examples" / name)
+        return self.build(
+            f"os.execv(sys.executable, ['python', '-SB', {path!r}, *words])", name=name
+        )
 
     def worked(self, *lines, output="Done."):
         for line in lines:

@@ -1,11 +1,8 @@
 """`logmine verify` as users call it."""
 
-import sys
-
 import pytest
 
 import logmine
-from tests.running import ROOT
 from tests.verification.builds import home_made, statuses
 
 
@@ -34,8 +31,18 @@ def test_only_a_limit_fails_the_command(bench, verify, limit, reason):
 
 def test_a_build_that_was_stopped_passes_no_limit(bench, verify):
     bench.build("work()")
-    assert verify("--build", bench.program).status == 0
+    ran = verify("--build", bench.program)
+    assert (ran.status, "%" in ran.out, "broken" in ran.out) == (0, False, False)
+    assert "The verification was stopped" in ran.out
+    assert verify("--build", bench.program, "--json").json["forecast"] is None
     assert verify("--build", bench.program, "--fail-on", "broken").status == 7
+
+
+def test_logs_alone_pass_no_build_that_refuses_what_may_be_a_plugin(bench, verify):
+    bench.build(home_made({"list": [], "extension": []}))
+    ran = verify("--build", bench.program, "--fail-on", "broken")
+    assert (ran.status, "logs: sync. " in ran.err, "--save" in ran.err) == (7, True, True)
+    assert "This build may break tix sync (1 call)" in ran.out
 
 
 @pytest.mark.parametrize("format", ["text", "markdown", "html"])
@@ -62,6 +69,9 @@ def test_the_build_may_be_named_by_a_relative_path(bench, verify, monkeypatch, n
         (("--build", "tix", "--spec", "tools.json"), "conflicting_flags"),
         (("--build", "tix", "--timeout", "0"), "invalid_value"),
         (("--build", "tix", "--fail-on", "worse"), "invalid_value"),
+        (("--build", "tix", "--env", "TIX_TOKEN"), "invalid_value"),
+        (("--build", "tix", "--cwd", "gone"), "missing_path"),
+        (("--build", "tix", "--forms", "gone.toml"), "unreadable_forms"),
         (("--parser", "tix 'unclosed"), "invalid_value"),
     ],
 )
@@ -74,10 +84,7 @@ def test_a_mistake_is_named_before_anything_runs(bench, verify, monkeypatch, wor
 
 
 def test_the_example_fixes_what_the_sample_logs_suggest(bench, sample_store):
-    example = ROOT / "examples" / "lql.py"
-    build = bench.build(
-        f"os.execv({sys.executable!r}, ['python', '-IS', {str(example)!r}, *words])"
-    )
+    build = bench.example("lql.py")
     selection = {"db": sample_store, "until": "2026-04-29"}
     found = logmine.verify("lql", build=build, **selection)
     report = logmine.report("lql", **selection)

@@ -81,6 +81,44 @@ def test_a_hidden_failure_of_a_rejected_form_is_no_success(bench):
     assert [(form["status"], form["calls"]) for form in found["forms"]] == [("still_rejected", 1)]
 
 
+@pytest.mark.parametrize(
+    ("message", "status"),
+    [
+        ("error: unknown option `all'", "fixed"),
+        ("error: Found argument '--all' which wasn't expected, or isn't valid here", "fixed"),
+        ("usage: git list [<options>] <commit>...", "undecided"),
+        ("fatal: option '--all' must come before non-option arguments", "undecided"),
+    ],
+)
+def test_a_form_is_fixed_only_if_the_message_rejected_that_word(bench, message, status):
+    bench.log.bash("git list --all", message, 129)
+    found = bench.verify("git")
+    assert statuses(found) == {"list --all": status}
+    assert found["forecast"]["fixed"] == (status == "fixed")
+
+
+def test_a_flag_that_every_command_lost_is_one_form(bench):
+    bench.worked("tix list --quiet && tix test --quiet", "tix view --quiet --all", "tix test --all")
+    bench.worked("tix list --all --raw", "tix view --raw")
+    found = bench.verify()
+    assert (found["forms"][0]["token"], found["forms"][0]["calls"]) == ("--quiet", 2)
+    assert found["forms"][0]["subcommands"] == ["list", "test", "view"]
+    assert set(statuses(found)) == {
+        "--quiet",
+        "view --all",
+        "test --all",
+        "list --raw",
+        "view --raw",
+    }
+    assert forecast(found) == (0, 0, 5)
+
+
+def test_a_lone_dash_is_a_value(bench):
+    bench.worked("(tix list --team - <<EOF\nops\nEOF\n)", "tix - private")
+    assert statuses(bench.verify()) == {}
+    assert "private" not in str(bench.notes("starts"))
+
+
 def test_values_are_undecided_without_a_parser(bench):
     bench.log.bash("tix list --team x", "error: invalid value 'x' for '--team <TEAM>'", 2)
     found = bench.verify()

@@ -19,6 +19,8 @@ from logmine.verification.help_text import Takes, is_help, part_about, read_help
         ("  --color[=<WHEN>]  When", "--color", Takes.OPTIONAL_VALUE),
         ("  --files <FILE>...  Some", "--files", Takes.VALUES),
         ("  --ids ID [ID ...]", "--ids", Takes.VALUES),
+        ("  --stat[=<width>[,<name>[,<count>]]]", "--stat", Takes.OPTIONAL_VALUE),
+        ("  -<number>, -n <number>", "-n", Takes.VALUE),
         ("  -v, --verbose...  More", "-v --verbose", Takes.NOTHING),
         ("  --[no-]pager  Page", "--pager --no-pager", Takes.NOTHING),
         ("  --shout / --no-shout  Loud", "--shout --no-shout", Takes.NOTHING),
@@ -51,6 +53,19 @@ Examples:
     assert set(read_help(text).options) == {"--all", "--state"}
 
 
+def test_the_prose_of_a_manual_page_neither_hides_options_nor_adds_any():
+    text = """OPTIONS
+       --graph
+           Draw the history. This is meant to be used with the
+           --wide option.
+           For example, in a history like this:
+
+       --oneline
+           Be brief.
+"""
+    assert set(read_help(text).options) == {"--graph", "--oneline"}
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -79,6 +94,7 @@ def test_subcommands_are_read_in_every_layout(text):
         ("tix exec [-h] ...", True),
         ("tix exec [options] <words...>", True),
         ("tix exec [OPTIONS] <ID>...", False),
+        ("tix exec [<options>] [[--] <pathspec>...]", False),
         ("tix exec [-h] [--command COMMAND] name [name ...]", False),
     ],
 )

@@ -155,6 +155,33 @@ def test_a_group_that_prints_its_own_help_for_a_subcommand_lacks_it(bench):
     assert statuses(bench.verify()) == {"dep cycles": "broken"}
 
 
+def test_a_subcommand_that_only_the_help_still_has_is_broken(bench):
+    bench.build(COBRA.replace("add  Link", "add  Link\\n  cycles  Find"))
+    bench.worked("tix dep add T-1", "tix dep cycles")
+    assert statuses(bench.verify()) == {"dep cycles": "broken"}
+
+
+def test_a_subcommand_that_leads_to_one_that_is_gone_is_broken(bench):
+    bench.build(home_made({"list": []}, top="words = [w.replace('ls', 'dir') for w in words]\n"))
+    bench.worked("tix list", "tix ls")
+    assert statuses(bench.verify()) == {"ls": "broken"}
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "'usage: tix diff [<options>]'",
+        "'error: invalid option: --help'",
+        "'error: malformed object name --help'",
+    ],
+)
+def test_gits_ways_of_getting_past_a_flag_are_understood(bench, reply):
+    top = f"if words[1:2] == ['--stat']: fail({reply}, 129)\n"
+    bench.build(home_made({"diff": ["--all"]}, top=top))
+    bench.worked("tix diff --stat", "tix diff --wide")
+    assert statuses(bench.verify()) == {"diff --wide": "broken"}
+
+
 def test_a_help_that_differs_on_every_run_fixes_nothing(bench):
     bench.build(COBRA + "    print('Settings are in', os.environ['HOME'])")
     bench.worked("tix dep add T-1")

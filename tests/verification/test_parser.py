@@ -1,10 +1,12 @@
 """`--parser`: an entry point that gets whole commands."""
 
 import json
+import os
 import sys
 
 import pytest
 
+from logmine.verification import parser, process
 from tests.verification.builds import home_made, statuses
 
 PARSER = """
@@ -72,6 +74,14 @@ def test_a_parser_that_tells_nothing_apart_is_not_believed(bench, source, why):
     found = parsed(bench, source, timeout="0.5s" if "sleep" in source else "60s")
     assert why in found["stopped"]
     assert set(statuses(found).values()) == {"undecided"}
+
+
+def test_a_quoted_windows_path_loses_its_quotes_and_keeps_its_backslashes(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(process, "find_executable", lambda name, _: name)
+        patch.setattr(os, "sep", "\\")
+        words = parser.parser_command(r'"C:\My Tools\python.exe" tools\parse.py')
+    assert words == [r"C:\My Tools\python.exe", r"tools\parse.py"]
 
 
 def test_a_script_is_found_from_the_present_folder(bench, monkeypatch):

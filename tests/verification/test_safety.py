@@ -16,7 +16,6 @@ from logmine.records.verdict import Outcome
 from logmine.verification import process
 from logmine.verification.argv import Prober
 from logmine.verification.build import Build
-from logmine.verification.history import History
 from tests.running import finish, start
 from tests.verification.builds import home_made, statuses
 
@@ -57,6 +56,43 @@ def test_the_build_gets_only_path_and_scratch_folders(bench, monkeypatch):
         assert not os.path.exists(folder)
         assert (files, stdin) == ([], "")
         assert session != os.getsid(0)
+
+
+def test_variables_and_a_folder_reach_the_build_but_not_the_result(bench, cli, monkeypatch):
+    monkeypatch.setenv("OTHER", "1")
+    top = "note('seen', [os.environ['TIX_TOKEN'], 'OTHER' in os.environ, os.getcwd()])\n"
+    bench.build(home_made(TWO_COMMANDS, top=top))
+    bench.worked("tix list")
+    monkeypatch.chdir(bench.folder)
+    words = ("--env", "TIX_TOKEN=a=private", "--cwd", "logs", "--save", "f.toml", "--json")
+    ran = cli("verify", "tix", "--build", "tix", "--logs", bench.logs, *words)
+    assert set(bench.notes("seen")) == {str(["a=private", False, str(bench.folder / "logs")])}
+    assert "private" not in ran.out + (bench.folder / "f.toml").read_text()
+
+
+@pytest.mark.parametrize("skip", ["sync", "tix sync", ["sync", "list --between"], "sync, push"])
+def test_a_skipped_subcommand_is_never_sent(bench, skip):
+    bench.build(home_made(TWO_COMMANDS, top="if 'sync' in words: sys.exit(work())\n"))
+    bench.worked("tix sync --force", "tix list --state open", "tix list --wide", "tix push")
+    found = bench.verify(skip=skip)
+    assert (found["stopped"], bench.notes("work")) == (None, [])
+    assert (statuses(found)["sync"], statuses(found)["list --wide"]) == ("undecided", "broken")
+
+
+@pytest.mark.parametrize(
+    ("top", "advice"),
+    [
+        ("import tix_cli", "--env PYTHONUSERBASE="),
+        ("fail('Error: TIX_TOKEN is not set', 1)", "--env NAME=VALUE"),
+        ("if 'sync' in words: fail('fatal: not a tix repository', 128)", "--cwd DIR"),
+        ("if 'sync' in words: sys.exit(work())", "--skip sync."),
+        ("if '--force' in words: sys.exit(work())", "--skip 'sync --force'."),
+    ],
+)
+def test_the_message_that_stops_a_run_names_the_option_that_helps(bench, top, advice):
+    bench.build(home_made(TWO_COMMANDS, top=f"{top}\n"))
+    bench.worked("tix sync --force")
+    assert advice in bench.verify()["stopped"]
 
 
 @pytest.mark.parametrize(
@@ -176,10 +212,10 @@ def test_no_logged_value_reaches_the_build(pieces, leading):
 
     argv = ("tix", *leading, "list", *(word for piece in pieces for word in piece))
     typed = Typed(outcome=Outcome.OK, failed=False, subcommand="list", argv=argv)
-    build = Build("tix", "tix", BOOK, 1)
+    build = Build("tix", "tix", BOOK, process.Setting(1))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(process, "run", reply)
-        Prober(build, History([typed])).check(typed)
+        Prober(build).check([typed])
     assert ["list", "--help"] in build.probes
     names = {"list", "--help", "--state", "--all", "--hidden", "--config", "-s", "-a", "-x"}
     assert {w for probe in build.probes for w in probe if "nonsense" not in w} <= names

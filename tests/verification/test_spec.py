@@ -79,9 +79,17 @@ def test_what_a_schema_did_not_reject_is_not_fixed_by_one(bench):
     assert [form["status"] for form in found["forms"]] == ["undecided", "undecided"]
 
 
-def test_one_page_of_a_list_does_not_show_that_a_tool_is_gone(bench):
+@pytest.mark.parametrize("cursor", ["2", ""])
+def test_one_page_of_a_list_does_not_show_that_a_tool_is_gone(bench, cursor):
     call(bench, "sync", {})
-    assert statuses(verify(bench, nextCursor="2")) == {"sync": "undecided"}
+    assert statuses(verify(bench, nextCursor=cursor)) == {"sync": "undecided"}
+
+
+def test_a_tool_is_one_whether_the_agent_wrote_a_hyphen_or_an_underscore(bench):
+    for name in ("view-issue", "view_issue", "sync-all", "sync_all"):
+        call(bench, name, {})
+    found = verify(bench, tool("view-issue"))
+    assert [(form["token"], form["calls"]) for form in found["forms"]] == [("sync-all", 2)]
 
 
 def test_the_server_is_taken_where_a_program_has_its_name(bench):
@@ -130,6 +138,8 @@ def test_a_build_is_not_for_a_server_nor_a_spec_for_a_program(bench):
         ("key [REDACTED]", {"enum": ["key 1"]}, Standing.UNKNOWN),
         ("5", {"type": "integer"}, Standing.UNKNOWN),
         ("five", {"type": "integer"}, Standing.REFUSED),
+        (0.07, {"multipleOf": 0.01}, None),
+        (0.075, {"multipleOf": 0.01}, Standing.REFUSED),
         ("a", {"$ref": "other.json"}, Standing.UNKNOWN),
         ("a", {"pattern": r"^\p{L}+$"}, Standing.UNKNOWN),
         ("a", {"type": "text"}, Standing.UNKNOWN),

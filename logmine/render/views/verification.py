@@ -15,7 +15,6 @@ from logmine.render.document import (
     Entries,
     Entry,
     Heading,
-    Headline,
     Note,
     Paragraph,
     ShownCall,
@@ -24,13 +23,13 @@ from logmine.render.document import (
     Top,
     Verbatim,
     code,
-    strong,
 )
 from logmine.render.text import one_line, percent, plural, shareable
 from logmine.render.views.evidence import LONGEST_COMMAND, LONGEST_MESSAGE
 from logmine.render.views.phrases import (
     excerpt,
     filters,
+    joined,
     kind_in_words,
     operation,
     short_id,
@@ -39,19 +38,21 @@ from logmine.render.views.phrases import (
 from logmine.verification.results import Basis, Form, GroupsByForm, Status, Verification
 
 _LONGEST_REASON = 160
+_MOST_NAMED = 3
 _TOP = {Status.BROKEN: 30, Status.FIXED: 10, Status.STILL_REJECTED: 6, Status.UNDECIDED: 6}
 _HEADINGS = {
-    Status.BROKEN: "Broken: worked in the logs, refused now",
-    Status.FIXED: "Fixed: failed in the logs, accepted now",
+    Status.BROKEN: "Broken: worked before, refused now",
+    Status.FIXED: "Fixed: rejected before, accepted now",
     Status.STILL_REJECTED: "Still rejected",
-    Status.UNDECIDED: "Undecided: counted as in the logs",
+    Status.UNDECIDED: "Undecided",
 }
 
 
 def verification_document(found: Verification, groups: GroupsByForm) -> Document:
     blocks = _probes(found) if found.dry_run else [*_summary(found), *_forms(found, groups)]
-    about = [*(_without_folders(name) for name in found.asked), *filters(found.scope)]
-    return Document(blocks, f"{found.tool} against the logged calls", " · ".join(about))
+    about = [*map(_without_folders, found.asked), *(filters(found.scope) if found.scope else ())]
+    past = _without_folders(found.file) if found.file else "the logged calls"
+    return Document(blocks, f"{one_line(found.tool, 200)} against {past}", " · ".join(about))
 
 
 def _without_folders(asked: str) -> str:
@@ -60,27 +61,53 @@ def _without_folders(asked: str) -> str:
 
 
 def _summary(found: Verification) -> list[Block]:
-    forecast = found.forecast
-    if found.error_rate is None or forecast.error_rate is None:
+    if found.stopped:
+        opening = Span("The verification was stopped before it finished.", Style.WARNING)
+        return [Paragraph(opening), Note(shareable(found.stopped), warning=True)]
+    if found.calls == 0:
         return [Paragraph("No call ran, so there is nothing to verify.")]
-    if any(form.status is Status.BROKEN for form in found.forms):
-        style = Style.BAD
-    else:
-        style = Style.GOOD if forecast.fixed and not found.stopped else Style.STRONG
-    headline = Headline(
-        Span(percent(forecast.error_rate), style),
-        (
-            f"of the same {plural(found.calls, 'call')} would fail, against ",
-            strong(percent(found.error_rate)),
-            " in the logs",
-        ),
+    facts = f"Forms that are still accepted: {found.still_accepted:,}."
+    if (forecast := found.forecast) and found.error_rate is not None:
+        facts += (
+            f" Of the same {found.calls:,} calls, {percent(forecast.error_rate or 0)} would fail, "
+            f"against {percent(found.error_rate)} in the logs: {plural(found.errors or 0, 'error')}"
+            f" - {forecast.fixed:,} fixed + {forecast.broken:,} broken = {forecast.errors:,}."
+        )
+    blocks: list[Block] = [Paragraph(_opening(found)), Paragraph(facts)]
+    if saved := found.saved:
+        where, news = one_line(saved.path, 200), f"{saved.added:,} new, {saved.changed:,} changed"
+        what = f"{plural(saved.forms, 'form')} ({news})"
+        blocks.append(Paragraph(f"Saved {what} to {where}. The build accepts {saved.accepted:,}."))
+    return blocks
+
+
+def _opening(found: Verification) -> tuple[str | Span, ...]:
+    """What a maintainer must know, even if they read no further."""
+    broken = [form for form in found.forms if form.status is Status.BROKEN]
+    doubtful = [form for form in found.forms if form.fails_gate and form not in broken]
+    fixed = sum(form.status is Status.FIXED for form in found.forms)
+    undecided = sum(form.status is Status.UNDECIDED for form in found.forms) - len(doubtful)
+    harms = [
+        (Span(verb, Style.BAD), " ", *_named(found.tool, forms))
+        for verb, forms in (("breaks", broken), ("may break", doubtful))
+        if forms
+    ]
+    return (
+        "This build ",
+        *(joined(", ", harms) or [Span("breaks no form", Style.GOOD)]),
+        "," if len(broken + doubtful) > 1 else "",
+        f" and fixes {plural(fixed, 'form') if fixed else 'none'}.",
+        f" It leaves {undecided:,} undecided." if undecided else "",
     )
-    sums = (
-        f"{plural(found.errors, 'error')} - {forecast.fixed:,} fixed + {forecast.broken:,} broken "
-        f"= {forecast.errors:,}. Forms that worked and still do: {found.still_accepted:,}."
-    )
-    warning = [Note(shareable(found.stopped), warning=True)] if found.stopped else []
-    return [headline, Paragraph(sums), *warning]
+
+
+def _named(tool: str, forms: Sequence[Form]) -> tuple[str | Span, ...]:
+    named = [
+        (operation(tool, form.subcommand, "", form.token), f" ({plural(form.calls, 'call')})")
+        for form in forms[:_MOST_NAMED]
+    ]
+    more = f" and {len(forms) - _MOST_NAMED:,} more" if forms[_MOST_NAMED:] else ""
+    return *joined(", ", named), more
 
 
 def _forms(found: Verification, groups: GroupsByForm) -> list[Block]:
@@ -98,7 +125,7 @@ def _forms(found: Verification, groups: GroupsByForm) -> list[Block]:
 def _by_reason(found: Verification, forms: Sequence[Form], groups: GroupsByForm) -> list[Block]:
     """The forms that worked come first, since any of them may be broken."""
     alike: dict[str, list[Form]] = {}
-    for form in sorted(forms, key=lambda form: form.kind is not None):
+    for form in sorted(forms, key=lambda form: (not form.fails_gate, form.kind is not None)):
         alike.setdefault(one_line(form.reason, _LONGEST_REASON), []).append(form)
     blocks: list[Block] = []
     for reason, members in alike.items():
@@ -117,9 +144,10 @@ def _entry(tool: str, form: Form, groups: Sequence[CallGroup]) -> Entry:
     def find() -> Iterator[ShownCall]:
         return (call for group in groups for call in _shown(tool, group))
 
-    name = operation(
-        tool, form.subcommand, form.kind or "", form.token, groups[0].invocations[0].argv
-    )
+    argv = groups[0].invocations[0].argv if groups else ()
+    name = operation(tool, form.subcommand, form.kind or "", form.token, argv)
+    if form.example is None:
+        return Entry(plural(form.calls, "call"), name, _remark(form))
     example = next(find())
     proof: list[Block] = [Note("The agent typed"), excerpt(example.command)]
     proof += [Note("and got"), excerpt(example.message)] if example.message else []
@@ -144,9 +172,10 @@ def _shown(tool: str, group: CallGroup) -> Iterator[ShownCall]:
 
 def _remark(form: Form) -> str:
     if form.status is Status.BROKEN:
-        return one_line(form.reason, _LONGEST_REASON)
+        under = ", ".join(filter(None, form.subcommands)) if form.subcommands[1:] else ""
+        return one_line(f"{form.reason} {f'(with {under})' * bool(under)}", _LONGEST_REASON)
     if form.status is Status.UNDECIDED:
-        return f"{kind_in_words(form.kind) or 'worked'} in the logs"
+        return f"{kind_in_words(form.kind) or 'worked'} in the logs" if form.example else ""
     return "by the help text" if form.basis is Basis.HELP else ""
 
 
@@ -155,7 +184,7 @@ def _probes(found: Verification) -> list[Block]:
         return [Paragraph("Nothing was started. Only --build is probed.")]
     lines = "\n".join(shlex.join([found.tool, *probe]) for probe in found.probes)
     return [
-        Paragraph(f"Nothing was started. The logs call for {plural(len(found.probes), 'probe')}:"),
+        Paragraph(f"Nothing was started. The forms call for {plural(len(found.probes), 'probe')}:"),
         Verbatim(lines),
         Note(
             (

@@ -4,6 +4,7 @@ WITH typed AS (
     SELECT id, position, argv, is_lead, ran, failed, output_chars, evidence, to_json({
         outcome: outcome, failed: failed, category: category, subcommand: subcommand,
         kind: CASE WHEN category = 'interface' THEN kind END, token: token,
+        message: coalesce(CASE WHEN category = 'interface' THEN evidence END, ''),
         argv: CASE WHEN $with_values THEN argv ELSE [
             CASE
                 WHEN place = 1 THEN program
