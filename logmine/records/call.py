@@ -50,7 +50,8 @@ class Origin(IntEnum):
     """What kind of file a call was read from. Where a run is in several, the first is the best.
 
     The last two give a call an id of their own, so their copies cannot merge with the others.
-    They are dropped when the store has the same session from a better file.
+    They are dropped when the store has the same session from a better file, so every part of such
+    a call must carry its origin.
     """
 
     LOG = 0  # the client's own record of the session

@@ -118,8 +118,10 @@ class Stream:
             for now, then in zip(total, before, strict=True)
         )
         for key in calls:
-            part = Call(id=key, agent=AGENT, cached_tokens=cached, output_tokens=written)
-            self._reading.add(replace(part, input_tokens=max(sent - cached, 0)))
+            part = Call(id=key, agent=AGENT, origin=Origin.STREAM, cached_tokens=cached)
+            self._reading.add(
+                replace(part, input_tokens=max(sent - cached, 0), output_tokens=written)
+            )
 
 
 def _kind(item: dict[str, Any]) -> str:
