@@ -15,6 +15,7 @@ from logmine.readers.detect import read_log
 from logmine.readers.reading import Reading, Unreadable
 from logmine.records.call import Call
 from logmine.records.fault import Fault, Stage, contain
+from logmine.records.merge import as_read
 from logmine.redact.calls import redact_call
 from logmine.store.loading import KnownFile
 
@@ -62,7 +63,7 @@ def redacted_again(stored: Iterable[Call], faults: list[Fault]) -> Iterator[Call
 def _storable_calls(calls: Iterable[Call], faults: list[Fault]) -> Iterator[Call]:
     for call in calls:
         try:
-            yield _storable(call)
+            yield _storable(as_read(call))
         except Exception as error:
             faults.append(Fault(Stage.REDACTING, contain(error), call.call_id or call.id))
 

@@ -56,6 +56,13 @@ def late_part(call: Call, ending: Call) -> Call:
     return replace(ending, id=call.id, origin=call.origin)
 
 
+def as_read(call: Call) -> Call:
+    """A call as one file left it. An output with no end, as in a cut log, corrects nothing."""
+    if call.finished_at is None and call.output_generation > 0:
+        return replace(call, output_generation=0)
+    return call
+
+
 def _better_request(first: Call, second: Call) -> tuple[Call, str | None]:
     """With its arguments. Of two equal readings, one may show more of those than the other."""
     standings = _request_standing(first), _request_standing(second)
@@ -116,7 +123,7 @@ def _ending_rank(call: Call) -> tuple[int | str, ...]:
     )
 
 
-def _output_rank(call: Call) -> tuple[bool, int, int, int, str]:
+def _output_rank(call: Call) -> tuple[int | str, ...]:
     """An export may hold a part of an output, and that must not replace the whole."""
-    text = call.output
-    return bool(text), call.output_chars, call.output_generation, len(text), text
+    text, size = call.output, call.output_chars
+    return bool(text or size), call.output_generation, bool(text), size, len(text), text

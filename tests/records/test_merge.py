@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from logmine.readers.ending import Ending, ended
 from logmine.records.call import BEFORE_GENERATIONS, Call, Origin, Reason, Status
-from logmine.records.merge import merge
+from logmine.records.merge import as_read, merge
 
 BLANK = Call(id="1", agent="a")
 REQUEST = replace(BLANK, tool="Bash", shell="bash", command="ls", session_id="s2", started_at=5)
@@ -71,6 +72,7 @@ def test_a_value_beats_its_absence(field, absent):
 def test_a_part_of_an_output_does_not_replace_the_whole():
     whole = replace(REQUEST, output="a title\nerror", output_chars=13)
     assert merge(whole, replace(whole, output="error")) == whole
+    assert merge(whole, replace(whole, output="")) == whole
 
 
 OLD = replace(
@@ -78,7 +80,7 @@ OLD = replace(
     finished_at=9, output="wrapped: no", output_chars=11,
 )  # fmt: skip
 NEW_REQUEST = replace(REQUEST, command="a", arguments="{}")
-NEW_RESULT = replace(BLANK, status=Status.UNREPORTED, finished_at=9, output="no", output_chars=11)
+NEW_RESULT = replace(BLANK, status=Status.UNREPORTED, finished_at=9, output="", output_chars=9)
 
 
 @pytest.mark.parametrize("order", list(permutations([OLD, NEW_REQUEST, NEW_RESULT])))
@@ -90,13 +92,13 @@ def test_a_newer_reading_replaces_an_older_even_if_it_comes_in_parts(order):
     "partial",
     [
         REQUEST,
-        replace(REQUEST, status=Status.RUNNING, output="so far", output_chars=6),
-        replace(REQUEST, origin=Origin.COPY, status=Status.UNREPORTED),
+        ended(REQUEST, Ending(Status.RUNNING, "so far"), 7, 6),
+        ended(replace(REQUEST, origin=Origin.COPY), Ending(Status.UNREPORTED, "no"), None, 2),
     ],
     ids=["no result", "no ending", "a trajectory"],
 )
 def test_a_newer_reading_that_saw_less_takes_no_result_away(partial):
-    merged = merge(OLD, partial)
+    merged = merge(OLD, as_read(partial))
     assert (merged.status, merged.exit_code, merged.output) == (Status.FAILED, 1, "wrapped: no")
 
 
