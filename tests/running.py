@@ -13,7 +13,8 @@ from logmine.store.snapshot import open_snapshot
 
 ROOT = Path(__file__).parent.parent
 SAMPLE_LOGS = ROOT / "sample_logs"
-FORMAT_1, FORMAT_2 = (ROOT / "tests" / "fixtures" / f"format-{number}" for number in (1, 2))
+FORMATS = sorted((ROOT / "tests" / "fixtures").glob("format-*"))
+FORMAT_1, FORMAT_2, FORMAT_3 = FORMATS
 FIX = "2026-04-29T19:22:30+02:00"
 COMMAND = [sys.executable, "-m", "logmine"]
 

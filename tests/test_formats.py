@@ -6,8 +6,10 @@ import polars as pl
 import pytest
 
 import logmine
+from logmine.store.snapshot import STORE_FORMAT, open_snapshot
 from tests.builder import Log
-from tests.running import FORMAT_1, FORMAT_2, contents, released_store, rows
+from tests.readers.logs import THREAD, exec_command, jsonl
+from tests.running import FORMAT_1, FORMAT_2, FORMAT_3, FORMATS, contents, released_store, rows
 
 FORGOTTEN = Log("forgotten").bash("tix secret")
 
@@ -54,7 +56,43 @@ def test_a_store_of_format_2_opens_whole(tmp_path):
     assert logmine.ingest(FORGOTTEN.write(tmp_path / "f.jsonl"), db=store).new_calls == 0
 
 
-@pytest.mark.parametrize("folder", [FORMAT_1, FORMAT_2], ids=lambda folder: folder.name)
+def test_a_store_of_format_3_opens_whole(tmp_path):
+    store = released_store(FORMAT_3, tmp_path)
+    query = "SELECT command, arguments, outcome FROM calls ORDER BY started_at"
+    assert rows(store, query) == [
+        ("tix show T-1", None, "error"),
+        ("tix view T-1", None, "ok"),
+        (None, '{"id":"7"}', "error"),
+        ("tix list", None, "unknown"),
+    ]
+    stream = tmp_path / "stream.jsonl"  # the same session, with ids of its own
+    stream.write_bytes(jsonl([THREAD | {"thread_id": "forgotten"}, exec_command("tix secret", 0)]))
+    assert logmine.ingest(stream, FORGOTTEN.write(tmp_path / "f.jsonl"), db=store).new_calls == 0
+
+
+def test_the_archives_columns_change_only_with_the_format(tmp_path, sample_store):
+    def columns(store):
+        with open_snapshot(store) as connection:
+            tables = ("store", "archive", "files", "forgotten", "forgotten_sessions")
+            return [connection.execute(f"DESCRIBE internal.{it}").fetchall() for it in tables]
+
+    assert columns(sample_store) == columns(released_store(FORMATS[STORE_FORMAT - 1], tmp_path))
+
+
+@pytest.mark.parametrize("fixtures", [FORMAT_1, FORMAT_2], ids=lambda folder: folder.name)
+def test_todays_reading_corrects_an_older_store_or_export(fixtures, tmp_path, db):
+    log = Log().request(Log().next_id(), "Bash", {"command": "tix show T-2"})
+    log.result(Log().next_id(), "The user doesn't want to proceed with this tool use.", error=True)
+    log = log.write(tmp_path / "a.jsonl")
+    store = released_store(fixtures, tmp_path)
+    query = "SELECT command, outcome, exit_code FROM calls ORDER BY started_at LIMIT 1"
+    assert rows(store, query) == [("tix show T-1", "error", 2)]
+    for source, into in ((log, store), (log, db), (fixtures / "export.parquet", db)):
+        logmine.ingest(source, db=into)
+    assert rows(store, query) == rows(db, query) == [("tix show T-2", "not_run", None)]
+
+
+@pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
 def test_an_export_opens_whole(folder, tmp_path, db):
     store = released_store(folder, tmp_path)
     logmine.ingest(folder / "export.parquet", db=db)
