@@ -14,8 +14,8 @@ from logmine.classify.blame.outside import (
     failing_noise,
     failure_outside,
     find_killed_shell,
+    is_harmless_status,
     signing_wrapper,
-    stops_its_own_job,
 )
 from logmine.classify.blame.resolve import Resolver
 from logmine.classify.blame.timeouts import find_timeout
@@ -70,7 +70,8 @@ def _is_judged(call: Call) -> bool:
 def _output(call: Call) -> Output:
     if call.command is None:
         return Output(tool_output(call.output))
-    return Output(clean(call.output), call.command)
+    is_flagged = call.status not in _UNFLAGGED or "$?" in call.command
+    return Output(clean(call.output), call.command, is_flagged=is_flagged)
 
 
 def _line(call: Call, book: RuleBook) -> Line | None:
@@ -111,9 +112,9 @@ def _line_verdict(call: Call, line: Line, output: Output) -> Verdict:
         evidence = output.noise[0].line if output.noise else telling_line(data, line.book)
         cause = Cause(Category.SHELL, Kind.NOT_STARTED, "status.not_started", evidence)
         return _verdict(call, line, failure_outside(cause, line))
-    if call.exit_code and stops_its_own_job(call, line):
-        stopped = replace(call, status=Status.UNREPORTED, reason=Reason.STOPPED, exit_code=None)
-        return _line_verdict(stopped, line, output)
+    if call.status is Status.FAILED and call.exit_code and is_harmless_status(call, line, output):
+        unreported = replace(call, status=Status.UNREPORTED, reason=None, exit_code=None)
+        return _line_verdict(unreported, line, output)
     if call.exit_code and (killed := find_killed_shell(call, line, data)):
         return _verdict(call, line, killed)
     if noise := output.noise and failing_noise(call, line, output):

@@ -12,6 +12,7 @@ from msgspec.structs import asdict
 from logmine.ingestion.discovery import FoundFile, checksum
 from logmine.ingestion.jobs import FileResult
 from logmine.readers.detect import read_log
+from logmine.readers.earlier import corrected
 from logmine.readers.reading import Reading, Unreadable
 from logmine.records.call import Call
 from logmine.records.fault import Fault, Stage, contain
@@ -72,7 +73,7 @@ def _storable(call: Call) -> Call:
     """The call without secrets, lone surrogates, or sizes that no real log holds."""
     if not _is_plain(call):
         call = Call(**{name: _tamed(name, value) for name, value in asdict(call).items()})
-    return redact_call(call)
+    return redact_call(corrected(call))
 
 
 def _is_plain(call: Call) -> bool:

@@ -96,6 +96,8 @@ def _is_failure(result: dict[str, Any]) -> bool:
 
 def _has_failed(result: dict[str, Any]) -> bool:
     fields = {key.lower().replace("_", ""): value for key, value in result.items()}
+    if any(mapping(fields.get(key)).get("isError") is True for key in ("result", "response")):
+        return True  # it passes on another server's result
     for flag in _SUCCESS_FLAGS:
         if isinstance(fields.get(flag), bool):
             return not fields[flag]

@@ -24,6 +24,7 @@ _PROGRAMS_OUTPUT = re.compile(
     r"|^[\w./-]+\.\w+[:(]\d|^[a-z][\w./-]*: .*: |\b\d+ (?:passed|failed|errors?|warnings?)\b"
     r"|(?i:\bexit(?:ed with)? (?:code|status):? \d|\blines? (?:omitted|truncated|hidden)\b"
     r"|^\W*(?:\w+ )?(?:output )?(?:condensed|compacted|compressed|truncated)\b|\bfull output\b)"
+    r"|^Wall time: "
 )
 _LONGEST_REMARK = 500
 _SPEECH = re.compile(

@@ -43,8 +43,10 @@ class Kind(StrEnum):
 
     NOT_STARTED = "not_started"
     HARNESS = "harness"  # the client failed after the command had succeeded
+    CLOSED_PIPE = "closed_pipe"  # no error: the reader of a pipe had read enough
     SYNTAX = "syntax"
     QUOTING = "quoting"
+    JOINED_LINES = "joined_lines"
     HEREDOC = "heredoc"
     EXPANSION = "expansion"
     NOT_FOUND = "not_found"

@@ -245,7 +245,7 @@ def _redirected(redirections: tuple[str, ...]) -> int:
     setting = 0
     for written in redirections:
         if written == "2>&1":
-            setting |= SILENCED if setting & DIVERTED else 0
+            setting = setting | SILENCED if setting & DIVERTED else setting & ~SILENCED
         elif written.startswith(("&>", "*>")):
             setting |= DIVERTED | SILENCED
         elif written.startswith("2>"):

@@ -295,3 +295,9 @@ def test_a_request_to_leave_the_sandbox_is_kept():
     sent = {"command": "ls", "description": "PRIVATE", "dangerouslyDisableSandbox": True}
     call = only_call(Log().request("toolu_1", "Bash", sent).records)
     assert call.arguments == '{"dangerouslyDisableSandbox":true}'
+
+
+def test_a_request_for_permission_that_got_no_answer_did_not_run():
+    log = Log().request("toolu_1", "mcp__desk__close", {"id": 3})
+    log.result("toolu_1", "Tool permission stream closed before response received", error=True)
+    assert only_call(log.records).reason == "unapproved"

@@ -136,3 +136,9 @@ def test_geminis_wrapper_gives_way_to_the_servers_message(response):
     )
     call = only_call(gemini(error=error))
     assert (call.status, call.output) == ("failed", "No ticket")
+
+
+@pytest.mark.parametrize("flag", [True, False])
+def test_a_server_may_pass_on_another_servers_failure_inside_its_own_success(flag):
+    result = json.dumps({"success": True, "result": {"content": [], "isError": flag}})
+    assert shows_failure(Call(id="", agent="", tool="mcp__kit__click"), result) is flag

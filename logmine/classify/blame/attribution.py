@@ -9,8 +9,9 @@ from __future__ import annotations
 from msgspec import Struct
 from msgspec.structs import replace
 
-from logmine.classify.blame.masked import shows_content, shows_failure
+from logmine.classify.blame.masked import is_data, is_earlier_content, shows_failure
 from logmine.classify.blame.scores import (
+    MENTIONED,
     NAMED,
     PLACED,
     SUSPECTED,
@@ -19,6 +20,7 @@ from logmine.classify.blame.scores import (
     best_layer,
     programs_named,
 )
+from logmine.classify.causes.group_help import GROUP_HELP, synopsis_in, word_after_group
 from logmine.classify.causes.tokens import BARE_USAGE, is_stray
 from logmine.classify.line.commands import Command
 from logmine.classify.line.run import Run
@@ -79,18 +81,37 @@ def _rejects_other_text(hit: Hit, run: Run) -> bool:
     )
 
 
+def _attribute_help(hit: Hit, run: Run) -> Attribution | None:
+    """A group's help is a complaint, unless some command of the line asked for it."""
+    words = [(word_after_group(command, run.data), command) for command in run.line.commands]
+    placed = [
+        pair for pair in words if pair[0] is not None and hit.offset in run.regions[pair[1].step]
+    ]
+    if not placed or not all(word for word, _ in placed):
+        return None
+    word, command = placed[0]
+    hit = replace(hit, line=synopsis_in(run.data), captures={"token": word or ""})
+    return Attribution(hit, (command,), -1, NAMED + TIED)
+
+
 def _attribute(hit: Hit, run: Run) -> Attribution | None:
-    is_bare_finding = hit.rule.tier is Tier.VAGUE and hit.rule.category is Category.WORKLOAD
-    if is_bare_finding and any(map(shows_content, run.line.commands)):
-        return None  # `grep -n` prints `file:3: text` too
+    if hit.rule.is_bare_finding and any(command.shows_content for command in run.line.commands):
+        return None
+    if hit.rule.id in GROUP_HELP:
+        return _attribute_help(hit, run)
+    if not run.suspects and is_data(hit):
+        return None
     named = programs_named(hit, run.data)
+    is_a_utilitys = any(c.program in named and c.has("@utility") for c in run.line.commands)
     fits: list[tuple[int, int, Command]] = []
     is_content = False  # the message is about a healthy command, which only displayed it
     for command in run.line.commands:
         score, layer = best_layer(hit, named, command, run.line.book)
-        if score == UNFIT:
+        if score == UNFIT or (is_a_utilitys and score < NAMED and not command.has("@runner")):
             continue
         suspected = command.step in run.suspects
+        if suspected and score < MENTIONED and is_earlier_content(hit, command, run):
+            continue
         if suspected or shows_failure(hit, score, command, run):
             score += PLACED * (hit.offset in run.regions[command.step]) + SUSPECTED * suspected
             fits.append((score, layer, command))

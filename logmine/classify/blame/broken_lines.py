@@ -11,11 +11,8 @@ from logmine.classify.rules.hits import Hit
 from logmine.records.verdict import Category, Kind
 from logmine.shell.paths import ANYTHING, SKIPPED, SUCCEEDS
 
-_UNPARSED = (
-    Kind.SYNTAX,
-    Kind.QUOTING,
-    Kind.HEREDOC,
-)  # kinds of the shell's messages that name no command
+# The kinds of message after which the line did not run as it is written.
+_UNPARSED = (Kind.SYNTAX, Kind.QUOTING, Kind.HEREDOC, Kind.JOINED_LINES)
 
 
 def find_broken_line(line: Line, data: bytes, hits: list[Hit], failed: bool) -> Finding | None:
@@ -27,6 +24,10 @@ def find_broken_line(line: Line, data: bytes, hits: list[Hit], failed: bool) -> 
         is_first = not data[: hit.offset].strip()
         if hit.rule.kind == Kind.HEREDOC and heredocs:
             broken: Command | None = _served_by(heredocs[-1], line)
+        elif hit.rule.kind == Kind.JOINED_LINES:
+            signer = hit.captures.get("program")
+            if not (broken := next((c for c in line.commands if c.program == signer), None)):
+                continue
         elif flawed and (failed or is_first):
             broken = flawed[0]
         elif failed and not _is_about_a_script(hit, line, is_first):
@@ -39,7 +40,7 @@ def find_broken_line(line: Line, data: bytes, hits: list[Hit], failed: bool) -> 
             return Finding([ANYTHING for _ in steps], {}, None, cause)
         # An open heredoc swallows the rest and runs. Otherwise nothing on the broken line runs,
         # and whether earlier lines do depends on the shell.
-        if hit.rule.kind == Kind.HEREDOC and not failed:
+        if hit.rule.kind == Kind.JOINED_LINES or (hit.rule.kind == Kind.HEREDOC and not failed):
             before = SUCCEEDS
         else:
             before = SKIPPED if is_first else ANYTHING

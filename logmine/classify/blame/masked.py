@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from logmine.classify.blame.scores import ECHOED, MENTIONED, NAMED, SUITED, TIED
-from logmine.classify.causes.tokens import BARE_USAGE, as_typed
+from logmine.classify.causes.group_help import word_after_group
+from logmine.classify.causes.tokens import BARE_USAGE, POINTS_TO_HELP, as_typed
 from logmine.classify.line.commands import Command, Line
 from logmine.classify.line.run import Run
 from logmine.classify.rules.hits import Hit
@@ -32,13 +33,19 @@ _ANNOUNCES_ERROR = re.compile(
 )
 _ADVICE = re.compile(rb"(?i)\W{0,6}(?:run|try|use|see|please|did you mean|hint|tip)\b")
 _RECORD = re.compile(r'^[\[{]["{]|^\W{0,2}[\w-]{0,40}\d\b|\t|  ')  # JSON, an ID first, or columns
+# A record in JSON with no key for an error, a row of a table, or a line of source code.
+_DATA = re.compile(
+    r'\[?\{"(?!(?i:.*(?:err|fail|message"|msg"|detail"|reason")))|[A-Z]+-\d+  '
+    r"|(?!.*(?:ERROR|FATAL)).*\t.*\t"
+    r"|(?:if|return|case|throw|raise|//) .*[\"'{;]"
+)
 _PASSED = re.compile(rb"pass(?:ed|ing)")
 _A_LOG = re.compile(r"(?:^|^--|[\s/.])log|journalctl")
 _EMPTY_ANSWER = re.compile(r"(?i)\W{0,6}(?:no|nothing|0) ")
 _QUOTATION = re.compile(rb"[\t\d+-]|  ")
 _ERROR_BOX = "╭─ Error ".encode()
 _NO_FILE = "No such file or directory"
-_OPENINGS = (b"error", b"Error", b"Unknown", b"Unrecog")
+_OPENINGS = (b"error", b"unknown", b"unrecog", b"invalid")
 _SIGNATURES = (b"sh:", b"sh.exe:", b"(eval)", b"\nerror: ", b"sage:", b"CategoryInfo")
 
 
@@ -48,8 +55,8 @@ def may_hide_failure(line: Line, data: bytes, ending: int) -> bool:
     It returns False only where `shows_failure` would accept no message anyway.
     """
     workers = [command for command in line.commands if not command.has("@utility")]
-    if _is_short(data):
-        return bool(workers) or b":" in data
+    if _is_short(data) and (workers or b"rror" in data):
+        return True
     is_certain = ending == SUCCEEDS and not line.flow.relays_status
     if any(
         not is_certain or line.flow.goes_on_after_failure(command.step) or command.has("@fetcher")
@@ -58,16 +65,20 @@ def may_hide_failure(line: Line, data: bytes, ending: int) -> bool:
         return True
     signatures = {name for command in line.commands for name in command.identity.signatures}
     names = [f"{name}:".encode(errors="replace") for name in signatures]
-    return data.startswith(_OPENINGS) or any(sign in data for sign in (*_SIGNATURES, *names))
+    return data[:7].lower().startswith(_OPENINGS) or any(
+        sign in data for sign in (*_SIGNATURES, *names)
+    )
 
 
 def shows_failure(hit: Hit, score: int, command: Command, run: Run) -> bool:
     """Whether a message proves that a command failed, although the line's exit status hides it."""
     rule = hit.rule
-    if rule.category is Category.INTERFACE and not _is_about_this_call(hit, command):
+    if rule.category is Category.INTERFACE and not _is_about_this_call(hit, command, run):
+        return False
+    if is_data(hit):
         return False
     if rule.category is Category.SHELL or "word" in hit.captures:
-        is_no_quotation = not any(map(shows_content, run.line.commands))
+        is_no_quotation = not any(each.shows_content for each in run.line.commands)
         signs = (score >= TIED, command.step in run.may_fail, is_no_quotation)
         return sum(signs) >= 2  # one alone also fits a file that quotes the shell
     return (
@@ -77,17 +88,32 @@ def shows_failure(hit: Hit, score: int, command: Command, run: Run) -> bool:
     )
 
 
+def is_data(hit: Hit) -> bool:
+    return not _is_known(hit) and bool(_DATA.match(hit.line))
+
+
+def is_earlier_content(hit: Hit, command: Command, run: Run) -> bool:
+    """Whether a few common words are likelier those of a file that an earlier command showed."""
+    is_placed = not _is_known(hit) and hit.offset < run.content_end(command)
+    return is_placed and (
+        bool(_QUOTATION.match(run.data, hit.offset)) or not _announces_error(hit, run)
+    )
+
+
 def _is_its_own_failure(hit: Hit, score: int, command: Command, run: Run) -> bool:
     rule = hit.rule
     if command.has("@utility"):
         is_its_own = score >= TIED or (hit.offset == 0 and command.program in rule.programs)
         return is_its_own and not command.setting & SILENCED
-    if command.has("@fetcher") and rule.programs and not command.has("@display"):
-        return True
+    if command.has("@fetcher") and rule.programs:  # a server's answer is no error output
+        others = (other for other in run.line.commands if other.program != command.program)
+        is_shared = any(c.shows_content and hit.offset in run.regions[c.step] for c in others)
+        if not command.has("@display") or (command.step in run.may_fail and not is_shared):
+            return True
     if command.step not in run.may_fail:
         return _contradicts_exit_zero(hit, score, command, run)
     if rule.category is Category.WORKLOAD:
-        is_relayed = _displays(command) or (_is_inline(command) and rule.kind != Kind.TRACEBACK)
+        is_relayed = command.displays or (command.is_inline and rule.kind != Kind.TRACEBACK)
         if is_relayed or not _is_known(hit):
             return False
         return command.has("@runner") or not _others_show_content(command, run)
@@ -96,14 +122,20 @@ def _is_its_own_failure(hit: Hit, score: int, command: Command, run: Run) -> boo
     return _is_complaint(hit, score, command, run)
 
 
-def _is_about_this_call(hit: Hit, command: Command) -> bool:
+def _is_about_this_call(hit: Hit, command: Command, run: Run) -> bool:
     """Help texts and quoted usage errors speak of arguments that the command was not given."""
     wants_help = asks_for_help(command.argv)
+    if hit.rule.id in (BARE_USAGE, POINTS_TO_HELP) and not _announces_error(hit, run):
+        placed = (each for each in run.line.commands if hit.offset in run.regions[each.step])
+        if any(asks_for_help(c.argv) or word_after_group(c, run.data) == "" for c in placed):
+            return False
     if hit.rule.id == BARE_USAGE:
         return len(command.argv) > 1 and not wants_help
+    if hit.line.count("\t") > 1:  # a row of a log that it fetched
+        return False
     if "token" not in hit.captures or hit.rule.kind == Misuse.MISSING_ARGUMENT:
         return not wants_help
-    may_relay = wants_help or _displays(command) or command.has("@report")
+    may_relay = wants_help or command.displays or command.has("@report")
     if not may_relay and hit.rule.kind != Misuse.UNKNOWN_FLAG:
         return True
     words = command.layers[0]
@@ -127,12 +159,12 @@ def _contradicts_exit_zero(hit: Hit, score: int, command: Command, run: Run) -> 
     is_first = hit.offset == 0 and hit.rule.kind in (Misuse.UNKNOWN_FLAG, Misuse.UNKNOWN_SUBCOMMAND)
     is_parsers = hit.rule.tier is Tier.EXACT and hit.rule.kind == Misuse.UNKNOWN_FLAG
     if score >= TIED and (is_parsers or (is_first and as_typed(hit, command.argv))):
-        return not shows_content(command)  # it rejects a typed word, and yet it exits 0
+        return not command.shows_content  # it rejects a typed word, and yet it exits 0
     if not _is_short(run.data):
         return False
     if hit.rule.tier is Tier.USER:
-        return not _displays(command) or bool(hit.rule.programs)
-    if command.has("@runner") or _displays(command) or hit.rule.tier is Tier.VAGUE:
+        return not command.displays or bool(hit.rule.programs)
+    if command.has("@runner") or command.displays or hit.rule.tier is Tier.VAGUE:
         return False
     reads_a_file = any(each.startswith("<") for each in command.source.redirections)
     is_filter = command.setting & FED or reads_a_file  # it may be passing its input on
@@ -155,21 +187,26 @@ def _is_complaint(hit: Hit, score: int, command: Command, run: Run) -> bool:
     opens = _opens_output(hit, command, run)
     near_content = not opens and _others_show_content(command, run, at=hit.offset)
     if hit.rule.category is Category.INTERFACE and score >= TIED:
-        relays_text = command.has("@runner") or _displays(command) or near_content
+        relays_text = command.has("@runner") or command.displays or near_content
         if _is_known(hit) or opens or (not relays_text and hit.rule.tier is not Tier.VAGUE):
             return True
-        is_plain = _announces_error(hit, run) or (_is_short(run.data) and not _displays(command))
+        is_plain = _announces_error(hit, run) or (_is_short(run.data) and not command.displays)
         if is_plain and (as_typed(hit, command.argv) or "").startswith("--"):
             return True  # mere content would not reject the very flag that was typed
     if hit.rule.id == BARE_USAGE and score >= NAMED and _follows_a_banner(hit, command, run):
-        return not (near_content or command.has("@runner") or _displays(command))
+        return not (near_content or command.has("@runner") or command.displays)
     if score >= NAMED and not near_content and _is_signed_refusal(hit, command, run):
         return True
     if command.has("@report") and not opens and score < MENTIONED:
         return False  # it seldom fails, so the message is likelier a neighbour's
     if command.has("@runner"):
-        return _is_in_own_words(hit) or _never_began(hit, score, command, run, opens=opens)
-    if _displays(command):
+        is_broken = _is_known(hit) and hit.rule.kind == Kind.CRASH
+        return (
+            is_broken
+            or _is_in_own_words(hit)
+            or _never_began(hit, score, command, run, opens=opens)
+        )
+    if command.displays:
         return _could_not_display(hit, score, command, run, opens=opens)
     if near_content:
         return _is_known(hit) and score >= ECHOED
@@ -190,14 +227,14 @@ def _follows_a_banner(hit: Hit, command: Command, run: Run) -> bool:
 
 def _is_signed_refusal(hit: Hit, command: Command, run: Run) -> bool:
     """A program also starts progress notes with its name, but more output follows those."""
-    if _is_inline(command) or _displays(command):
+    if command.is_inline or command.displays:
         return False
     return _is_known(hit) or _announces_error(hit, run) or _is_all_it_said(hit, command, run)
 
 
 def _never_began(hit: Hit, score: int, command: Command, run: Run, *, opens: bool) -> bool:
     """Whether a runner stopped before it ran anything. If not, the message is from the code."""
-    if _is_inline(command) or _PASSED.search(run.data):
+    if command.is_inline or _PASSED.search(run.data):
         return False
     if not _is_short(run.data):
         # After `tail` or `grep`, the line that opens the output may be any line of the run.
@@ -224,7 +261,7 @@ def _could_not_display(hit: Hit, score: int, command: Command, run: Run, *, open
 
 def _is_refusal(hit: Hit, score: int, command: Command, run: Run) -> bool:
     """Whether a line without a word such as `error` is a refusal. `No issues found` is not."""
-    may_be_content = score < NAMED and (_displays(command) or _RECORD.search(hit.line))
+    may_be_content = score < NAMED and (command.displays or _RECORD.search(hit.line))
     is_last_word = not may_be_content and _is_all_it_said(hit, command, run)
     if hit.rule.category is not Category.LOGIC:
         return is_last_word or score >= MENTIONED or hit.column == 0
@@ -271,7 +308,7 @@ def _is_short(data: bytes) -> bool:
 
 def _is_quoted(hit: Hit, command: Command, run: Run) -> bool:
     """Whether a command that shows content printed the line indented, numbered or as a diff."""
-    return _displays(command) and bool(_QUOTATION.match(run.data, hit.offset))
+    return command.displays and bool(_QUOTATION.match(run.data, hit.offset))
 
 
 def _opens_output(hit: Hit, command: Command, run: Run) -> bool:
@@ -288,7 +325,7 @@ def _opens_output(hit: Hit, command: Command, run: Run) -> bool:
     if not all(_is_preamble(line.strip(), run) for line in before):
         return False
     earlier = run.just_before(command)
-    return not any(_displays(other) and not other.setting & FED for other in earlier)
+    return not any(other.displays and not other.setting & FED for other in earlier)
 
 
 def _is_closing_objection(hit: Hit, command: Command, run: Run) -> bool:
@@ -312,23 +349,7 @@ def _is_preamble(line: bytes, run: Run) -> bool:
 def _others_show_content(command: Command, run: Run, at: int | None = None) -> bool:
     return any(
         other is not command
-        and shows_content(other)
+        and other.shows_content
         and (at is None or at in run.regions[other.step])
         for other in run.line.commands
-    )
-
-
-def shows_content(command: Command) -> bool:
-    """Whether it brings in text from elsewhere, such as a file or a log. A filter does not."""
-    return (_displays(command) and not command.setting & FED) or _is_inline(command)
-
-
-def _displays(command: Command) -> bool:
-    return command.has("@display") and not command.setting & DIVERTED
-
-
-def _is_inline(command: Command) -> bool:
-    """Whether it runs a script that is written in the line. Those often print logs and files."""
-    return command.has("@interpreter") and (
-        len(command.argv) == 1 or not {"-c", "-e", "-"}.isdisjoint(command.argv[1:3])
     )

@@ -5,16 +5,19 @@ from __future__ import annotations
 from logmine.classify.blame.finding import Failure, Finding
 from logmine.classify.causes.cause import Cause
 from logmine.classify.line.commands import Command, Line
-from logmine.classify.line.echoes import find_echoes
+from logmine.classify.line.echoes import CLOSED_PIPE_EXITS, find_echoes
 from logmine.classify.rules.hits import Hit, Output
 from logmine.classify.rules.output import clean, line_at
 from logmine.classify.rules.patterns import compiled
+from logmine.grammar.words import asks_for_help
 from logmine.records.call import Call, Status
 from logmine.records.verdict import Kind
+from logmine.shell.flow import PIPED
 from logmine.shell.paths import ANYTHING, SKIPPED, SUCCEEDS
 
 _LINES_OF_A_REFUSAL = 3
 _SIGNALLED = (130, 137, 143)
+_STOPPED_PIPELINE = (-1, 255)  # by PowerShell's `Select-Object -First`
 
 
 def failing_noise(call: Call, line: Line, output: Output) -> Hit | None:
@@ -54,11 +57,20 @@ def find_killed_shell(call: Call, line: Line, data: bytes) -> Finding | None:
     return None
 
 
-def stops_its_own_job(call: Call, line: Line) -> bool:
-    """In `serve & ...; kill $!; wait`, the status is that of the agent's own signal."""
+def is_harmless_status(call: Call, line: Line, output: Output) -> bool:
+    """Whether a failing status comes of what the agent asked for, and shows no failure."""
     programs = [command.program for command in line.commands]
-    is_waited_for = programs[-1:] == ["wait"] and not {"kill", "pkill"}.isdisjoint(programs)
-    return is_waited_for and call.exit_code in _SIGNALLED
+    if call.exit_code in _SIGNALLED:  # `serve & ...; kill $!; wait`
+        return programs[-1:] == ["wait"] and not {"kill", "pkill"}.isdisjoint(programs)
+    if any(command.setting & PIPED for command in line.commands):
+        is_cut = call.shell == "powershell" and " -first " in output.command.lower()
+        is_signal = call.exit_code in (_STOPPED_PIPELINE if is_cut else CLOSED_PIPE_EXITS)
+        return is_signal or (
+            line.flow.relays_status
+            and any(hit.rule.kind == Kind.CLOSED_PIPE for hit in output.noise)
+        )
+    argv = line.commands[0].argv if len(programs) == 1 else ()
+    return len(argv) == 2 and asks_for_help(argv) and output.data.lower().startswith(b"usage")
 
 
 def _went_on(killer: Command, line: Line, data: bytes) -> bool:

@@ -204,6 +204,8 @@ class Resolver:
         for found in ambiguous:
             if fitting := [command for command in found.commands if command in suspects]:
                 return self._unblamed(fitting, cause_of_hit(found.hit, self.data, self.book))
+        if not self.failures and (last := _shells_last_word(self.hits, self.data)):
+            return self._unblamed(suspects, cause_of_hit(last, self.data, self.book))
         likely, run = self._likeliest(suspects), self._run()
         if not likely and self.failures:  # the shell gave up on the line, as zsh does after a glob
             return self._finding(self.failures[max(self.failures)])
@@ -268,6 +270,12 @@ class Resolver:
         after = ANYTHING if command.setting & REPEATED else SKIPPED
         fates = fates[: command.step + 1] + [after] * (len(fates) - command.step - 1)
         return Finding(fates, self.failures, failure if self.failed else None)
+
+
+def _shells_last_word(hits: list[Hit], data: bytes) -> Hit | None:
+    """The shell's closing complaint about a word that no command is known to hold."""
+    own = (hit for hit in hits if hit.rule.category is Category.SHELL and "word" in hit.captures)
+    return next((hit for hit in own if b"\n" not in data[hit.offset :].rstrip()), None)
 
 
 def _workers(commands: Sequence[Command]) -> list[Command]:

@@ -35,6 +35,7 @@ _USAGE = re.compile(
     rb"(?i)(?:usage:\s{1,9}|(?:try|see|run|for) ['\"`])(?:\S{1,99} -m )?([\w./+-]{1,99})([ a-z-]*+)"
 )
 _SYNOPSIS = re.compile(rb"([\w.-]{1,99})[ \w<>\[\].-]*+\n\n")  # as yargs opens its help
+_ENTRY_POINT = re.compile(rb'last\):\n  File "\S*/bin/([\w-]+)"')
 _WILDCARDS = re.compile(r"[*?\[].*+")
 
 
@@ -46,6 +47,8 @@ def programs_named(hit: Hit, data: bytes) -> dict[str, str]:
     if signed := _SIGNATURE.match(hit.line):
         name = base_name(signed[1] or signed[2])
         named[name.lower() if hit.line.startswith(f"{name} Error: ") else name] = ""
+    if hit.rule.kind == Kind.CRASH and (entry := _ENTRY_POINT.search(data, hit.offset)):
+        named[entry[1].decode()] = ""
     if hit.rule.category is Category.INTERFACE:
         usages = _USAGE.finditer(data, max(0, hit.offset - _USAGE_REACH), hit.offset + _USAGE_REACH)
         nearest = min(usages, key=lambda usage: abs(usage.start() - hit.offset), default=None)
@@ -65,8 +68,15 @@ def best_layer(
     for index, wrapper in enumerate(command.wrappers):
         launched = layers[index + 1]
         own = _score(hit, named, wrapper, layers[index][: -len(launched)], command, book)
-        points_to_wrapper = bool(hit.rule.programs) or own >= MENTIONED
-        if own > score and (own >= TIED or (score == UNFIT and points_to_wrapper)):
+        points_to_wrapper = "program" not in hit.captures and (
+            hit.rule.programs or own >= MENTIONED
+        )
+        lacks_its_file = hit.rule.kind == Kind.NOT_FOUND and any(
+            ".env" in word and mentions(hit.line, word) for word in layers[index][: -len(launched)]
+        )
+        if own > score and (
+            own >= TIED or lacks_its_file or (score == UNFIT and points_to_wrapper)
+        ):
             score, layer = own + MENTIONED * mentions(hit.line, launched[0]), index
     return score, layer
 

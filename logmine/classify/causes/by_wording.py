@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from logmine.classify.causes.cause import Cause, cause_of_guess, unexplained
 from logmine.classify.causes.evidence import telling_line
+from logmine.classify.causes.group_help import GROUP_HELP
 from logmine.classify.causes.stack_traces import Origin, origin_of_trace
 from logmine.classify.causes.tokens import BARE_USAGE, POINTS_TO_HELP, departs_from_usage
 from logmine.classify.line.commands import Command
@@ -17,6 +18,7 @@ from logmine.classify.wording.arguments import read_arguments
 from logmine.classify.wording.guess import Guess, guess_meaning
 from logmine.classify.wording.message import Message, find_message
 from logmine.classify.wording.misuse import Support, is_about_state, support_for_misuse
+from logmine.grammar.mentions import flags_in
 from logmine.records.verdict import Category, Kind, Misuse
 
 _REFUTED = 0.1  # a loose rule yields if its category is less likely than this
@@ -67,7 +69,8 @@ def shows_the_codes_output(command: Command, text: str) -> bool:
 
 def _has_evidence(rule: Rule, cause: Cause, command: Command, run: Run) -> bool:
     """Whether a rule's message is about this call. A few words or a usage text need backing."""
-    if rule.category is not Category.INTERFACE or cause.kind == Misuse.NEEDS_TERMINAL:
+    is_settled = cause.kind == Misuse.NEEDS_TERMINAL or rule.id in GROUP_HELP
+    if rule.category is not Category.INTERFACE or is_settled:
         return True
     if "xargs" in run.line.names or any("$" in word for word in command.argv):
         return True  # the line does not show all that the program was given
@@ -80,6 +83,9 @@ def _has_evidence(rule: Rule, cause: Cause, command: Command, run: Run) -> bool:
     if rule.id == BARE_USAGE and not _ANNOUNCES_ERROR.match(complaint):
         return bool(cause.token) or departs_from_usage(command.argv, run.data)
     if rule.tier is Tier.VAGUE and is_about_state(complaint):
+        return False
+    rejected = flags_in(complaint.partition("unrecognized")[2])
+    if rejected and not _is_typed(rejected[0], command):
         return False
     lines = message.lines if rule.tier is Tier.VAGUE else [cause.evidence or ""]
     typed = read_arguments(command)
@@ -94,11 +100,12 @@ def _has_evidence(rule: Rule, cause: Cause, command: Command, run: Run) -> bool:
 
 def _is_typed(flag: str, command: Command) -> bool:
     name = flag.lstrip("-").removeprefix("no-").lower()
-    return any(name in word.lower() for word in command.layers[0][1:])
+    return any(name in word.lower() and word.startswith("-") for word in command.layers[0][1:])
 
 
 def _wants_a_token(rule: Rule, cause: Cause) -> bool:
-    return rule.category is Category.INTERFACE and (rule.tier is Tier.VAGUE or not cause.token)
+    is_vague = rule.tier is Tier.VAGUE and rule.id not in GROUP_HELP
+    return rule.category is Category.INTERFACE and (is_vague or not cause.token)
 
 
 def _fits(

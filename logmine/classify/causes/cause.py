@@ -59,6 +59,8 @@ def cause_of_status(command: Command | None, code: int | None, run: Run) -> Caus
     """The cause of a failure whose output no rule explains."""
     book, data = run.line.book, run.printed()
     signed = command and _signed_line(data, command)
+    if command and (start := run.content_end(command)):
+        data = run.data[start : run.regions[command.step].stop]
     paths = command.identity.paths if command else ()
     if meaning := book.exit_meaning((*paths, ANY_PROGRAM), code):
         evidence = signed or telling_line(data, book, or_last=False)
@@ -108,7 +110,7 @@ def cause_by_frames(hit: Hit, command: Command, data: bytes) -> Cause | None:
     """A trace in the program's own code is a crash. One in the user's code is workload."""
     kind = hit.rule.kind
     whose = origin_of_trace(data, command.program) if kind in (Kind.CRASH, Kind.TRACEBACK) else None
-    if kind == Kind.CRASH and whose is Origin.GIVEN_CODE:
+    if kind == Kind.CRASH and hit.rule.loose and whose is Origin.GIVEN_CODE:
         return Cause(Category.WORKLOAD, Kind.TRACEBACK, "stack.given-code", hit.line)
     if kind == Kind.TRACEBACK and whose is Origin.PROGRAM:
         return Cause(Category.OTHER, Kind.CRASH, "stack.own-code", hit.line)

@@ -11,10 +11,9 @@ from logmine.classify.wording.message import find_message
 def telling_line(data: bytes, book: RuleBook, *, or_last: bool = True) -> str | None:
     """For output that no rule explains: the first line that speaks of trouble, or the last."""
     message = find_message(data.decode(errors="ignore"), book)
-    if message.is_troubled:
-        return message.lines[0]
     last = message.last or line_at(data, data.rstrip().rfind(b"\n") + 1)
-    return last if or_last and last else None
+    line = message.lines[0] if message.is_troubled else last if or_last else ""
+    return line if line and not book.phrase("success").occurs_in(line.encode()) else None
 
 
 def cause_line(evidence: str | None, data: bytes, book: RuleBook) -> str | None:

@@ -93,6 +93,8 @@ def kind_and_token(hit: Hit, argv: Argv, data: bytes) -> tuple[str, str | None]:
         return _explain_usage(argv, data[hit.offset :])
     if not argv:
         return kind, captured_token(hit)
+    if _is_listed_as_unknown(argv[1:2], hit.line) and kind != Misuse.MISSING_ARGUMENT:
+        return Misuse.UNKNOWN_SUBCOMMAND, argv[1]
     token = as_typed(hit, argv)
     if token is None and kind != Misuse.MISSING_ARGUMENT and (named := _named_argument(hit, argv)):
         return named
@@ -111,6 +113,12 @@ def kind_and_token(hit: Hit, argv: Argv, data: bytes) -> tuple[str, str | None]:
     if kind == Misuse.UNKNOWN_FLAG:
         return kind, (token if token in argv else _dashed(token)).partition("=")[0]
     return Misuse.UNKNOWN_SUBCOMMAND if _is_in_a_commands_place(token, argv, data) else kind, token
+
+
+def _is_listed_as_unknown(first: Argv, line: str) -> bool:
+    """After a wrong subcommand yargs knows none of the flags either, and lists those first."""
+    others = line.partition("Unknown arguments: ")[2].split(", ")[1:]
+    return any(word in others and word[0].isalpha() and "." not in word for word in first)
 
 
 def is_stray(hit: Hit, argv: Argv) -> bool:
@@ -182,9 +190,13 @@ def _unlisted_word(argv: Argv, usage: bytes) -> str | None:
 
 def _explain_usage(argv: Argv, usage: bytes) -> tuple[str, str | None]:
     """Find the kind and token by comparing a bare usage text with what was typed."""
-    listed = set(_FLAG.findall(usage.decode(errors="replace").replace("[no-]", "")))
+    text = usage.decode(errors="replace")
+    listed = set(_FLAG.findall(f"{text.replace('[no-]', '')} {text.replace('[no-]', 'no-')}"))
     flags = [word.partition("=")[0] for word in argv[1:] if _FLAG.match(word)]
     unlisted = [flag for flag in flags if flag.startswith("--") and flag not in listed]
+    unlisted = unlisted or [
+        flag for flag in flags if len(flag) == 2 and not _has_letter(text, flag)
+    ]
     word = _unlisted_word(argv, usage)
     if word and argv[1] == word and (_LISTS_COMMANDS.search(usage) or _CHOICES.match(usage)):
         return Misuse.UNKNOWN_SUBCOMMAND, word
@@ -200,7 +212,7 @@ def departs_from_usage(argv: Argv, data: bytes) -> bool:
     """Whether the call has a flag that the usage text lacks, or lacks what its synopsis needs."""
     text = data.decode(errors="replace")
     flags = [word.partition("=")[0] for word in argv[1:] if _FLAG.match(word)]
-    if any(flag not in text and not re.search(rf"-\w*{flag[1]}", text) for flag in flags):
+    if any(flag not in text and not _has_letter(text, flag) for flag in flags):
         return True
     synopsis = _SYNOPSIS.search(text)
     if not synopsis or len(argv) == 1:
@@ -214,6 +226,11 @@ def departs_from_usage(argv: Argv, data: bytes) -> bool:
     ]
     has_room = "..." in synopsis[1] or len(_OPTIONAL.findall(synopsis[1])) > 1
     return len(given) < len(needed) or (len(given) > len(needed) + len(flags) and not has_room)
+
+
+def _has_letter(usage: str, flag: str) -> bool:
+    """Whether a usage text has a short flag, perhaps in a cluster such as `[-aq]`."""
+    return bool(re.search(rf"(?<![\w-])-\w*{flag[1]}", usage))
 
 
 def _takes_a_value(word: str, usage: str, synopsis: list[str]) -> bool:

@@ -12,7 +12,15 @@ from msgspec.structs import replace
 from logmine.classify.rules.book import RuleBook
 from logmine.classify.rules.schema import Program, Role
 from logmine.grammar.subcommands import subcommand_of
-from logmine.shell.flow import BACKGROUND, FED, SILENCED, Flow, ParsedCommand, compile_flow
+from logmine.shell.flow import (
+    BACKGROUND,
+    DIVERTED,
+    FED,
+    SILENCED,
+    Flow,
+    ParsedCommand,
+    compile_flow,
+)
 from logmine.shell.wrappers import Argv, base_name
 
 _VERSIONED = re.compile(r"(python|pypy|pip|ruby|node|php|gcc|g\+\+|clang)-?[\d.]++")
@@ -53,6 +61,22 @@ class Command(ParsedCommand, frozen=True, eq=False, gc=False):
     @property
     def fails_quietly(self) -> bool:
         return bool(self.setting & SILENCED) or "@predicate" in self.identity.names
+
+    @property
+    def displays(self) -> bool:
+        return "@display" in self.identity.names and not self.setting & DIVERTED
+
+    @property
+    def is_inline(self) -> bool:
+        """Whether it runs a script that is written in the line. Those often print files."""
+        return "@interpreter" in self.identity.names and (
+            len(self.argv) == 1 or not {"-c", "-e", "-"}.isdisjoint(self.argv[1:3])
+        )
+
+    @property
+    def shows_content(self) -> bool:
+        """Whether it brings in text from elsewhere, such as a file or a log. A filter does not."""
+        return (self.displays and not self.setting & FED) or self.is_inline
 
 
 class Line(Struct, frozen=True, gc=False):

@@ -10,6 +10,7 @@ from msgspec import Struct
 from logmine.classify.line.commands import Command, Line
 from logmine.shell.flow import BACKGROUND, DIVERTED, PIPED, REPEATED
 
+CLOSED_PIPE_EXITS = (141, -13)  # SIGPIPE: the reader of a pipe had read enough
 _CUT = b" characters cut "
 _TRUNCATED = b"truncated"
 _EXPANSION = re.compile(r"[$`\\*?~{]")
@@ -69,7 +70,7 @@ def _statuses(line: Line, data: bytes, lines: set[bytes]) -> dict[int, int]:
             statuses |= {
                 command.step: int(code) for command, code in zip(commands, codes, strict=True)
             }
-    return statuses
+    return {step: code for step, code in statuses.items() if code not in CLOSED_PIPE_EXITS}
 
 
 def _printed(command: Command, allowing: str = "") -> bytes:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from msgspec import Struct
 
 from logmine.classify.line.commands import Command, Line
@@ -9,6 +11,8 @@ from logmine.classify.line.echoes import Echoes
 from logmine.shell.flow import DIVERTED, FED, PIPED
 
 _LINES_OF_A_COMPLAINT = 2
+_LINES_AFTER_CONTENT = 3
+_QUOTED = re.compile(rb"\t|  |\d+[:\t-]|\S+:\d+[:-]|.*[{};]$")  # indented, numbered, or source code
 
 
 class Run(Struct, frozen=True, gc=False):
@@ -23,6 +27,17 @@ class Run(Struct, frozen=True, gc=False):
         """The earlier commands whose output no echoed line separates from this one's."""
         after = max((step for step in self.echoes.seen if step < command.step), default=-1)
         return [other for other in self.line.commands if after < other.step < command.step]
+
+    def content_end(self, command: Command) -> int:
+        """How far a file that an earlier command showed may reach: to all but the last lines."""
+        if not any(other.displays and other.shows_content for other in self.just_before(command)):
+            return 0
+        end = len(self.data[: self.regions[command.step].stop].rstrip())
+        for line in self.data[:end].split(b"\n")[: -_LINES_AFTER_CONTENT - 1 : -1]:
+            if _QUOTED.match(line):
+                break
+            end -= len(line) + 1
+        return end + 1
 
     def own_output(self, command: Command) -> str:
         """A command's part of the output, or nothing if another command may have printed it."""

@@ -43,6 +43,7 @@ class RuleBook:
         self.phrases: dict[str, str] = {}
         for file in (*builtin, user):
             self._add(file, from_user=file is user)
+        self.phrases["aside"] += self.phrases["success"]
 
     def _add(self, file: RulesFile, *, from_user: bool) -> None:
         for name, program in file.programs.items():

@@ -45,6 +45,7 @@ class Output(Struct, gc=False):
     data: bytes
     command: str = ""
     names: frozenset[str] = frozenset()  # rules for other programs than these are not tried
+    is_flagged: bool = True  # a status shows a failure; if not, a bare finding would prove none
     hits: list[Hit] = field(default_factory=list)
     noise: list[Hit] = field(default_factory=list)
 
@@ -60,7 +61,7 @@ def find_hits(outputs: Sequence[Output], book: RuleBook) -> None:
                 continue
             if rule.tier is Tier.NOISE:
                 _cut_noise(output, rule, book.prefilter.patterns[index])
-            else:
+            elif output.is_flagged or not rule.is_bare_finding:
                 worth_trying[index].append(output)
     for index in sorted(worth_trying):
         rule, pattern = book.rules[index], book.prefilter.patterns[index]

@@ -26,6 +26,8 @@ _PLACEHOLDERS = {
     # What comes before the kind of an error printed as JSON.
     "{typed}": r"""(?i)^\{(?:[^{}]*"error": ?\{(?:[^{}]|\{[^{}]*\})*|[^{}]*"error": ?"[^{}]*)"""
     r""""(?:kind|type|code|category)": ?"\b""",
+    # What comes before the words of an error that a server sends as JSON.
+    "{body}": r'^\{\s*"(?:errors?|message|detail)": ?(?:\[\s*)?(?:\{[^{}]*?)?"[^"\n]*?',
     # What bash, dash and zsh put before their own messages, after a task runner's label.
     "{shell}": r"^(?:\S+ \S+: )?"
     r"(?:\S*\b(?:ba|da|z|k)?sh(?:\.exe)?|\(eval\)|\S+\.sh):(?: eval:| -c:)?"

@@ -17,7 +17,7 @@ Role = Literal[
     "@remote", "@report", "@flat", "@relay", "@filter", "@selector", "@silent", "@matcher",
     "@locator", "@pardoned", "@extensible",
 ]  # fmt: skip
-Phrase = Literal["aside", "prompt", "suggestion", "summary", "detail"]
+Phrase = Literal["aside", "success", "prompt", "suggestion", "summary", "detail"]
 ANY_PROGRAM = "*"
 
 
@@ -61,6 +61,11 @@ class Rule(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     examples: tuple[str | Example, ...] = ()
     counter_examples: tuple[str | Example, ...] = ()
     source: str = ""  # the file it came from, set on loading
+
+    @property
+    def is_bare_finding(self) -> bool:
+        """Whether it matches the likes of `file:3: text`, which `grep -n` prints too."""
+        return self.tier is Tier.VAGUE and self.category is Category.WORKLOAD
 
 
 class Program(Layout, frozen=True):

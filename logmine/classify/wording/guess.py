@@ -7,7 +7,7 @@ from operator import itemgetter
 from msgspec import Struct
 
 from logmine.classify.line.commands import Command
-from logmine.classify.wording.arguments import read_arguments
+from logmine.classify.wording.arguments import Arguments, read_arguments
 from logmine.classify.wording.message import Message
 from logmine.classify.wording.misuse import Support, rejects_unnamed_part, support_for_misuse
 from logmine.classify.wording.rejection import rejection
@@ -19,7 +19,7 @@ _SURE = 0.5
 _LEAST_REST = 0.2
 _WITHOUT_TOKEN = (Misuse.MISSING_ARGUMENT, Misuse.NEEDS_TERMINAL)
 # Misuse is two in five of the examples, but one in seven of real errors. So a message that shows
-# little about the shape of the call has a high bar.
+# little about the shape of the call has a high bar, and must name a typed word.
 _SURE_OF_INTERFACE = {Support.FULL: 0.55, Support.PARTIAL: 0.95}
 
 
@@ -60,14 +60,23 @@ def guess_meaning(message: Message, command: Command, *, is_backed: bool = False
             ((support_for_misuse(each, kind, typed, is_guessed=True), each) for each in lines),
             key=itemgetter(0),
         )
+        if token and kind not in _WITHOUT_TOKEN and not _names(line, token, typed):
+            token = None  # some other line, such as a listing, repeats it
         if not (token or kind in _WITHOUT_TOKEN or rejects_unnamed_part(line)):
             support = min(support, Support.PARTIAL)
         if support or is_backed:
-            is_sure = likelihood[category] >= _SURE_OF_INTERFACE.get(support, 1)
+            bar = _SURE_OF_INTERFACE.get(support, 1) if token or support is Support.FULL else 1
+            is_sure = likelihood[category] > bar
             return Guess(health, likelihood, category, line, kind, token, is_sure)
         rest = max(1 - likelihood[category], _LEAST_REST)  # the other categories share its chance
         likelihood = {each: chance / rest for each, chance in likelihood.items()} | {category: 0.0}
     return Guess(health, likelihood, category, line, None, None, likelihood[category] >= _SURE)
+
+
+def _names(line: str, token: str, typed: Arguments) -> bool:
+    """A message names a value by itself or by its flag."""
+    flags = [flag for flag, value in typed.values.items() if value == token]
+    return any(word.lstrip("-") in line for word in (token, *flags))
 
 
 def _weight_for(category: Category, terms: set[str], weights: Weights) -> int:

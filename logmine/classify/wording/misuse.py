@@ -24,9 +24,14 @@ _NOT_SHAPE = re.compile(
     |(?:can't|not|unable\ to|failed\ to)\ (?:open(?!\ tty)|load|connect)
     |(?:can't|not|unable\ to|failed\ to)\ find\ (?!(?:\w+\ ){0,2}(?:\w*command|option|flag|arg))
     |valid\ (?:\w+\ )?(?:directory|folder|path)|\bline\ \d|^[\w./-]+\.\w+:\d|\);
-    |required\ (?:before|after)|\brun\ .*\ first\b|\d\ or\ (?:later|newer)
+    |required\ (?:before|after)
+    |by\ setting\ (?-i:[A-Z_]{4})|\brun\ .*\ first\b|\d\ or\ (?:later|newer)
     |(?-i:^\W*FAIL\b|^[A-Z]+\d{3,}:?\ |EINVAL|:\ invalid\ argument$)
     |values\ to\ unpack|Received\ undefined|\b(?:in|for)\ (?:this\ )?(?:account|project|workspace)\b
+    |\b(?:a\ daemon|reinstall\w*|missing\ (?:\w+\ )?dependenc)|provide\ (?:more|additional)\b
+    |(?:manifest|\.(?:ya?ml|json|toml)\W?)\ (?:must|does\ not|doesn't)\ (?:specify|provide|declare)
+    |\b(?:docker|git|java|node(?:\.js)?|python)\ is\ required
+    |(?:invalid|unknown)\ (?:shell|session|task|job)\ id\b(?!.*(?:format|expected|must))
     |os\ error\ \d|Error:\ [\w.]+\(\)\ (?:missing|got|takes)"""
 )
 # Other places than the command line that a setting can come from.
@@ -50,7 +55,7 @@ _REJECTS = re.compile(
     |removed|renamed|replaced|dropped|no\ longer|did\ you\ mean|one\ of|choose|pars\w+|convert
     |extra|surplus|excess|stray|ambiguous|twice|takes|no\ such|same\ time|at\ (?:least|most))\b
     |(?:not|n't|\bno)\ (?:\w+\ ){0,2}
-    (?:valid|support|allow|permit|recogni|underst|accept|take|know|use|combin|appl|an?\ )"""
+    (?:valid|support|allow|permit|recogni|underst|accept|take|know|numer|use|combin|appl|an?\ )"""
 )
 _WANTS = re.compile(
     r"(?i)\b(?:miss\w+|requir\w+|need\w*|expect\w*|specif(?:y|ied)|provide\w*|suppl\w+|pass|give\w*|must"

@@ -28,7 +28,7 @@ _STOPS = {
     r"|Execution stopped by PreToolUse hook",
     Reason.UNAPPROVED: r"Claude requested permissions? to"
     r"|This (?:\w+ )?command (?:requires approval|contains multiple operations)"
-    r"|.*(?:requires?|needs) (?:manual |explicit )?approval[.:]|Tool permission request failed",
+    r"|.*(?:requires?|needs) (?:manual |explicit )?approval[.:]|Tool permission (?:request|stream)",
     Reason.DENIED: r"Permission (?:to use \S+ (?:with|has) |for this (?:action|tool use) was)"
     r"|Permission to (?:use|read|edit|write) .* has been (?:auto-)?denied"
     r"|.*denied by your permission settings|.* was blocked\. For security"

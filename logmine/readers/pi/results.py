@@ -67,7 +67,7 @@ def result_ending(result: str, request: Call, details: dict[str, Any], *, failed
 def _command_ending(error: str, details: dict[str, Any]) -> Ending | None:
     last = _LAST_LINE.search(error, max(len(error) - _LONGEST_NOTE, 0))
     output = _bare(error[: last.start()] if last else error)
-    if details.get("timedOut") is True:
+    if details.get("timedOut") is True or _TIMEOUT_BANNER.match(error):
         return Ending(Status.TIMED_OUT, _TIMEOUT_BANNER.sub("", output))
     if code := exit_code(last and last["exit"]) or exit_code(details.get("exitCode")):
         return exited(code, output)
