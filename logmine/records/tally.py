@@ -69,6 +69,7 @@ class Totals(Struct, frozen=True, kw_only=True):
     workload: int
     not_run: int
     unknown: int
+    unreported: int  # calls that ran and were judged by their output, since no status is logged
     unblamed: int  # errors with no program to blame
     undated: int  # calls that ran and have no time
     stand_ins: int  # calls that ran and have their file's time, or their run's

@@ -23,6 +23,7 @@ _MOST_NAMED = 4
 
 def find_tool(connection: Connection, name: str) -> tuple[ToolType, str]:
     """A program wins over a built-in tool (`tool:NAME`) or server (`mcp__NAME`) of its name."""
+    run(connection, "define_spellings")
     rows = run(connection, "tool_names").fetchall()
     programs = {each for each, is_program in rows if is_program}
     tools = {each for each, is_program in rows if not is_program}
@@ -30,9 +31,9 @@ def find_tool(connection: Connection, name: str) -> tuple[ToolType, str]:
     for spelling in (name, _program_name(name)):
         if spelling in programs:
             return ToolType.PROGRAM, spelling
-    if (tool := name.removeprefix("tool:")) in tools:
+    if (tool := name.removeprefix("tool:")) in tools or (tool := _spelled(tool, tools)):
         return ToolType.TOOL, tool
-    if (server := name.removeprefix(_MCP).removesuffix("__*").removesuffix("__")) in servers:
+    if server := _spelled(name.removeprefix(_MCP).removesuffix("__*").removesuffix("__"), servers):
         return ToolType.SERVER, _MCP + server
     known = programs | tools | servers
     near = [word for word in name.split()[:1] if word in known] or nearest(name, known)
@@ -57,6 +58,7 @@ def other_meaning(connection: Connection, name: str, taken: ToolType) -> str | N
 
 def resolve_filters(connection: Connection, scope: Scope) -> dict[str, list[str] | None]:
     """Each filter as the exact stored values that it stands for, or None where there is none."""
+    run(connection, "define_spellings")  # for the queries on the calls that pass
     folders = stored_folders(connection) if scope.projects or scope.excluded_projects else set()
     rows = run(connection, "filter_values").fetchall() if scope.models or scope.agents else []
     models, agents = ({row[column] for row in rows} - {None} for column in range(2))
@@ -67,6 +69,11 @@ def resolve_filters(connection: Connection, scope: Scope) -> dict[str, list[str]
         "models": _resolve("model", scope.models, models, _match_names),
         "agents": _resolve("agent", scope.agents, agents, _match_names),
     }
+
+
+def _spelled(name: str, known: Collection[str]) -> str:
+    """The known name that differs at most in `-` against `_`, or nothing."""
+    return next((each for each in known if each.replace("-", "_") == name.replace("-", "_")), "")
 
 
 def _program_name(typed: str) -> str:

@@ -60,6 +60,13 @@ def guesses(guessed: int | None, evidence: Evidence) -> list[tuple[str, Text]]:
     return [("Guessed", (errors, " judged by wording alone, since no rule knows the message"))]
 
 
+def by_output(unreported: int | None) -> list[tuple[str, Text]]:
+    if not unreported:
+        return []
+    calls = plural(unreported, "call")
+    return [("No status", f"{calls} judged by output alone, so a silent failure counts as ok")]
+
+
 def group_table(
     name: str, groups: Sequence[Group], top: Top, errors_of: Callable[[str], Calls | None]
 ) -> Table:

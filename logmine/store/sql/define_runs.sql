@@ -5,25 +5,33 @@ WITH calls AS NOT MATERIALIZED (
     SELECT
         id, call_id, agent, session_id, started_at, undated, project, model, version,
         tool, command, parameters, arguments, target, exit_code, output_chars,
-        shell IS NOT NULL AS is_shell,
-        CASE WHEN sort != 'tool' THEN regexp_extract(tool, '^(mcp__.+?)__', 1) ELSE '' END AS server
+        shell IS NOT NULL AS is_shell, status = 'unreported' AS is_unreported
     FROM scoped
+),
+named AS NOT MATERIALIZED (
+    SELECT
+        calls.*, server_tool, coalesce(spellings.server || '__' || server_tool, tool) AS full_name,
+        CASE WHEN sort != 'tool' THEN spellings.server END AS server
+    FROM calls LEFT JOIN spellings USING (tool)
 )
 SELECT *, 'program' AS tool_type, program AS tool_name
 FROM store.internal.invocations JOIN calls USING (id)
 WHERE sort = 'any' OR sort = 'program' AND program = name
 UNION ALL BY NAME
 SELECT
-    * EXCLUDE (commands_in_call, seen_with) REPLACE (
-        CASE WHEN server = '' THEN subcommand ELSE tool[len(server) + 3:] END AS subcommand
+    * EXCLUDE (commands_in_call, seen_with, server_tool, full_name) REPLACE (
+        CASE WHEN server IS NULL THEN subcommand ELSE server_tool END AS subcommand,
+        CASE WHEN server_tool IS NULL THEN program ELSE full_name END AS program,
+        -- Where the client knew no such tool, the spelling may be the mistake.
+        CASE WHEN kind = 'unknown_subcommand' THEN tool ELSE full_name END AS tool
     ),
     true AS is_lead,
-    CASE WHEN is_shell THEN 'shell' WHEN server = '' THEN 'tool' ELSE 'server' END AS tool_type,
-    CASE WHEN server = '' THEN tool ELSE server END AS tool_name
-FROM store.internal.verdicts JOIN calls USING (id)
+    CASE WHEN is_shell THEN 'shell' WHEN server IS NULL THEN 'tool' ELSE 'server' END AS tool_type,
+    coalesce(server, full_name) AS tool_name
+FROM store.internal.verdicts JOIN named USING (id)
 WHERE sort = 'any'
-    OR sort = 'server' AND starts_with(tool, name || '__')
-    OR sort = 'tool' AND (name IS NULL OR tool = name);
+    OR sort = 'server' AND server = name
+    OR sort = 'tool' AND (name IS NULL OR full_name = name);
 
 CREATE OR REPLACE TEMP VIEW runs AS FROM runs_of(getvariable('tool').type, getvariable('tool').name);
 

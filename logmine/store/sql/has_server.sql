@@ -1,1 +1,1 @@
-SELECT EXISTS (FROM internal.archive WHERE starts_with(tool, $server || '__'));
+SELECT EXISTS (FROM spellings WHERE replace(server, '-', '_') = replace($server, '-', '_'));

@@ -1,7 +1,7 @@
 -- For each value of each column asked for, how many sessions had so many calls and errors.
 WITH cells AS (
     SELECT
-        agent, session_id, model, version, project, subcommand,
+        agent, session_id, model, version, project, subcommand, is_unreported,
         -- A refused `show` counts as `show`, or adding it would look like a change in the mix.
         CASE WHEN kind = 'unknown_subcommand' AND token != ''
             THEN ltrim(subcommand || ' ' || token) ELSE subcommand
@@ -22,6 +22,7 @@ sessions AS (
             WHEN 'version' THEN agent || ' ' || nullif(version, '')  -- each numbers its own
             WHEN 'project' THEN project
             WHEN 'folder' THEN regexp_extract(project, '([^/\\]*)[/\\]*$', 1)
+            WHEN 'status' THEN CASE WHEN NOT is_unreported THEN 'logged' END
             WHEN 'subcommand' THEN subcommand
             WHEN 'attempted' THEN attempted
             WHEN 'period' THEN CASE WHEN is_dated THEN period::VARCHAR END

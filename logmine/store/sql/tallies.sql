@@ -4,14 +4,13 @@ WITH counted AS (
     FROM internal.invocations JOIN scoped USING (id)
     WHERE is_lead AND program IS NOT NULL
     UNION ALL
-    SELECT tool, 'tool', agent, session_id, outcome, category, masked, ran, failed
-    FROM internal.verdicts JOIN scoped USING (id)
+    SELECT coalesce(server || '__' || server_tool, tool), 'tool',
+        agent, session_id, outcome, category, masked, ran, failed
+    FROM internal.verdicts JOIN scoped USING (id) LEFT JOIN spellings USING (tool)
     WHERE tool NOT IN (SELECT tool FROM internal.archive WHERE shell IS NOT NULL AND tool IS NOT NULL)
     UNION ALL
-    SELECT regexp_extract(tool, '^(mcp__.+?)__', 1) AS server, 'server',
-        agent, session_id, outcome, category, masked, ran, failed
-    FROM internal.verdicts JOIN scoped USING (id)
-    WHERE starts_with(tool, 'mcp__') AND server != ''
+    SELECT server, 'server', agent, session_id, outcome, category, masked, ran, failed
+    FROM internal.verdicts JOIN scoped USING (id) JOIN spellings USING (tool)
 ),
 sessions AS (
     SELECT

@@ -1,5 +1,5 @@
 WITH chosen AS (
-    SELECT outcome, kind, ran, failed, program, tool_type, started_at, undated
+    SELECT outcome, kind, ran, failed, program, tool_type, started_at, undated, is_unreported
     FROM uses_between($since::BIGINT, $until::BIGINT)
 )
 SELECT to_json({
@@ -7,6 +7,7 @@ SELECT to_json({
     workload: count(*) FILTER (outcome = 'error' AND NOT failed),
     not_run: count(*) FILTER (outcome = 'not_run'),
     unknown: count(*) FILTER (outcome = 'unknown'),
+    unreported: count(*) FILTER (ran AND is_unreported),
     unblamed: count(*) FILTER (failed AND program IS NULL),
     undated: count(*) FILTER (ran AND started_at IS NULL),
     stand_ins: count(*) FILTER (ran AND undated),
