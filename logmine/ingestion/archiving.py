@@ -29,7 +29,7 @@ _TEXTS = ("command", "executed_command", "output")  # the readers have cut these
 def read_file(log: FoundFile, keep: Callable[[list[Call]], None]) -> FileResult:
     """Hand a file's calls to `keep`. A file that meets any trouble is read again next time."""
     faults: list[Fault] = []
-    reading = Reading(overflow=lambda calls: keep(list(_storable_calls(calls, faults))))
+    reading = Reading(overflow=lambda calls: keep(_storable_calls(calls, faults)))
     known = None
     try:
         # Taken first, so that a write during the reading shows as a change next time.
@@ -42,7 +42,7 @@ def read_file(log: FoundFile, keep: Callable[[list[Call]], None]) -> FileResult:
         reading.warn(f"cannot be read: {error.strerror or error}")
     except Exception as error:
         faults.append(Fault(Stage.READING, contain(error), log.name))
-    keep(list(_storable_calls(reading.calls.values(), faults)))
+    keep(_storable_calls(reading.calls.values(), faults))
     return FileResult(
         path=log.name,
         known=None if faults else known,
@@ -61,12 +61,14 @@ def redacted_again(stored: Iterable[Call], faults: list[Fault]) -> Iterator[Call
             yield call  # this may be its only copy, and an earlier release has redacted it
 
 
-def _storable_calls(calls: Iterable[Call], faults: list[Fault]) -> Iterator[Call]:
+def _storable_calls(calls: Iterable[Call], faults: list[Fault]) -> list[Call]:
+    storable = []
     for call in calls:
         try:
-            yield _storable(as_read(call))
+            storable.append(_storable(as_read(call)))
         except Exception as error:
             faults.append(Fault(Stage.REDACTING, contain(error), call.call_id or call.id))
+    return storable
 
 
 def _storable(call: Call) -> Call:
