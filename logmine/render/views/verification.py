@@ -68,8 +68,9 @@ def _summary(found: Verification) -> list[Block]:
         return [Paragraph("No call ran, so there is nothing to verify.")]
     facts = f"Forms that are still accepted: {found.still_accepted:,}."
     if (forecast := found.forecast) and found.error_rate is not None:
+        calls = plural(found.calls or 0, "call")
         facts += (
-            f" Of the same {found.calls:,} calls, {percent(forecast.error_rate or 0)} would fail, "
+            f" Of the same {calls}, {percent(forecast.error_rate or 0)} would fail, "
             f"against {percent(found.error_rate)} in the logs: {plural(found.errors or 0, 'error')}"
             f" - {forecast.fixed:,} fixed + {forecast.broken:,} broken = {forecast.errors:,}."
         )
