@@ -163,16 +163,18 @@ class Parser:
             self._ask([control])
             if not (expected := self._refusals.get(control)):
                 break
-            if NONSENSE in expected.complaint:
-                self._ask([probe])
-                said = self._refusals.get(probe) or _Refusal("")
-                alike = expected.complaint.replace(nonsense, token)
-                is_unknown = said.kind in UNKNOWN_NAME and rejects(said.complaint, token)
-                if is_unknown or said.complaint == alike:
-                    return refused(Basis.PARSER, said.complaint)
-                if said.is_other_failure:
-                    return unknown(f"The parser failed. {said.complaint}")
-                return accepted(Basis.PARSER, "The parser has this name.")
+            if NONSENSE not in expected.complaint:
+                if expected.is_other_failure:
+                    return unknown(f"The parser failed. {expected.complaint}")
+                continue
+            self._ask([probe])
+            said = self._refusals.get(probe) or _Refusal("")
+            is_unknown = said.kind in UNKNOWN_NAME and rejects(said.complaint, token)
+            if is_unknown or said.complaint == expected.complaint.replace(nonsense, token):
+                return refused(Basis.PARSER, said.complaint)
+            if said.is_other_failure:
+                return unknown(f"The parser failed. {said.complaint}")
+            return accepted(Basis.PARSER, "The parser has this name.")
         return unasked("The parser does not tell a name from nonsense here, without values.")
 
     def _check(self, typed: Typed, by_build: Checked | None) -> Checked:

@@ -248,6 +248,13 @@ def test_a_parser_is_held_to_the_names_though_it_needs_arguments(bench, file, ga
     assert statuses(found) == dict.fromkeys(["--config", "view --raw", "sync"], "broken")
 
 
+def test_a_parser_that_crashes_on_one_command_passes_no_gate(bench, file, gate):
+    write(file, "sync", "view --raw")
+    source = PARSER.replace("note(", "'view' in argv and 1 / 0; note(")
+    ran = gate("--parser", bench.build(f"\n    OLD = True{source}", name="p"))
+    assert (ran.status, "did: view --raw. " in ran.err) == (7, True)
+
+
 def test_a_server_is_held_to_its_tools_and_parameters(bench, file, gate):
     call(bench, "view_issue", {"id": "private", "raw": True})
     call(bench, "sync", {"private-key": 1})
