@@ -162,7 +162,11 @@ def test_a_subcommand_that_only_the_help_still_has_is_broken(bench):
 
 
 def test_a_subcommand_that_leads_to_one_that_is_gone_is_broken(bench):
-    bench.build(home_made({"list": []}, top="words = [w.replace('ls', 'dir') for w in words]\n"))
+    top = """
+        if (word := words[0].replace("ls", "dir")) not in ("list", "--help"):
+            fail(f"error: unrecognized subcommand '{word}'")
+    """
+    bench.build(home_made({"list": []}, top=top))
     bench.worked("tix list", "tix ls")
     assert statuses(bench.verify()) == {"ls": "broken"}
 
