@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import compress
+from operator import not_
 
 from msgspec.structs import asdict, replace
 
@@ -14,11 +16,11 @@ from logmine.classify.blame.outside import (
     failing_noise,
     failure_outside,
     find_killed_shell,
+    find_timeout,
     is_harmless_status,
     signing_wrapper,
 )
 from logmine.classify.blame.resolve import Resolver
-from logmine.classify.blame.timeouts import find_timeout
 from logmine.classify.causes.cause import Cause, cause_of_hit
 from logmine.classify.causes.evidence import telling_line
 from logmine.classify.invocations import all_alike, judge_invocations
@@ -48,6 +50,14 @@ def classify(call: Call, book: RuleBook) -> Verdict:
 
 
 def classify_all(calls: Sequence[Call], book: RuleBook) -> list[Verdict]:
+    """Over half of all calls are a tool's plain success, which needs no look."""
+    is_plain = [c.status is Status.SUCCEEDED and c.command is None and not c.output for c in calls]
+    others = iter(_verdicts(list(compress(calls, map(not_, is_plain))), book))
+    pairs = zip(calls, is_plain, strict=True)
+    return [_healthy_tool(call.tool) if plain else next(others) for call, plain in pairs]
+
+
+def _verdicts(calls: Sequence[Call], book: RuleBook) -> list[Verdict]:
     """Take each step for all calls in turn. That suits the CPU cache, and is a third faster."""
     outputs = list(map(_output, calls))
     lines = [_line(call, book) for call in calls]

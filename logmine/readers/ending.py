@@ -25,6 +25,17 @@ class Ending(Struct, frozen=True, gc=False):
 UNSEEN = Ending(Status.UNREPORTED, reason=Reason.UNSEEN)
 
 
+class Notices:
+    """What a client says in place of a result. Each is matched at the start; the first wins."""
+
+    def __init__(self, *rows: tuple[str, Status, Reason | None], start: str = "") -> None:
+        self._rows = [(re.compile(f"{start}(?:{row[0]})"), *row[1:]) for row in rows]
+
+    def ending(self, result: str) -> Ending | None:
+        rows = (row for row in self._rows if row[0].match(result))
+        return next((Ending(status, result, reason) for _, status, reason in rows), None)
+
+
 def exited(code: int | None, output: str) -> Ending:
     """The ending of a command that ran. Without an exit status, its output will decide."""
     if code is None:

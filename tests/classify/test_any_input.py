@@ -59,3 +59,18 @@ def test_a_huge_line(piece, status):
 def test_many_commands_with_many_messages(status):
     line = "; ".join(f"tix{n} view 'a b' | head; echo {n}" for n in range(60))
     assert_coherent(shell_call(line, "\n".join(EXAMPLES), status=status))
+
+
+@given(
+    frame=st.sampled_from(["{}", "cd a && {}", "test -f a && {}", "{} | head", "{} || true"]),
+    command=st.sampled_from(["tix list", "git status", "rg -n a src", "npm test"]),
+    output=st.sampled_from(["", "error: unknown option '-n'", "fatal: not a git repository"]),
+)  # fmt: skip
+def test_without_a_status_a_command_that_can_count_as_an_error_can_count_as_a_success(
+    frame, command, output
+):
+    loud, quiet = (
+        run(frame.format(command), printed, status=Status.UNREPORTED, exit_code=None).invocations
+        for printed in (output, "")
+    )
+    assert all(each.outcome == "ok" for each in quiet if loud[each.position].failed)

@@ -29,6 +29,11 @@ from logmine.classify.rules.schema import RANKS, Tier
 from logmine.classify.wording.misuse import is_about_state
 from logmine.records.verdict import Category, Kind, Misuse
 
+_ANYONES = (
+    Category.SHELL,
+    Category.INTERFACE,
+)  # such a message can be a utility's without its name
+
 
 class Attribution(Struct, frozen=True, gc=False):
     """A message, with the commands that fit it best: usually one."""
@@ -105,7 +110,10 @@ def _attribute(hit: Hit, run: Run) -> Attribution | None:
     is_a_utilitys = any(c.program in named and c.has("@utility") for c in run.line.commands)
     fits: list[tuple[int, int, Command]] = []
     is_content = False  # the message is about a healthy command, which only displayed it
+    is_general = not (named or hit.captures or hit.rule.programs or hit.rule.category in _ANYONES)
     for command in run.line.commands:
+        if is_general and command.has("@utility") and not command.wrappers:
+            continue  # it would score as unfit
         score, layer = best_layer(hit, named, command, run.line.book)
         if score == UNFIT or (is_a_utilitys and score < NAMED and not command.has("@runner")):
             continue

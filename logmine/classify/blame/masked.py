@@ -66,7 +66,7 @@ def may_hide_failure(line: Line, data: bytes, ending: int) -> bool:
     signatures = {name for command in line.commands for name in command.identity.signatures}
     names = [f"{name}:".encode(errors="replace") for name in signatures]
     return data[:7].lower().startswith(_OPENINGS) or any(
-        sign in data for sign in (*_SIGNATURES, *names)
+        map(data.__contains__, (*_SIGNATURES, *names))
     )
 
 

@@ -11,7 +11,6 @@ from logmine.classify.blame.broken_lines import find_broken_line
 from logmine.classify.blame.finding import Failure, Finding
 from logmine.classify.blame.masked_by_wording import masked_cause, objects, wording_may_show_failure
 from logmine.classify.blame.outside import signing_wrapper
-from logmine.classify.blame.predicates import has_said_yes
 from logmine.classify.blame.scores import PLACED, SUITED, SUSPECTED, TIED
 from logmine.classify.causes.by_wording import refine_by_wording
 from logmine.classify.causes.cause import (
@@ -23,11 +22,10 @@ from logmine.classify.causes.cause import (
     reason_behind,
     unexplained,
 )
-from logmine.classify.causes.evidence import cause_line
-from logmine.classify.causes.stack_traces import origin_of_trace
+from logmine.classify.causes.evidence import cause_line, origin_of_trace
 from logmine.classify.line.commands import Command, Line
 from logmine.classify.line.echoes import find_echoes
-from logmine.classify.line.run import Run
+from logmine.classify.line.run import Run, has_said_yes
 from logmine.classify.rules.hits import Hit
 from logmine.classify.rules.output import line_at
 from logmine.records.verdict import Category, Kind

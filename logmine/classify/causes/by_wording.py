@@ -7,9 +7,8 @@ import re
 from msgspec.structs import replace
 
 from logmine.classify.causes.cause import Cause, cause_of_guess, unexplained
-from logmine.classify.causes.evidence import telling_line
+from logmine.classify.causes.evidence import Origin, origin_of_trace, telling_line
 from logmine.classify.causes.group_help import GROUP_HELP
-from logmine.classify.causes.stack_traces import Origin, origin_of_trace
 from logmine.classify.causes.tokens import BARE_USAGE, POINTS_TO_HELP, departs_from_usage
 from logmine.classify.line.commands import Command
 from logmine.classify.line.run import Run
@@ -84,7 +83,7 @@ def _has_evidence(rule: Rule, cause: Cause, command: Command, run: Run) -> bool:
         return bool(cause.token) or departs_from_usage(command.argv, run.data)
     if rule.tier is Tier.VAGUE and is_about_state(complaint):
         return False
-    rejected = flags_in(complaint.partition("unrecognized")[2])
+    rejected = flags_in(" ".join(message.lines).partition("unrecognized")[2])
     if rejected and not _is_typed(rejected[0], command):
         return False
     lines = message.lines if rule.tier is Tier.VAGUE else [cause.evidence or ""]

@@ -7,8 +7,7 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from logmine.classify.causes.evidence import telling_line
-from logmine.classify.causes.stack_traces import Origin, origin_of_trace
+from logmine.classify.causes.evidence import Origin, origin_of_trace, telling_line
 from logmine.classify.causes.tokens import kind_and_token, suggestion_near
 from logmine.classify.line.commands import Command
 from logmine.classify.line.run import Run

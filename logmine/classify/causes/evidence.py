@@ -1,11 +1,20 @@
-"""Choose the line of output that states the cause of a failure. Errors are grouped by it."""
+"""What an output shows of a failure: the line that states its cause, and whose code threw."""
 
 from __future__ import annotations
+
+import re
+from enum import Enum, auto
 
 from logmine.classify.rules.book import RuleBook
 from logmine.classify.rules.output import MAX_EVIDENCE, line_at
 from logmine.classify.rules.patterns import compiled
 from logmine.classify.wording.message import find_message
+
+_FRAME = re.compile(
+    rb'(?m)^ {2,12}+(?:File "([^"\n]++)", line |at (?:[^(\n]*+\()?([^\s()]++)\)?(?: \{)?$)'
+)
+_INSTALLED = re.compile(rb"(?:_packages|node_modules)[/\\]")  # in a path without hyphens
+_RUNTIME = re.compile(rb"^(?:<frozen|<anonymous|node:)|[/\\](?:lib[/\\]python|bin[/\\])")
 
 
 def telling_line(data: bytes, book: RuleBook, *, or_last: bool = True) -> str | None:
@@ -28,3 +37,23 @@ def cause_line(evidence: str | None, data: bytes, book: RuleBook) -> str | None:
             if not summary.occurs_in(line.encode()) and not book.is_aside(line):
                 return line
     return evidence
+
+
+class Origin(Enum):
+    PROGRAM = auto()  # no frame is the user's
+    GIVEN_CODE = auto()  # such as the app that a server loaded
+
+
+def origin_of_trace(data: bytes, program: str) -> Origin | None:
+    """Whose code threw. None if no frame is in an installed package of the program."""
+    paths = [(python or node).replace(b"-", b"_") for python, node in _FRAME.findall(data)]
+    if not any(map(_INSTALLED.search, paths)):
+        return None
+    name = re.escape(program.replace("-", "_").encode(errors="replace"))
+    own_package = re.compile(
+        _INSTALLED.pattern + rb"@?%b[/\\]|/bin/%b$" % (name, name), re.IGNORECASE
+    )
+    if not any(map(own_package.search, paths)):
+        return None
+    is_given = any(not _INSTALLED.search(path) and not _RUNTIME.search(path) for path in paths)
+    return Origin.GIVEN_CODE if is_given else Origin.PROGRAM

@@ -8,11 +8,13 @@ from msgspec import Struct
 
 from logmine.classify.line.commands import Command, Line
 from logmine.classify.line.echoes import Echoes
-from logmine.shell.flow import DIVERTED, FED, PIPED
+from logmine.shell.flow import BACKGROUND, DIVERTED, FED, PIPED, REPEATED
 
 _LINES_OF_A_COMPLAINT = 2
 _LINES_AFTER_CONTENT = 3
 _QUOTED = re.compile(rb"\t|  |\d+[:\t-]|\S+:\d+[:-]|.*[{};]$")  # indented, numbered, or source code
+_VERBOSE = re.compile(r"-|-\w*[vx]\w*|--verbose|xtrace")
+_PRINTS_ON_NO = re.compile(r"-[a-zA-Z]*[cL]|--(?:count|files-without|stats|json|passthr)")
 
 
 class Run(Struct, frozen=True, gc=False):
@@ -73,3 +75,23 @@ def _prints_nothing_new(command: Command) -> bool:
     is_echo = command.program in ("echo", "printf") and not command.setting & PIPED
     has_variable = any("$" in word.replace("$?", "") for word in command.argv)
     return command.has("@plumbing") and not (is_echo and has_variable)
+
+
+def has_said_yes(command: Command, run: Run) -> bool:
+    """It prints nothing when it finds nothing, so output that is its own means a match."""
+    earlier = run.just_before(command)
+    has_jobs = any(other.setting & BACKGROUND for other in run.line.commands)
+    if has_jobs or command.setting & REPEATED or not all(map(_is_silent, earlier)):
+        return False
+    text = run.data[run.regions[command.step].start :].strip()
+    if command.has("@locator"):
+        return text.startswith(b"/") and sum(word[:1] != "-" for word in command.argv[1:]) == 1
+    if not command.has("@matcher") or any(map(_PRINTS_ON_NO.match, command.argv[1:])):
+        return False
+    return bool(text) and not text.startswith(
+        (f"{command.program}: ".encode(), b"bash: ", b"zsh: ")
+    )
+
+
+def _is_silent(command: Command) -> bool:
+    return command.has("@silent") and not any(map(_VERBOSE.fullmatch, command.argv))

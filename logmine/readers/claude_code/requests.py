@@ -1,13 +1,16 @@
-"""Turn a `tool_use` block and its record into a call that has no result yet."""
+"""Turn a `tool_use` block into a call, with what a headless run says only once."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
+from msgspec.structs import replace
+
 from logmine.readers.claude_code import AGENT
-from logmine.readers.claude_code.shapes import Block, Message, Record, Usage
+from logmine.readers.claude_code.shapes import Attachment, Block, Message, Record, ResultNote, Usage
 from logmine.readers.loose import as_json
 from logmine.readers.reading import milliseconds
 from logmine.readers.request import is_unique, with_arguments
@@ -17,6 +20,7 @@ _SHELLS = {"Bash": "bash", "PowerShell": "powershell"}
 _TARGETS = ("file_path", "notebook_path", "path", "url", "skill")
 _WORKTREE = re.compile(r"[/\\]\.claude[/\\]worktrees[/\\].*", re.DOTALL)
 _NO_USAGE = Usage()
+_NO_NOTE = ResultNote()
 
 
 def requested_call(record: Record, message: Message, block: Block) -> Call:
@@ -66,3 +70,32 @@ def _size(arguments: dict[str, Any]) -> int:
         return sum(map(len, map(str, arguments.values())))
     except RecursionError:
         return 0
+
+
+def with_streams_completed(records: Iterable[Record]) -> Iterator[Record]:
+    """A stream names its folder and version once, and has other names for the rest."""
+    start = Record()
+    rewrites: list[str] = []  # the output of hooks, which does not say what call it is about
+    for record in records:
+        if not record.is_streamed:
+            yield record
+            continue
+        if record.subtype == "init":
+            start = record
+        elif record.subtype == "hook_response" and "updatedInput" in (record.stdout or ""):
+            rewrites.append(record.stdout or "")
+        notes = record.result_notes or ()
+        note = notes[0] if len(notes) == 1 else _NO_NOTE
+        yield replace(
+            record,
+            cwd=record.cwd or start.cwd,
+            version=record.version or start.client_version,
+            agent_id=record.agent_id or record.launching_call_id,
+            tool_use_result=record.tool_use_result or record.streamed_result,
+            tool_denial_kind=record.tool_denial_kind or note.non_execution_kind,
+        )
+        if note.input_changed:
+            if len(rewrites) == 1:
+                hook = Attachment(type="hook_success", stdout=rewrites[0], tool_use_id=note.id)
+                yield replace(record, type="attachment", attachment=hook)
+            rewrites.clear()

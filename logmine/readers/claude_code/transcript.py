@@ -10,7 +10,12 @@ from msgspec.structs import replace
 
 from logmine.readers.claude_code import AGENT, background
 from logmine.readers.claude_code.endings import failed_ending, shell_ending, tool_ending
-from logmine.readers.claude_code.requests import project_of, requested_call, session_of
+from logmine.readers.claude_code.requests import (
+    project_of,
+    requested_call,
+    session_of,
+    with_streams_completed,
+)
 from logmine.readers.claude_code.shapes import (
     Attachment,
     Block,
@@ -19,7 +24,6 @@ from logmine.readers.claude_code.shapes import (
     ResultDetails,
     text_of,
 )
-from logmine.readers.claude_code.stream import with_streams_completed
 from logmine.readers.ending import Ending
 from logmine.readers.loose import embedded, mapping, text
 from logmine.readers.reading import Reading, milliseconds

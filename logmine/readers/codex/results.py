@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from logmine.readers.ending import UNSEEN, Ending, exited
+from logmine.readers.ending import UNSEEN, Ending, Notices, exited
 from logmine.readers.loose import as_json, embedded, exit_code, mapping, mappings, text
 from logmine.readers.mcp import message_of
 from logmine.records.call import Reason, Status
@@ -35,25 +35,22 @@ _ESCAPE = re.compile(r"\\(?:u\{([0-9a-f]{1,5})\}|(.))")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "0": ""}
 
 _LAUNCH = r"(?:\w+ failed|execution error).{0,2000}?"
-# What the harness says in place of a result. Each is matched at the start, and the first wins.
-_NOTICES = tuple(
-    (re.compile(pattern, re.DOTALL), status, reason)
-    for pattern, status, reason in (
-        (r"(?:Wall time.{0,30}\n)?aborted(?: by user|\s*\Z)", Status.NOT_RUN, Reason.INTERRUPTED),
-        (rf"(?:exec command |patch |{_LAUNCH})rejected by user|user (?:rejected|cancelled) MCP",
-         Status.NOT_RUN, Reason.REJECTED),
-        (rf"{_LAUNCH}Rejected\(\W*Failed to ", Status.FAILED, Reason.NOT_STARTED),
-        (rf"{_LAUNCH}Rejected\(|`.{{0,2000}}?` rejected: |approval policy is "
-         r"|(?:exec command|patch) rejected(?!: empty)|This action was rejected",
-         Status.NOT_RUN, Reason.DENIED),
-        (r"(?:Command|Tool call) blocked by \w+ hook", Status.NOT_RUN, Reason.HOOK),
-        (r"failed in sandbox.{0,80}?command timed out|command timed out", Status.TIMED_OUT, None),
-        (r"failed to parse function arguments|unsupported (?:custom tool )?call",
-         Status.FAILED, Reason.MALFORMED),
-        (r"execution error|exec_command failed", Status.FAILED, Reason.NOT_STARTED),
-        (r"apply_patch verification failed|patch rejected|error: |err: |tool call (?:error|failed)"
-         r"|failed (?:in sandbox|to )|unable to ", Status.FAILED, None),
-    )
+_NOTICES = Notices(
+    (r"(?:Wall time.{0,30}\n)?aborted(?: by user|\s*\Z)", Status.NOT_RUN, Reason.INTERRUPTED),
+    (rf"(?:exec command |patch |{_LAUNCH})rejected by user|user (?:rejected|cancelled) MCP",
+     Status.NOT_RUN, Reason.REJECTED),
+    (rf"{_LAUNCH}Rejected\(\W*Failed to ", Status.FAILED, Reason.NOT_STARTED),
+    (rf"{_LAUNCH}Rejected\(|`.{{0,2000}}?` rejected: |approval policy is "
+     r"|(?:exec command|patch) rejected(?!: empty)|This action was rejected",
+     Status.NOT_RUN, Reason.DENIED),
+    (r"(?:Command|Tool call) blocked by \w+ hook", Status.NOT_RUN, Reason.HOOK),
+    (r"failed in sandbox.{0,80}?command timed out|command timed out", Status.TIMED_OUT, None),
+    (r"failed to parse function arguments|unsupported (?:custom tool )?call",
+     Status.FAILED, Reason.MALFORMED),
+    (r"execution error|exec_command failed", Status.FAILED, Reason.NOT_STARTED),
+    (r"apply_patch verification failed|patch rejected|error: |err: |tool call (?:error|failed)"
+     r"|failed (?:in sandbox|to )|unable to ", Status.FAILED, None),
+    start="(?s)",
 )  # fmt: skip
 
 
@@ -113,10 +110,7 @@ def notice(result: str) -> Ending | None:
         return exited(exit_code(int(old[1])), stdout + stderr)
     if result.startswith("exec_command failed: SandboxDenied") or _SANDBOX.match(result):
         return _sandbox_failure(result)
-    for pattern, status, reason in _NOTICES:
-        if pattern.match(result):
-            return Ending(status, result, reason)
-    return None
+    return _NOTICES.ending(result)
 
 
 def mcp_ending(result: dict[str, Any], error: str) -> Ending:

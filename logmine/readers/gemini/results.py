@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from logmine.readers.ending import UNSEEN, Ending, exited
+from logmine.readers.ending import UNSEEN, Ending, Notices, exited
 from logmine.readers.loose import embedded, exit_code, mapping, mappings, text
 from logmine.readers.mcp import message_of
 from logmine.readers.refusals import unstarted
@@ -36,27 +36,23 @@ _OUTSIDE_WORKSPACE = re.compile(r"Path not in workspace|Directory .{1,500} not .
 _MCP_WRAPPER = re.compile(r"MCP tool '.{1,200}?' reported tool error for function call: ")
 _MCP_RESPONSE = re.compile(r' with response: (?=\[\{"functionResponse")')
 
-# What the client says in place of a result. Each is matched at the start, and the first wins.
-_NOTICES = tuple(
-    (re.compile(pattern), status, reason)
-    for pattern, status, reason in (
-        (r"\[Operation Cancelled\] Reason: User (?:denied|did not allow)",
-         Status.NOT_RUN, Reason.REJECTED),
-        (r"\[Operation Cancelled\]|Command was cancelled by user",
-         Status.NOT_RUN, Reason.INTERRUPTED),
-        (r"Tool execution (?:for .{1,200} )?denied by policy|Command injection detected"
-         r"|Command (?:rejected|substitution|is not allowed)|Shell tool is globally disabled"
-         r"|(?:Command[ (]|Tool \W)(?s:.*?)(?:is blocked|not (?:in|on) the [\w ]{0,30}allow)",
-         Status.NOT_RUN, Reason.DENIED),
-        (r"Tool execution (?:blocked|stopped)|Agent execution stopped by hook",
-         Status.NOT_RUN, Reason.HOOK),
-        (r"Tool execution for .{1,200} requires user confirmation|Sandbox expansion required",
-         Status.NOT_RUN, Reason.UNAPPROVED),
-        (r'params\S{0,200} must |Tool ".{1,200}" not found|Invalid parameters'
-         r"|Command cannot be empty|Could not identify command root"
-         r"|Directory (?:cannot be|must be an) absolute",
-         Status.FAILED, Reason.MALFORMED),
-    )
+_NOTICES = Notices(
+    (r"\[Operation Cancelled\] Reason: User (?:denied|did not allow)",
+     Status.NOT_RUN, Reason.REJECTED),
+    (r"\[Operation Cancelled\]|Command was cancelled by user",
+     Status.NOT_RUN, Reason.INTERRUPTED),
+    (r"Tool execution (?:for .{1,200} )?denied by policy|Command injection detected"
+     r"|Command (?:rejected|substitution|is not allowed)|Shell tool is globally disabled"
+     r"|(?:Command[ (]|Tool \W)(?s:.*?)(?:is blocked|not (?:in|on) the [\w ]{0,30}allow)",
+     Status.NOT_RUN, Reason.DENIED),
+    (r"Tool execution (?:blocked|stopped)|Agent execution stopped by hook",
+     Status.NOT_RUN, Reason.HOOK),
+    (r"Tool execution for .{1,200} requires user confirmation|Sandbox expansion required",
+     Status.NOT_RUN, Reason.UNAPPROVED),
+    (r'params\S{0,200} must |Tool ".{1,200}" not found|Invalid parameters'
+     r"|Command cannot be empty|Could not identify command root"
+     r"|Directory (?:cannot be|must be an) absolute",
+     Status.FAILED, Reason.MALFORMED),
 )  # fmt: skip
 
 
@@ -83,11 +79,11 @@ def unwrapped(result: str) -> str:
 def call_ending(call: dict[str, Any], request: Call, result: str, *, failed: bool) -> Ending:
     displayed = text(call.get("resultDisplay"))
     if call["status"] == "cancelled":
-        return _notice(result) or Ending(Status.NOT_RUN, reason=Reason.INTERRUPTED)
-    if request.shell and (ending := _shell_ending(result, displayed) or _notice(result)):
+        return _NOTICES.ending(result) or Ending(Status.NOT_RUN, reason=Reason.INTERRUPTED)
+    if request.shell and (ending := _shell_ending(result, displayed) or _NOTICES.ending(result)):
         return ending
     if failed:  # some versions give the model a hook's bare words, and show whose they are
-        shown = _notice(displayed)
+        shown = _NOTICES.ending(displayed)
         is_hooks = shown and shown.reason is Reason.HOOK
         return error_ending(displayed if is_hooks else result or displayed, request)
     # A summary that replaced a command's output is a model's prose, and shows no exit.
@@ -98,20 +94,13 @@ def error_ending(error: str, request: Call) -> Ending:
     """The ending of a call whose result is an error, and not a command's output."""
     if _MCP_WRAPPER.match(error):
         return Ending(Status.FAILED, _servers_message(error))
-    if known := _notice(error):
+    if known := _NOTICES.ending(error):
         return known
     if not (request.shell and error):
         return Ending(Status.FAILED, error)
     if _OUTSIDE_WORKSPACE.match(error):
         return Ending(Status.NOT_RUN, error, Reason.DENIED)
     return unstarted(error)
-
-
-def _notice(result: str) -> Ending | None:
-    for pattern, status, reason in _NOTICES:
-        if pattern.match(result):
-            return Ending(status, result, reason)
-    return None
 
 
 def _servers_message(error: str) -> str:

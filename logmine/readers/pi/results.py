@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from logmine.readers.ending import Ending, exited
+from logmine.readers.ending import Ending, Notices, exited
 from logmine.readers.loose import exit_code
 from logmine.readers.refusals import is_guards_refusal, is_programs_output, unstarted
 from logmine.records.call import Call, Reason, Status, is_mcp
@@ -17,19 +17,15 @@ _LAST_LINE = re.compile(
 _TRAILER = re.compile(r"\n\n(?:\[Showing (?:lines|last) .*\]|Wall time: [\d.]+ seconds)\Z")
 _TIMEOUT_BANNER = re.compile(r"\A\[Command timed out after .*\]\n?")
 _LONGEST_NOTE = 500
-# What the client says in place of a result. Each is matched at the start, and the first wins.
-_NOTICES = tuple(
-    (re.compile(pattern), status, reason)
-    for pattern, status, reason in (
-        (r"Skipped due to queued user message|Operation aborted|Tool execution was aborted"
-         r"|Tool call .{1,200} was not executed",
-         Status.NOT_RUN, Reason.INTERRUPTED),
-        (r"Tool execution was blocked|Extension failed, blocking", Status.NOT_RUN, Reason.HOOK),
-        (r"Blocked by user", Status.NOT_RUN, Reason.REJECTED),
-        (r'Validation failed for tool "|Tool \S{1,200} not found|Invalid timeout'
-         r"|Edit tool input is invalid",
-         Status.FAILED, Reason.MALFORMED),
-    )
+_NOTICES = Notices(
+    (r"Skipped due to queued user message|Operation aborted|Tool execution was aborted"
+     r"|Tool call .{1,200} was not executed",
+     Status.NOT_RUN, Reason.INTERRUPTED),
+    (r"Tool execution was blocked|Extension failed, blocking", Status.NOT_RUN, Reason.HOOK),
+    (r"Blocked by user", Status.NOT_RUN, Reason.REJECTED),
+    (r'Validation failed for tool "|Tool \S{1,200} not found|Invalid timeout'
+     r"|Edit tool input is invalid",
+     Status.FAILED, Reason.MALFORMED),
 )  # fmt: skip
 # These tools have few errors of their own. Any other words are an extension's refusal.
 _FILE_TOOLS = ("edit", "write", "read")
@@ -47,9 +43,8 @@ def result_ending(result: str, request: Call, details: dict[str, Any], *, failed
         return exited(0, _bare(result)) if request.shell else Ending(Status.SUCCEEDED, result)
     if request.shell and (ending := _command_ending(result, details)):
         return ending
-    for pattern, status, reason in _NOTICES:
-        if pattern.match(result):
-            return Ending(status, result.partition("\n\nReceived arguments:")[0], reason)
+    if notice := _NOTICES.ending(result.partition("\n\nReceived arguments:")[0]):
+        return notice
     refused = Ending(Status.NOT_RUN, result, Reason.HOOK)
     if details.get("executed") is False or (is_guards_refusal(result) and not is_mcp(request)):
         return refused
