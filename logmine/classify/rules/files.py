@@ -79,7 +79,7 @@ def _rule(path: Path, number: int, table: Any) -> Rule:
     roles = [program[1:] for program in rule.programs if program.startswith("@")]
     _check_choices(path, place, "role", roles, (*_ROLES, "tool"))
     if rule.remedy is not None and not _SENTENCE.fullmatch(rule.remedy):
-        cause = "a remedy is one sentence on one line, of at most 300 characters"
+        cause = "a remedy is one line of at most 300 characters"
         raise mistake(path, place, "invalid_rule", cause)
     if rule.exit_codes and rule.tier is not Tier.NOISE:
         cause = "only noise has exit_codes; those of a program go under [programs.NAME]"
