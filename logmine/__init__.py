@@ -14,6 +14,7 @@ from importlib import import_module
 
 TYPE_CHECKING = False  # importing `typing` would take longer than all the rest
 if TYPE_CHECKING:
+    from logmine.api.advice import dismiss, suggest
     from logmine.api.archive import export, forget, ingest
     from logmine.api.calls import errors, show
     from logmine.api.comparisons import (
@@ -23,8 +24,9 @@ if TYPE_CHECKING:
         list_baselines,
         save_baseline,
     )
+    from logmine.api.instructions import apply, status
     from logmine.api.queries import connect, sql
-    from logmine.api.reports import Report, audit, report, suggest
+    from logmine.api.reports import Report, audit, report
     from logmine.api.result import Result
     from logmine.api.rules import check_rules, list_rules
     from logmine.api.setup import setup
@@ -40,11 +42,13 @@ __all__ = [
     "Report",
     "Result",
     "Verification",
+    "apply",
     "audit",
     "check_rules",
     "compare",
     "connect",
     "delete_baseline",
+    "dismiss",
     "errors",
     "export",
     "forget",
@@ -56,11 +60,14 @@ __all__ = [
     "setup",
     "show",
     "sql",
+    "status",
     "suggest",
     "verify",
 ]
 
 _MODULES = {
+    "api.advice": ("dismiss", "suggest"),
+    "api.instructions": ("apply", "status"),
     "api.archive": ("export", "forget", "ingest"),
     "api.calls": ("errors", "show"),
     "api.comparisons": (
@@ -71,7 +78,7 @@ _MODULES = {
         "save_baseline",
     ),
     "api.queries": ("connect", "sql"),
-    "api.reports": ("Report", "audit", "report", "suggest"),
+    "api.reports": ("Report", "audit", "report"),
     "api.result": ("Result",),
     "api.rules": ("check_rules", "list_rules"),
     "api.setup": ("setup",),

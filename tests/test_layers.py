@@ -12,7 +12,7 @@ from tests.running import ROOT
 ORDERS = {
     "logmine": [
         "failure", "nearest", "files", "records", "redact", "readers", "shell", "grammar",
-        "classify", "store", "analysis", "verification", "ingestion", "installation", "render",
+        "classify", "recovery", "advice", "store", "analysis", "verification", "ingestion", "installation", "render",
         "api", "cli", "hook",
     ],
     "logmine.classify": [
@@ -20,7 +20,11 @@ ORDERS = {
         "examples",
     ],
     "logmine.analysis": [
-        "stats", "messages", "retries", "remedies", "follow_ups", "advice", "reports", "compare",
+        "stats", "advising", "reports", "compare", "status",
+    ],
+    "logmine.recovery": [
+        "knowledge", "attempts", "causes", "arguments", "edits", "safety", "search", "steps",
+        "texts", "costs", "threads",
     ],
 }  # fmt: skip
 
@@ -85,7 +89,7 @@ def test_no_modules_import_each_other_in_a_circle():
 
 def test_whatever_verdicts_depend_on_is_in_their_fingerprint():
     needed = ["logmine.classify.verdicts", "logmine.classify.rules.book", "logmine.store.rows"]
-    needed += ["logmine.analysis.follow_ups"]
+    needed += ["logmine.recovery.threads"]
     for module in needed:
         needed += modules_used_by(module) - set(needed)
     sources = [f"logmine.{name.removesuffix('.py').replace('/', '.')}" for name in VERDICT_SOURCES]
@@ -109,7 +113,5 @@ def test_only_these_layers_use(name, layers):
     assert layers_that_import(name) == layers
 
 
-def test_statistics_and_the_search_for_retries_never_see_the_store():
-    assert layers_that_import("logmine.store", "logmine.analysis").isdisjoint(
-        {"stats", "retries", "remedies", "follow_ups"}
-    )
+def test_statistics_never_see_the_store():
+    assert "stats" not in layers_that_import("logmine.store", "logmine.analysis")

@@ -24,7 +24,7 @@ from logmine.records.verdict import Category, Outcome
 from logmine.render.data import to_csv
 from logmine.render.views.call import call_document
 from logmine.render.views.errors import errors_document
-from logmine.store.detail import load_detail
+from logmine.store.detail import has_cause, load_detail
 from logmine.store.queries import select_uses
 
 if TYPE_CHECKING:
@@ -98,15 +98,19 @@ def errors(
 
 @refusing_lists
 def show(call_id: str, **source: Unpack[Source]) -> Result:
-    """One call in full: its command, output and verdict, and the calls around it.
+    """A cause, with its counts and three episodes; or one call in full, with those around it.
 
     Args:
-        call_id: An `id` or a `call_id`, or enough of its start to tell it from the others.
+        call_id: A cause's id. Or a call's `id` or `call_id`, or enough of its start.
         source: `db`, `logs` and `rules`.
     """
     refuse_unknown(source, Source)
     with opened(source) as connection:
-        detail = load_detail(connection, call_id.strip())
+        if has_cause(connection, id := call_id.strip()):
+            from logmine.api.advice import show_cause
+
+            return show_cause(connection, id, source)
+        detail = load_detail(connection, id)
     return Result(detail, call_document, source)
 
 

@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Unpack
 
 from msgspec.structs import replace
 
-from logmine.analysis.advice.advice import MIN_ATTEMPTS
+from logmine.advice.operations import MIN_ATTEMPTS
 from logmine.analysis.compare import comparison as comparing
 from logmine.analysis.compare.baseline import freeze
 from logmine.analysis.compare.gate import check_verdict
 from logmine.analysis.reports import report as reports
 from logmine.analysis.stats.difference import Conclusion
 from logmine.api import baseline_files
+from logmine.api.advice import advice_to_show
 from logmine.api.arguments import refusing_lists
 from logmine.api.reports import Report
 from logmine.api.result import Result
@@ -28,12 +29,11 @@ from logmine.api.values import Duration, Time, at_least_one, duration, instant, 
 from logmine.failure import ErrorKind, LogmineError
 from logmine.ingestion.fingerprints import rules_meaning
 from logmine.records.listings import BaselineList, SavedBaseline
-from logmine.records.scope import Scope
 from logmine.render.views.baselines import baselines_document, deleted_document, saved_document
 from logmine.render.views.comparison import Sides, comparison_document
 from logmine.render.views.evidence import Evidence
 from logmine.store.locations import rules_path
-from logmine.store.queries import Uses, select_uses
+from logmine.store.queries import select_uses
 
 if TYPE_CHECKING:
     import polars
@@ -51,9 +51,16 @@ class Comparison(Result):
     changes: polars.DataFrame
     causes: polars.DataFrame
 
-    def __init__(self, record: comparing.Comparison, sides: Sides, selection: Selection) -> None:
-        super().__init__(record, partial(comparison_document, sides=sides), selection)
-        self._sides = sides
+    def __init__(self, compared: comparing.Compared, selection: Selection) -> None:
+        record, evidence = compared.comparison, []
+        for name, advice in (("before", compared.before), ("after", compared.after)):
+            side = getattr(record, name)
+            evidence.append(Evidence(advice.failures if advice else [], side.scope, name))
+            if advice:
+                worded = replace(side, suggestions=advice_to_show(advice, side.tool))
+                record = replace(record, **{name: worded})
+        self._sides = Sides(*evidence)
+        super().__init__(record, partial(comparison_document, sides=self._sides), selection)
 
     @property
     def before(self) -> Report:
@@ -118,7 +125,7 @@ def compare(
             sets = select_uses(old, tool, old_scope), select_uses(new, tool, new_scope)
             comparison = comparing.compare_sets(tool, *sets, min_attempts)
             both = selection | {"logs": [*several(before), *several(after)]}
-            return Comparison(comparison, _evidence(comparison, *sets), both)
+            return Comparison(comparison, both)
     pause = timedelta(0) if grace is None else duration(grace, "--grace")
     span = None if window is None else duration(window, "--window")
     if baseline is not None:
@@ -137,7 +144,6 @@ def compare(
                 window=span,
                 min_attempts=min_attempts,
             )
-            sides = _evidence(comparison, None, uses)
     else:
         if at is not None:
             split = comparing.Split(at=instant(at, "--at"))
@@ -148,8 +154,7 @@ def compare(
             comparison = comparing.compare_uses(
                 tool, uses, split, grace=pause, window=span, min_attempts=min_attempts
             )
-            sides = _evidence(comparison, uses, uses)
-    return Comparison(comparison, sides, selection)
+    return Comparison(comparison, selection)
 
 
 @refusing_lists
@@ -190,19 +195,6 @@ def delete_baseline(name: str) -> Result:
     """Delete a baseline from the user's data folder."""
     path = baseline_files.delete_baseline(name)
     return Result(SavedBaseline(name=name, path=str(path)), deleted_document)
-
-
-def _evidence(comparison: comparing.Comparison, earlier: Uses | None, later: Uses) -> Sides:
-    """A baseline has no calls."""
-
-    def side(uses: Uses | None, scope: Scope, name: str) -> Evidence:
-        failures = uses.during(scope.since, scope.until).failures() if uses else []
-        return Evidence(failures, scope, name)
-
-    return Sides(
-        side(earlier, comparison.before.scope, "before"),
-        side(later, comparison.after.scope, "after"),
-    )
 
 
 def _rules(selection: Selection) -> str:

@@ -27,9 +27,8 @@ class Rows(NamedTuple):
 
 @refusing_lists
 def connect(
-    path: Location | None = None,
-    *,
     db: Location | None = None,
+    *,
     logs: Location | Sequence[Location] | None = None,
     rules: Location | None = None,
 ) -> Connection:
@@ -38,15 +37,12 @@ def connect(
     It sees the store as it is now, and never blocks an ingest. Connect again to see later calls.
 
     Args:
-        path: The store. The default is `LOGMINE_DB`, else one in the user's data folder.
-        db: The same as `path`, under the name that the other functions use.
+        db: The store. The default is `LOGMINE_DB`, else one in the user's data folder.
         logs: Files or folders to answer from instead. The store is left alone.
         rules: A rules file. The default is `LOGMINE_RULES`, else the user's `rules.toml`.
     """
-    if path is not None and db is not None:
-        raise TypeError("connect() takes the store as `path` or as `db`, not as both")
     with ExitStack() as stack:
-        connection = open_source(path or db, several(logs), rules, stack)
+        connection = open_source(db, several(logs), rules, stack)
         atexit.register(stack.pop_all().close)  # a temporary store must outlive this call
     share_views(connection)
     return connection

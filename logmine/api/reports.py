@@ -1,30 +1,23 @@
-"""How often a tool's calls fail, what to change, and whether it keeps the contract."""
+"""How often a tool's calls fail, and whether it keeps the contract."""
 
 from __future__ import annotations
 
-import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Unpack, overload
 
-from msgspec.structs import asdict
+from msgspec.structs import replace
 
-from logmine.analysis.advice.advice import MIN_ATTEMPTS, Advice, advise
-from logmine.analysis.advice.choices import Choice
+from logmine.advice.operations import MIN_ATTEMPTS
 from logmine.analysis.reports import report as reports
 from logmine.analysis.stats.groups import Dimension
+from logmine.api.advice import advice_to_show
 from logmine.api.arguments import refusing_lists
 from logmine.api.result import Result
 from logmine.api.selection import Selection, refuse_empty_store, selected
 from logmine.api.values import at_least_one, one_of, share
-from logmine.records.scope import Scope
-from logmine.records.use import ToolType
-from logmine.render.data import to_json
-from logmine.render.users import hiding
-from logmine.render.views.advice import advice_document
 from logmine.render.views.evidence import Evidence
 from logmine.render.views.report import report_document
-from logmine.store.names import find_tool
 from logmine.store.queries import select_uses
 
 if TYPE_CHECKING:
@@ -83,55 +76,6 @@ class Report(Rated):
         super().__init__(record, partial(report_document, evidence=evidence), selection)
 
 
-class ToolAdvice(Advice, frozen=True, kw_only=True):
-    tool: str | None  # None for all tools
-    scope: Scope
-
-
-class Suggestions(Result):
-    """All the changes that the errors suggest, with their evidence and cost."""
-
-    _record: ToolAdvice
-    suggestions: polars.DataFrame
-    candidates: polars.DataFrame
-
-    def __init__(
-        self,
-        record: ToolAdvice,
-        choices: Sequence[Choice],
-        evidence: Evidence,
-        selection: Selection,
-        *,
-        for_user: bool,
-    ) -> None:
-        view = partial(advice_document, record.tool, scope=record.scope, evidence=evidence)
-        super().__init__(record, view, selection)
-        self._choices = choices
-        self._for_user = for_user
-
-    def to_markdown(self) -> str:
-        """A brief that a coding agent can carry out in the tool's repository."""
-        from logmine.render.markdown import to_markdown
-        from logmine.render.views.brief import brief_document
-
-        with hiding(self._users):
-            brief = brief_document(self._record.tool, self._record, self._record.scope)
-            return to_markdown(self._within_limit(brief))
-
-    def to_agents(self) -> str:
-        """Lines for an AGENTS.md or CLAUDE.md, with placeholders instead of logged values."""
-        from logmine.analysis.advice.agent_notes import agent_notes
-
-        return agent_notes(self._record.tool, self._record.suggestions, for_user=self._for_user)
-
-    def to_cases(self) -> str:
-        """Regression cases as JSON Lines: the argv that failed, and the argv that worked."""
-        from logmine.analysis.advice.regressions import regression_cases
-
-        cases = regression_cases(self._choices)
-        return "".join(json.dumps(json.loads(to_json(case))) + "\n" for case in cases)
-
-
 @overload
 def report(
     tool: str, *, by: str | None = ..., min_attempts: int = ..., **selection: Unpack[Selection]
@@ -168,31 +112,8 @@ def report(
     with selected(selection) as (connection, scope):
         uses = select_uses(connection, tool, scope)
         found = reports.measure(tool, uses, min_attempts=min_attempts, by=dimension)
-    return Report(found.report, Evidence(found.failures, scope), selection)
-
-
-@refusing_lists
-def suggest(
-    tool: str | None = None, *, min_attempts: int = MIN_ATTEMPTS, **selection: Unpack[Selection]
-) -> Suggestions:
-    """The work order: what to change so that fewer calls fail, the greatest saving first.
-
-    With no tool it covers them all. The options are those of `report`.
-    """
-    at_least_one(min_attempts, "--min-attempts")
-    with selected(selection) as (connection, scope):
-        uses = select_uses(connection, tool, scope)
-        failures, totals = uses.failures(), uses.totals()
-        advice, choices = advise(uses, failures, totals.calls, min_attempts)
-        if tool is not None:
-            tool_type, name = find_tool(connection, tool)
-            tool = tool if tool_type is ToolType.TOOL else name  # as agents call it
-    if not (tool or totals.calls or totals.set_aside):
-        refuse_empty_store(scope)
-    projects = {each.use.project for each in failures}
-    for_user = not (tool or scope.projects) and len(projects) > 1
-    record = ToolAdvice(tool=tool, scope=scope, **asdict(advice))
-    return Suggestions(record, choices, Evidence(failures, scope), selection, for_user=for_user)
+    worded = replace(found.report, suggestions=advice_to_show(found.advice, tool))
+    return Report(worded, Evidence(found.advice.failures, scope), selection)
 
 
 @refusing_lists
@@ -212,8 +133,9 @@ def _overview(by: Dimension | None, min_attempts: int, selection: Selection) -> 
 
     with selected(selection) as (connection, scope):
         uses = select_uses(connection, None, scope)
-        overview = build_overview(uses, by, min_attempts)
-        evidence = Evidence(uses.failures(), scope)
+        overview, advice = build_overview(uses, by, min_attempts)
+    overview = replace(overview, suggestions=advice_to_show(advice, None))
+    evidence = Evidence(advice.failures, scope)
     if not (overview.calls or overview.not_run or overview.unknown):
         refuse_empty_store(scope)
     return Overview(overview, partial(overview_document, evidence=evidence), selection)

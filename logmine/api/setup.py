@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import shlex
+import shutil
 import warnings
 from contextlib import suppress
 from pathlib import Path
@@ -12,13 +14,14 @@ from logmine.api.result import Result
 from logmine.api.sources import Location
 from logmine.failure import ErrorKind, LogmineError
 from logmine.ingestion.fingerprints import current_stamp
-from logmine.ingestion.freshness import reminders
+from logmine.ingestion.freshness import is_behind, reminders
 from logmine.installation.changes import Setup, carry_out, changes_of
-from logmine.installation.plan import hook_for, plan_removal, plan_setup
+from logmine.installation.plan import hook_for, installed_hooks, plan_removal, plan_setup
 from logmine.installation.settings import Hook, as_line
 from logmine.readers.claude_code import configured_homes
 from logmine.readers.detect import read_log
 from logmine.readers.reading import Reading
+from logmine.render.views.instructions import HookState
 from logmine.render.views.setup import setup_document
 from logmine.store import snapshot
 from logmine.store.locations import default_rules_path, rules_path, store_path
@@ -43,8 +46,7 @@ def setup(
         rules: A rules file. The default is `LOGMINE_RULES`, else the user's `rules.toml`.
     """
     store = store_path(db)
-    homes = configured_homes() or [Path.home() / ".claude"]
-    folders = list(dict.fromkeys(Path(os.path.abspath(home)) for home in homes))
+    folders = _folders()
     hook = None if remove else _checked_hook(store, rules_path(rules), folders)
     try:
         plans = [plan_setup(folder, hook) if hook else plan_removal(folder) for folder in folders]
@@ -64,6 +66,21 @@ def setup(
         warnings=[warning for plan in plans for warning in plan.warnings],
     )
     return Result(done, setup_document, {"db": db, "rules": rules})
+
+
+def state_of_hook(store: Path) -> HookState:
+    """A hook whose Python has gone, as after a reinstall, fails unseen."""
+    found = [installed_hooks(folder) for folder in _folders()]
+    programs = [shlex.split(as_line(hook))[0] for hooks in found for hook in hooks or ()]
+    if None not in found and not programs:
+        return HookState.MISSING
+    is_sound = None not in found and all(map(shutil.which, programs)) and not is_behind(store)
+    return HookState.WORKING if is_sound else HookState.FAILING
+
+
+def _folders() -> list[Path]:
+    homes = configured_homes() or [Path.home() / ".claude"]
+    return list(dict.fromkeys(Path(os.path.abspath(home)) for home in homes))
 
 
 def _checked_hook(store: Path, rules: Path | None, folders: list[Path]) -> Hook:

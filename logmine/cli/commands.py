@@ -7,8 +7,9 @@ from typer import Argument
 
 import logmine
 from logmine.api.values import share
-from logmine.cli import options
+from logmine.cli import advice, options
 from logmine.cli.declaring import command
+from logmine.cli.groups import Grouped
 from logmine.cli.options import (
     MIN_ATTEMPTS,
     SELECTION,
@@ -38,11 +39,15 @@ _COMPARISON = "analysis.compare.comparison:Comparison"
 _BASELINE = "records.listings:SavedBaseline"
 
 
-def _group(description: str) -> typer.Typer:
-    return typer.Typer(help=description, add_completion=False, rich_markup_mode=None)
+def _group(description: str, **settings: Any) -> typer.Typer:
+    return typer.Typer(help=description, add_completion=False, rich_markup_mode=None, **settings)
 
 
-app = _group("Find out from coding agents' logs how often calls to your CLI fail, and why.")
+app = _group(
+    "Find out from coding agents' logs which calls keep failing, and what to change.",
+    cls=Grouped,
+    epilog="Next: logmine ingest, then logmine suggest",
+)
 baseline = _group("Save, list and delete baselines.")
 rules = _group("List and check the rules that classify errors.")
 app.add_typer(baseline, name="baseline")
@@ -71,7 +76,7 @@ def setup(
     db: options.Db = None,
     rules: options.Rules = None,
 ) -> None:
-    """Make Claude Code ingest when a session ends, and give it a skill for logmine."""
+    """Make Claude Code ingest after each session, and give it a skill."""
     out.show(logmine.setup(remove=remove, yes=yes, db=db, rules=rules))
 
 
@@ -166,20 +171,26 @@ def errors(
     out.show(found)
 
 
-@command(app, "show", shapes=["store.detail:CallDetail"], formats=_DOCUMENT, shared=SOURCE)
+@command(
+    app,
+    "show",
+    shapes=["store.detail:CallDetail", "analysis.reports.cause:CauseDetail"],
+    formats=_DOCUMENT,
+    shared=SOURCE,
+)
 def show(
     out: Output,
-    call_id: Annotated[str, Argument(metavar="CALL_ID", help="A call's id, or the start of it.")],
+    call_id: Annotated[str, Argument(metavar="ID", help="A cause's id, or a call's or its start.")],
     **shared: Any,
 ) -> None:
-    """Show one call with its output, verdict and neighbours."""
+    """Show a cause with what agents did about it, or one call."""
     out.show(logmine.show(call_id, **shared))
 
 
 @command(
     app,
     "suggest",
-    shapes=["api.reports:ToolAdvice"],
+    shapes=["render.views.advice:WorkOrder"],
     formats=(*_DOCUMENT, Format.AGENTS, Format.CASES),
     shared=SELECTION,
     writes_files=True,
@@ -192,13 +203,20 @@ def suggest(
     min_attempts: MinAttempts = MIN_ATTEMPTS,
     **shared: Any,
 ) -> None:
-    """List what to change so that fewer calls fail, the greatest saving first.
+    """List what to change so that fewer calls fail.
 
-    With no tool, the list covers them all. The format `agents` is a block for an AGENTS.md or
-    CLAUDE.md, `markdown` is a brief for a coding agent, and `cases` is regression cases as JSON
-    Lines.
+    The greatest saving comes first. With no tool, the list covers them all. The format `agents` is
+    a block for an AGENTS.md or CLAUDE.md, `markdown` is a brief for a coding agent, and `cases` is
+    regression cases as JSON Lines.
     """
     out.show(logmine.suggest(one_tool(name, tool), min_attempts=min_attempts, **shared))
+
+
+_LOOP = "render.views.instructions"
+_ONE_PROJECT = {name: hint for name, hint in SELECTION.items() if name != "project"}
+command(app, "apply", shapes=[f"{_LOOP}:Application"], shared=_ONE_PROJECT)(advice.apply)
+command(app, "status", shapes=[f"{_LOOP}:Status"], shared=_ONE_PROJECT, lists=True)(advice.status)
+command(app, "dismiss", shapes=[f"{_LOOP}:Dismissal"], shared=SOURCE)(advice.dismiss)
 
 
 @command(
@@ -232,6 +250,7 @@ command(
     formats=_DOCUMENT,
     shared=SELECTION,
     writes_files=True,
+    lists=True,
 )(verify)
 
 
@@ -263,7 +282,9 @@ def sql(
     query: Annotated[str, Argument(metavar="QUERY", help="One DuckDB query.")],
     **shared: Any,
 ) -> None:
-    """Run a read-only query on the views `calls`, `invocations`, `retries` and `usage`."""
+    """Run a read-only query.
+
+    The views are `calls`, `invocations`, `retries` and `usage`."""
     from logmine.api.queries import sql_rows
     from logmine.cli.rows import show_rows
 

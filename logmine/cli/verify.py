@@ -50,7 +50,7 @@ def verify(
     ] = None,
     **shared: Any,
 ) -> None:
-    """Say what a new build fixes and breaks, without running any logged command."""
+    """Say what a new build fixes and breaks. It runs no logged command."""
     if max_error_rate:
         share(max_error_rate, "--max-error-rate")  # a mistake in it is reported before any probe
     if max_error_rate and forms:

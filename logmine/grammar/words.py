@@ -31,6 +31,7 @@ _NAMES_WITH_DIGITS = re.compile(r"(?:utf|sha|iso|rfc|latin|x86|http|base)[-_]\d+
 _PATH = re.compile(r"(?![{\[])\S*[/\\]\S*|[.~/].*[/\\].*|\.\.?|[\w.*-]+\.[a-z][a-z0-9]{0,4}")
 _LONGEST_TEXT = 2000  # only so much of two texts is compared
 _WORD = re.compile(r"\w+")
+_PLAIN = re.compile(r"(?:[\w.:+=@/~-]|<\w+>){1,80}", re.ASCII)
 _FILLERS = frozenset({"a", "an", "and", "cat", "eof", "for", "in", "of", "on", "the", "to"})
 
 
@@ -132,3 +133,9 @@ def asks_for_help(argv: Sequence[str]) -> bool:
     return len(argv) > 1 and (
         argv[1] == "help" or argv[-1] == "-h" or not words_in("help_flags").isdisjoint(argv)
     )
+
+
+def is_plain(text: str) -> bool:
+    """Whether it is a few short words, which can neither leave a code span nor be a sentence."""
+    words = text.split(" ")
+    return len(words) <= 12 and all(map(_PLAIN.fullmatch, words)) and "://" not in text

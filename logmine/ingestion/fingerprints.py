@@ -18,8 +18,7 @@ _SOURCES = (".py", ".toml", ".json", ".sql")
 
 _CLASSIFIER = ("shell", "grammar", "classify")
 VERDICT_SOURCES = (
-    *_CLASSIFIER, "records", "analysis/messages.py", "analysis/retries", "analysis/remedies",
-    "analysis/follow_ups.py", "ingestion/judging.py", "store/rows.py",
+    *_CLASSIFIER, "records", "recovery", "ingestion/judging.py", "store/rows.py",
     "store/sql/create_verdicts.sql", "store/sql/correct_subcommands.sql",
 )  # fmt: skip
 

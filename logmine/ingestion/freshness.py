@@ -10,7 +10,7 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 from logmine.failure import LogmineError
@@ -73,6 +73,16 @@ def reminders(store: Path) -> Iterator[str]:
                 f"{staleness}, and agents delete their old logs. "
                 f"Run `{again}`, or let `logmine setup` do it for you."
             )
+
+
+def last_ingest(store: Path) -> datetime:
+    return datetime.fromtimestamp(int(_time_of(store, _ANY)), UTC)
+
+
+def is_behind(store: Path) -> bool:
+    """Whether an ingest of the agents' folders has failed, or is overdue."""
+    overdue = _time_of(store, _OWN, _ANY) + _BEHIND_DAYS * _DAY_SECONDS
+    return beside(store, "failure").exists() or _has_logs_after(overdue)
 
 
 def _staleness(store: Path) -> str | None:

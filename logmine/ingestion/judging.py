@@ -1,4 +1,4 @@
-"""The second stage of an ingest: each call's verdict, and each thread's follow-ups.
+"""The second stage of an ingest: each call's verdict, and each thread's recoveries.
 
 An exception here costs the opinion of one call or thread, and never a call.
 """
@@ -11,14 +11,14 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from logmine.analysis.follow_ups import follow_ups_in
-from logmine.analysis.retries.threads import Thread, threads_of
 from logmine.classify.rules.book import RuleBook, load_rulebook
 from logmine.classify.verdicts import classify, classify_all
 from logmine.ingestion.jobs import Rules
 from logmine.records.call import Call, Status
 from logmine.records.fault import contain
 from logmine.records.verdict import Outcome, SetAside, Verdict
+from logmine.recovery.search import Thread, threads_of
+from logmine.recovery.threads import recoveries_in
 from logmine.store.rows import thread_rows, unjudged_row
 
 
@@ -30,7 +30,7 @@ def book_of(rules: Rules) -> RuleBook:
 def judged_rows(calls: Sequence[Call], book: RuleBook) -> Iterator[bytes]:
     requests = [call for call in calls if call.tool is not None]
     for thread in threads_of(zip(requests, _verdicts(requests, book), strict=True)):
-        yield from _followed_up(thread, book)
+        yield from _thread_rows(thread, book)
     yield from (unjudged_row(call) for call in calls if call.tool is None)
 
 
@@ -45,14 +45,14 @@ def _verdicts(calls: Sequence[Call], book: RuleBook) -> list[Verdict]:
     return [_set_aside(call, fault, book) for call in calls]
 
 
-def _followed_up(thread: Thread, book: RuleBook, fault: str | None = None) -> list[bytes]:
+def _thread_rows(thread: Thread, book: RuleBook, fault: str | None = None) -> list[bytes]:
     """If the thread raises, each call stands alone: it keeps its verdict, and has no retry."""
     try:
-        return list(thread_rows(thread, follow_ups_in(thread, book), fault))
+        return list(thread_rows(thread, recoveries_in(thread, book), fault))
     except Exception as error:
         fault = contain(error)
     if len(thread) > 1:
-        return [row for judged in thread for row in _followed_up([judged], book, fault)]
+        return [row for judged in thread for row in _thread_rows([judged], book, fault)]
     return list(thread_rows([(call, _set_aside(call, fault, book)) for call, _ in thread], {}))
 
 

@@ -11,6 +11,7 @@ import re
 import shlex
 import sys
 from codecs import BOM_UTF8
+from contextlib import suppress
 from enum import StrEnum
 from hashlib import sha256
 from pathlib import Path
@@ -103,6 +104,15 @@ def plan_removal(folder: Path) -> Plan:
     folders = [folder / name for name in _FOLDERS if name in receipt.added]
     warnings = [_left_alone(folder)] if is_foreign else []
     return Plan(_real(edits), folders, bool(settings.own_hooks(text)), warnings)
+
+
+def installed_hooks(folder: Path) -> list[settings.Hook] | None:
+    """logmine's, or None if the settings keep every hook from running."""
+    with suppress(LogmineError, OSError):
+        text = _read_settings(folder)[1]
+        if not (hooks := [*settings.own_hooks(text).values()]) or not settings.disables_hooks(text):
+            return hooks
+    return None
 
 
 def _run_module(name: str) -> list[str]:

@@ -86,9 +86,38 @@ class Success(Struct, frozen=True, gc=False):
     use: Use
     first: datetime | None
     last: datetime | None
+    is_helped: bool  # a pipe or a variable may have answered a prompt
 
 
-class WorkingLine(Struct, frozen=True, gc=False):
-    command: str
-    project: str | None
-    times: list[datetime]
+class Session(Struct, frozen=True, kw_only=True, gc=False):
+    agent: str
+    id: str
+    start: datetime | None
+    version: str | None  # of the agent
+    tools: list[str]  # of those asked about, the ones that ran in it
+
+
+class Wanted(Struct, frozen=True, kw_only=True):
+    """Which successes to load: those with one of the words or subcommands, each with its tool."""
+
+    words: set[tuple[str, str]]
+    subcommands: set[tuple[str, str]]
+    verbs: set[str]  # a program's subcommand must start with one
+    fixes: set[str]  # the ids of calls to leave out
+
+
+class Sighting(Struct, frozen=True, gc=False):
+    """The calls in which a command worked, or a file was there."""
+
+    name: str
+    calls: int
+    first: datetime | None
+    last: datetime | None
+
+
+class History(Struct, frozen=True, kw_only=True):
+    """Whether the very form that failed has also worked."""
+
+    worked_ever: bool = False
+    worked_before: bool = False  # its first failure
+    worked_since: bool = False  # its last failure

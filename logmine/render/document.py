@@ -44,6 +44,7 @@ class Span(Struct, frozen=True):
     style: Style = Style.PLAIN
     calls: Calls | None = None  # a page opens the text onto them
     is_command: bool = False  # one of logmine's own, for the reader to paste
+    is_quoted: bool = False  # code in a sentence, which needs its backticks in a terminal
 
 
 Text = str | Span | tuple[str | Span, ...]

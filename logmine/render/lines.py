@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
 from rich.cells import cell_len, chop_cells
 
 from logmine.render.document import Span, Style
@@ -63,6 +64,7 @@ def _words(text: Line, width: int) -> Iterator[tuple[Span, Line]]:
     """Each word with the space or line break before it. Code that fits a line is one word."""
     space, word = Span(""), Line()
     for span in text:
+        span = replace(span, text=f"`{span.text}`") if span.is_quoted else span
         fits = span.style is Style.CODE and cell_len(span.text) < width and "\n" not in span.text
         if fits or span.is_command:  # a break in a command would be pasted too
             word.append(span)

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from logmine.failure import ErrorKind, LogmineError
 from logmine.records.verdict import Category, Outcome, Verdict
-from logmine.store.engine import fetch, run
+from logmine.store.engine import fetch, run, value
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -19,7 +19,7 @@ _AROUND = 3
 
 class Neighbour(Struct, frozen=True, kw_only=True):
     id: str
-    started_at: datetime | None
+    started_at: datetime | None = None
     tool: str
     command: str | None
     target: str | None
@@ -54,12 +54,22 @@ class CallDetail(Verdict, frozen=True, kw_only=True):
     after: list[Neighbour]
 
 
+def load_sequel(connection: Connection, id: str, fix_id: str | None) -> tuple[str, list[Neighbour]]:
+    """A call's output, and what the agent did next, up to its fix."""
+    steps = fetch(connection, "calls_after", Neighbour, id=id, fix=fix_id)
+    return str(value(connection, "call_output", id=id)), steps
+
+
 def load_detail(connection: Connection, prefix: str) -> CallDetail:
     matches = [row[0] for row in run(connection, "find_call", prefix=prefix).fetchall()]
     if not matches or not prefix:
-        message = f"No stored call has an id that starts with {prefix!r}."
+        message = f"No stored cause has the id {prefix!r}, and no call's id starts with it."
         raise LogmineError(ErrorKind.NO_DATA, "unknown_call", message, "logmine errors")
     if len(matches) > 1:
         message = f"{prefix!r} fits more than one call, such as {' and '.join(matches)}."
         raise LogmineError(ErrorKind.USAGE, "ambiguous_call", message, f"logmine show {matches[0]}")
     return fetch(connection, "call_detail", CallDetail, id=matches[0], around=_AROUND)[0]
+
+
+def has_cause(connection: Connection, id: str) -> bool:
+    return bool(value(connection, "has_cause", id=id))

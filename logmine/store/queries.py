@@ -12,9 +12,19 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from logmine.records.follow_up import Failure
+from logmine.records.recovery import Failure
 from logmine.records.scope import Scope
-from logmine.records.tally import Alike, ParameterUse, Sample, Success, Tally, Totals, WorkingLine
+from logmine.records.tally import (
+    Alike,
+    ParameterUse,
+    Sample,
+    Session,
+    Sighting,
+    Success,
+    Tally,
+    Totals,
+    Wanted,
+)
 from logmine.records.use import ToolType, Use
 from logmine.records.verdict import Outcome
 from logmine.store.engine import fetch, run, value
@@ -52,41 +62,35 @@ class Uses(NamedTuple):
             samples[split][name].append(Alike(*counts))
         return samples
 
-    def failures(self) -> list[Failure]:
-        """The failures in order of time, without any remedy that comes from a filtered-out call."""
-        return [each for each in self.all_failures() if self._covers(each.use.started_at)]
+    def failures(self, *, of_each_program: bool = False) -> list[Failure]:
+        """In order of time. Among all tools a call counts once, unless told otherwise."""
+        failures = [each for each in self.all_failures() if self._covers(each.use.started_at)]
+        if of_each_program or self.tool_name():
+            return failures
+        return [each for each in failures if each.recovery.is_primary]
 
-    def successes(
-        self,
-        words: Collection[tuple[str, str]],
-        subcommands: Collection[tuple[str, str]],
-        *,
-        verbs: Collection[str],
-        apart: Collection[str],
-        subcommands_apart: Collection[str],
-    ) -> list[Success]:
-        """The runs that worked and have one of the words or subcommands, each given with its tool.
-
-        A program's runs are searched only if their subcommand starts with one of the `verbs`.
-        The calls with the ids or subcommands that are `apart` each get a row of their own.
-        """
-        patterns = [f"{re.escape(tool)} .*{re.escape(word)}" for tool, word in words]
-        patterns += [re.escape(f"{tool} {path}/") for tool, path in subcommands]
+    def successes(self, wanted: Wanted) -> list[Success]:
+        patterns = [f"{re.escape(tool)} .*{re.escape(word)}" for tool, word in wanted.words]
+        patterns += [re.escape(f"{tool} {path}/") for tool, path in wanted.subcommands]
+        if not patterns:
+            return []
         return fetch(
             self.connection,
             "successes",
             Success,
-            tools=list({tool for tool, _ in (*words, *subcommands)}),
+            tools=list({tool for tool, _ in wanted.words | wanted.subcommands}),
             pattern=f"(?s)^(?:{'|'.join(patterns)})",
-            verbs=list(verbs),
-            apart=list(apart),
-            subcommands_apart=list(subcommands_apart),
+            verbs=list(wanted.verbs),
+            fixes=list(wanted.fixes),
             **self._span(),
         )
 
-    def lines_that_worked(self, lines: Collection[str]) -> list[WorkingLine]:
-        name, span = "lines_that_worked", self._span()
-        return fetch(self.connection, name, WorkingLine, lines=list(lines), **span) if lines else []
+    def sightings(self, names: Collection[str]) -> list[Sighting]:
+        return fetch(self.connection, "sightings", Sighting, names=list(names), **self._span())
+
+    def count_all_calls(self) -> int:
+        """Those of any tool, whether or not they ran."""
+        return int(value(self.connection, "count_scoped", **self._span()))
 
     def parameters(self) -> list[ParameterUse]:
         """Those of the MCP tools among the uses, with the most errors first."""
@@ -110,6 +114,9 @@ class Uses(NamedTuple):
 
     def session_keys(self) -> set[tuple[str, str]]:
         return set(run(self.connection, "session_keys", **self._span()).fetchall())
+
+    def sessions(self, tools: Collection[str]) -> list[Session]:
+        return fetch(self.connection, "sessions", Session, tools=list(tools), **self._span())
 
     def typed_words(self) -> list[str]:
         return [word for (word,) in run(self.connection, "typed_words", **self._span()).fetchall()]
@@ -146,9 +153,9 @@ def _load_failures(connection: Connection, scope: Scope) -> list[Failure]:
     failures = fetch(connection, "failures", Failure)
     if not (scope.projects or scope.excluded_projects):
         return failures
-    ids = [remedy.id for each in failures for remedy in each.follow_up.remedies]
-    kept = {None, *(id for (id,) in run(connection, "ids_in_scope", ids=ids).fetchall())}
-    return [each.with_remedies_of(kept) for each in failures]
+    ids = [id for each in failures for id in (each.recovery.fix_id, *each.recovery.taught_by[:1])]
+    kept = {id for (id,) in run(connection, "ids_in_scope", ids=ids).fetchall()}
+    return [Failure(each.use, each.recovery.within(kept)) for each in failures]
 
 
 def load_tallies(uses: Uses) -> list[Tally]:

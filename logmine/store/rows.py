@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from logmine.records.call import Call
-from logmine.records.follow_up import FollowUp
+from logmine.records.recovery import Recovery
 from logmine.records.use import blamed_argv, leads_of
 from logmine.records.verdict import SetAside, Verdict
 
@@ -26,8 +26,8 @@ class Row(Struct, gc=False):
     leads_ran: Sequence[int] = ()
     leads_failed: Sequence[int] = ()
     seen_with: int | None = None  # the number of calls judged with it, then a checksum of their ids
-    follow_ups: Sequence[FollowUp] = ()
-    fault: str | None = None  # the exception that cost it its verdict, or its thread's follow-ups
+    recoveries: Sequence[Recovery] = ()
+    fault: str | None = None  # the exception that cost it its verdict, or its thread's recoveries
 
 
 def unjudged_row(call: Call) -> bytes:
@@ -36,7 +36,7 @@ def unjudged_row(call: Call) -> bytes:
 
 def thread_rows(
     thread: Sequence[tuple[Call, Verdict]],
-    follow_ups: Mapping[str, Sequence[FollowUp]],
+    recoveries: Mapping[str, Sequence[Recovery]],
     fault: str | None = None,
 ) -> Iterator[bytes]:
     seen_with = len(thread) << 32 | crc32("".join([call.id for call, _ in thread]).encode())
@@ -49,6 +49,6 @@ def thread_rows(
             row.leads = [lead.position for lead in leads]
             row.leads_ran = [lead.position for lead in leads if lead.ran]
             row.leads_failed = [lead.position for lead in leads if lead.failed]
-        row.follow_ups = follow_ups.get(call.id, ())
+        row.recoveries = recoveries.get(call.id, ())
         row.fault = verdict.evidence if verdict.kind is SetAside.FAULT else fault
         yield _encode(row) + b"\n"

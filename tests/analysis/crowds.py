@@ -41,7 +41,9 @@ def in_order(*groups):
 
 
 def compared(*groups, scope=None, **options):
-    return compare_uses("tix", stored(in_order(*groups), scope), Split(at=SPLIT), **options)
+    return compare_uses(
+        "tix", stored(in_order(*groups), scope), Split(at=SPLIT), **options
+    ).comparison
 
 
 def _any_use(judgement, subcommand, session, day, model, masked):

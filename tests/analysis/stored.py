@@ -9,18 +9,18 @@ from tempfile import TemporaryDirectory
 import msgspec
 from msgspec.structs import replace
 
-from logmine.analysis.advice import advice
-from logmine.analysis.follow_ups import follow_ups_in
 from logmine.analysis.reports.report import measure
-from logmine.analysis.retries.threads import threads_of
-from logmine.classify.rules.book import load_rulebook
 from logmine.records.call import Call
 from logmine.records.scope import Scope
 from logmine.records.verdict import Invocation, Outcome, Verdict
+from logmine.recovery.search import threads_of
+from logmine.recovery.threads import recoveries_in
+from logmine.render.suggestions import suggestions_of
 from logmine.store import loading
 from logmine.store.engine import new_connection, run
-from logmine.store.queries import Uses, choose_scope, chosen_uses, milliseconds
+from logmine.store.queries import choose_scope, chosen_uses, milliseconds
 from logmine.store.rows import thread_rows
+from tests.advice.pure import book
 
 
 @cache
@@ -30,11 +30,6 @@ def _connection():
     run(connection, "create_archive")
     run(connection, "create_verdicts")
     return connection
-
-
-@cache
-def _book():
-    return load_rulebook()
 
 
 def _judged(use, copy):
@@ -58,11 +53,11 @@ def threads(uses):
 def stored(uses, scope=None):
     """It replaces the uses stored before. The last use's tool is the one chosen."""
     connection = _connection()
-    for table in ("archive", "verdicts", "invocations", "follow_ups"):
+    for table in ("archive", "verdicts", "invocations", "recoveries"):
         connection.execute(f"TRUNCATE internal.{table}")
     with TemporaryDirectory() as folder:
         rows = [
-            row for each in threads(uses) for row in thread_rows(each, follow_ups_in(each, _book()))
+            row for each in threads(uses) for row in thread_rows(each, recoveries_in(each, book()))
         ]
         (Path(folder) / "rows.json").write_bytes(b"".join(rows))
         loading._stage(connection, [Path(folder) / "rows.json"])
@@ -77,14 +72,6 @@ def stored(uses, scope=None):
     return chosen_uses(connection, scope or Scope())
 
 
-def advice_and_choices(uses, min_attempts=advice.MIN_ATTEMPTS):
-    uses = uses if isinstance(uses, Uses) else stored(uses)
-    return advice.advise(uses, uses.failures(), uses.totals().calls, min_attempts)
-
-
-def advise(uses, **options):
-    return advice_and_choices(uses, **options)[0]
-
-
 def report_of(uses, scope=None, **options):
-    return measure("tix", stored(uses, scope), **options).report
+    found = measure("tix", stored(uses, scope), **options)
+    return replace(found.report, suggestions=suggestions_of(found.advice.lessons, "tix"))

@@ -7,9 +7,9 @@ from logmine.analysis.compare.baseline import freeze
 from logmine.analysis.compare.comparison import compare_with_baseline
 from logmine.failure import LogmineError
 from logmine.records.scope import Scope
+from tests.advice.stories import in_sessions, ok, rejected, tool_call, typed
 from tests.analysis.crowds import SPLIT, compared, crowd, in_order, on_day
 from tests.analysis.stored import stored
-from tests.analysis.stories import in_sessions, ok, rejected, tool_call, typed
 from tests.builder import use
 
 DAY = timedelta(days=1)
@@ -22,7 +22,7 @@ def frozen(uses, **scope):
 
 
 def against(baseline, uses, *, scope=None, rules="", **options):
-    return compare_with_baseline(baseline, stored(uses, scope), rules=rules, **options)
+    return compare_with_baseline(baseline, stored(uses, scope), rules=rules, **options).comparison
 
 
 def earlier_story(_):

@@ -3,7 +3,7 @@
 import pytest
 
 import logmine
-from tests.analysis.sessions import sessions, written
+from tests.advice.sessions import sessions, written
 
 STALE = ("tix push", "error: the board is out of date", 1)
 PANIC = ("tix list", "thread 'main' panicked at src/db.rs:10:5:\nindex out of bounds", 101)
@@ -13,11 +13,11 @@ SPLIT = "2026-03-05"
 
 
 def earlier():
-    return sessions(4, STALE, NO_PYTHON, "tix list") + sessions(1, RARE, name="r")
+    return sessions(5, STALE, NO_PYTHON, "tix list") + sessions(1, RARE, name="r")
 
 
 def later(day=10):
-    return sessions(5, STALE, PANIC, "python3 a.py", name="t", day=day)
+    return sessions(6, STALE, PANIC, "python3 a.py", name="t", day=day)
 
 
 def fates(comparison):
@@ -25,9 +25,9 @@ def fates(comparison):
 
 
 ALL = [
-    ("new", "tix list", 0, 5),
-    ("stayed", "tix push", 4, 5),
-    ("gone", "python", 4, 0),
+    ("new", "tix list", 0, 6),
+    ("stayed", "tix push", 5, 6),
+    ("gone", "python a.py", 5, 0),
     ("unseen", "tix close", 1, 0),
 ]
 

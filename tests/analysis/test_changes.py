@@ -1,7 +1,7 @@
 import pytest
 
+from tests.advice.stories import ok, rejected, tool_call, typed
 from tests.analysis.crowds import compared, on_day
-from tests.analysis.stories import ok, rejected, tool_call, typed
 
 TEAM = rejected("update T-1 --team web", "--team")
 

@@ -1,7 +1,7 @@
 import pytest
 
+from tests.advice.stories import in_sessions, ok, rejected
 from tests.analysis.crowds import compared, crowd, on_day
-from tests.analysis.stories import in_sessions, ok, rejected
 
 
 def shifted(field, errors_before, errors_after):

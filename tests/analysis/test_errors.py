@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 
 from logmine.analysis.reports.errors import list_errors
+from tests.advice.stories import ok, rejected, tool_call
 from tests.analysis.crowds import any_uses
 from tests.analysis.stored import report_of, stored
-from tests.analysis.stories import ok, rejected, tool_call
 from tests.builder import use
 
 USES = [

@@ -8,9 +8,9 @@ from logmine.analysis.compare.baseline import FORMAT, freeze
 from logmine.analysis.compare.comparison import compare_with_baseline
 from logmine.api.baseline_files import delete_baseline, list_baselines, load_baseline, save_baseline
 from logmine.failure import ErrorKind, LogmineError
+from tests.advice.stories import ok, rejected
 from tests.analysis.crowds import SPLIT, crowd, on_day
 from tests.analysis.stored import stored
-from tests.analysis.stories import ok, rejected
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1" / "baseline.json"
 EARLIER = crowd(-2, 5, 4, 1) + on_day(-1, rejected("show T-1", "show"))
@@ -30,7 +30,7 @@ def refusal(function, *arguments, **options):
 def test_a_file_of_format_1_still_compares():
     """The file is as a release wrote it. Never regenerate it: make logmine read it."""
     later = crowd(1, 20, 10, 0) + on_day(2, ok("show T-5"), ok("list --state zebra"))
-    found = compare_with_baseline(load_baseline(FORMAT_1), stored(later), rules="")
+    found = compare_with_baseline(load_baseline(FORMAT_1), stored(later), rules="").comparison
     assert (found.before.errors, found.before.calls, found.verdict) == (92, 216, "improved")
     assert [(each.token, each.before, each.status) for each in found.changes] == [
         ("show", 4, "fixed"),

@@ -124,4 +124,4 @@ def test_the_overview_names_every_command_and_flag_in_a_twentieth_of_the_room(cl
     assert len(short.out) < len(whole.out) / 20
     for command, brief in zip(whole.json["commands"], short.json["commands"], strict=True):
         assert all(option["name"] in brief["usage"] for option in command["options"])
-    assert "`logmine show CALL_ID [" in cli("schema", "--overview", "--format", "markdown").out
+    assert "`logmine show ID [" in cli("schema", "--overview", "--format", "markdown").out

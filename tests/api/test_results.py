@@ -92,10 +92,10 @@ def test_sql_gives_a_frame_with_durations_and_repeated_names(sample_store):
 
 def test_the_public_names_are_these():
     assert dir(logmine) == [
-        "Comparison", "ErrorKind", "LogmineError", "Report", "Result", "Verification", "audit",
-        "check_rules", "compare", "connect", "delete_baseline", "errors", "export", "forget",
-        "ingest", "list_baselines", "list_rules", "report", "save_baseline", "setup", "show", "sql",
-        "suggest", "verify",
+        "Comparison", "ErrorKind", "LogmineError", "Report", "Result", "Verification", "apply",
+        "audit", "check_rules", "compare", "connect", "delete_baseline", "dismiss", "errors",
+        "export", "forget", "ingest", "list_baselines", "list_rules", "report", "save_baseline",
+        "setup", "show", "sql", "status", "suggest", "verify",
     ]  # fmt: skip
     assert all(callable(item := getattr(logmine, name)) and item.__doc__ for name in dir(logmine))
 

@@ -9,7 +9,7 @@ import jsonschema
 import pytest
 
 import logmine
-from logmine.analysis.advice import advice
+from logmine.advice.operations import MIN_ATTEMPTS
 from logmine.cli import options
 from tests.builder import Log
 from tests.running import FIX, ROOT, finish, start
@@ -23,12 +23,14 @@ def sample(sample_store, monkeypatch, tmp_path):
 
 def test_every_command_prints_the_json_that_its_schema_describes(sample, cli):
     call = cli("errors", "--json").json["calls"][0]["id"]
+    cause = cli("errors", "--json").json["messages"][0]["id"]
     lines = [
         "report", "report lql --by model", f"report lql --at {FIX}", f"compare lql --at {FIX}",
         "errors lql", f"show {call}", "suggest lql", "audit lql", "sql 'FROM calls LIMIT 2'",
         "export -o calls.parquet", "ingest calls.parquet --db other", "forget --before 2026-04-03",
         "baseline save april --tool lql", "baseline list", "baseline delete april", "rules list",
-        "rules check", "schema report", "setup",
+        "rules check", "schema report", "setup", f"dismiss {cause}", "status",
+        f"apply {cause} --line Careful. --file notes.md",
         f"verify lql --dry-run --build {ROOT}/examples/lql.py",
     ]  # fmt: skip
     described = {each["name"]: each for each in cli("schema").json["commands"]}
@@ -130,7 +132,7 @@ def test_help_in_each_form(cli):
     assert cli("help", "report") == cli("report", "-h") == cli("report", "--help")
     assert "--max-error-rate" in cli("report", "--help").out
     assert cli("report", "--help", "--json") == cli("schema", "report")
-    assert "Commands:" in cli().out
+    assert cli().out.index("suggest") < cli().out.index("compare")
     assert cli("--version", "--json").json == {"version": logmine.__version__}
 
 
@@ -184,7 +186,7 @@ def test_the_reference_in_the_docs_is_the_live_one(cli):
 
 
 def test_the_default_shown_is_the_one_that_the_analysis_has():
-    assert options.MIN_ATTEMPTS == advice.MIN_ATTEMPTS
+    assert options.MIN_ATTEMPTS == MIN_ATTEMPTS
 
 
 @pytest.mark.parametrize("line", ["report lql --json", "ingest {logs} --json"])

@@ -40,7 +40,7 @@ def test_no_command_raises(tmp_path, db):
     assert logmine.forget(session="s1", yes=True, db=db).removed
 
 
-@pytest.mark.parametrize("step", ["classify_all", "follow_ups_in", "thread_rows"])
+@pytest.mark.parametrize("step", ["classify_all", "recoveries_in", "thread_rows"])
 def test_the_archive_is_the_same_whether_or_not_judging_raises(tmp_path, db, monkeypatch, step):
     logs = written(sessions(1, 40), tmp_path / "logs")
     logmine.ingest(logs, db=tmp_path / "sound")

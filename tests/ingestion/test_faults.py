@@ -70,7 +70,7 @@ def test_a_call_that_cannot_be_judged_is_set_aside_and_named(logs, db, plant, cl
 def test_a_thread_that_cannot_be_followed_up_keeps_what_verdicts_it_can(
     logs, db, plant, word, changed
 ):
-    plant(judging, "follow_ups_in", word)
+    plant(judging, "recoveries_in", word)
     faults = logmine.ingest(logs, db=db).faults
     if changed:
         assert faults.select("stage", "count").rows() == [("following_up", 2), ("judging", 1)]
@@ -79,7 +79,7 @@ def test_a_thread_that_cannot_be_followed_up_keeps_what_verdicts_it_can(
     assert outcomes(db) == ALL | (changed or dict.fromkeys(list(ALL)[:3], "unknown"))
 
 
-@pytest.mark.parametrize("place", [(verdicts, "_output"), (judging, "follow_ups_in")])
+@pytest.mark.parametrize("place", [(verdicts, "_output"), (judging, "recoveries_in")])
 def test_a_later_release_judges_them_again(logs, db, tmp_path, plant, monkeypatch, place):
     logmine.ingest(logs, db=tmp_path / "sound")
     plant(*place)

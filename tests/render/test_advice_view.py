@@ -1,13 +1,14 @@
 from logmine.records.scope import Scope
-from logmine.render.views.advice import advice_document
+from logmine.render.views.advice import WorkOrder, advice_document
 from logmine.render.views.evidence import Evidence
-from tests.analysis.stored import advise
-from tests.analysis.stories import in_sessions, ok, rejected
+from tests.advice.stories import advise, in_sessions, ok, rejected
 from tests.render.samples import prose
 
 
 def shown(*uses):
-    return prose(advice_document("tix", advise(uses), Scope(), Evidence((), Scope())))
+    found = vars(advise(uses)) | {"tool": "tix", "scope": Scope()}
+    order = WorkOrder(**{name: found[name] for name in WorkOrder.__struct_fields__})
+    return prose(advice_document(order, Evidence((), Scope())))
 
 
 def test_the_difference_between_two_long_commands_stays_in_sight():
@@ -25,10 +26,10 @@ def test_a_makeshift_is_not_passed_off_as_a_fix():
 
 def test_where_nothing_worked_the_tools_complaint_is_the_evidence():
     text = shown(*(rejected("pin 7", "pin", evidence="no such command") for _ in range(4)))
-    assert "nothing worked tix pin 7 no such command" in text
+    assert "from the message tix pin 7 no such command" in text
 
 
 def test_a_tool_without_errors_gets_no_cost():
     text = shown(ok("list"))
-    assert "None: no error shows a change" in text
+    assert "Nothing to change" in text
     assert "cost" not in text

@@ -18,9 +18,9 @@ from logmine.render.views.comparison import Sides, comparison_document
 from logmine.render.views.errors import errors_document
 from logmine.render.views.evidence import Evidence
 from logmine.render.views.report import report_document
+from tests.advice.stories import in_sessions, ok, rejected
 from tests.analysis.crowds import SPLIT, any_uses, compared, crowd, in_order, on_day
 from tests.analysis.stored import report_of, stored
-from tests.analysis.stories import in_sessions, ok, rejected
 from tests.builder import use
 from tests.render.samples import printed, prose
 
@@ -69,7 +69,7 @@ def test_a_report_of_many_errors_fits_about_one_screen():
 
 def test_a_report_has_one_list_of_what_to_change():
     text = prose(report(EARLIER))
-    assert text.count("implement update --team") == 1
+    assert text.count("Implement tix update --team") == 1
     assert "candidates" not in text
     assert "alias of view" in text
 

@@ -45,6 +45,12 @@ def test_logs_alone_pass_no_build_that_refuses_what_may_be_a_plugin(bench, verif
     assert "This build may break tix sync (1 call)" in ran.out
 
 
+def test_a_limit_cuts_the_list_and_not_the_gate(bench, verify):
+    cut = verify("--build", bench.program, "--json", "--limit", "1").json
+    assert (statuses(cut), cut["truncated"]["forms"]) == ({"sync": "broken"}, 2)
+    assert verify("--build", bench.program, "-n", "1", "--fail-on", "broken").status == 7
+
+
 @pytest.mark.parametrize("format", ["text", "markdown", "html"])
 def test_every_format_has_the_forms_and_the_forecast(bench, verify, format):
     out = verify("--build", bench.program, "--format", format).out

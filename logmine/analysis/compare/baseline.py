@@ -11,9 +11,9 @@ from typing import NamedTuple, TypeVar
 from msgspec import convert, to_builtins
 from msgspec.structs import replace
 
-from logmine.analysis.advice.cost import OperationLoss
-from logmine.analysis.advice.operations import Candidate
+from logmine.advice.operations import Candidate, OperationLoss
 from logmine.analysis.compare.baseline_format import FORMAT, Baseline, SavedSide
+from logmine.analysis.compare.causes import saved_causes
 from logmine.analysis.compare.changes import FailedForms
 from logmine.analysis.compare.confounders import Factor, Mix
 from logmine.analysis.compare.digests import (
@@ -27,6 +27,7 @@ from logmine.analysis.compare.digests import (
 )
 from logmine.analysis.compare.sides import Side, measure_side
 from logmine.failure import ErrorKind, LogmineError
+from logmine.records.cause import CAUSE_VERSION
 from logmine.records.scope import Scope
 from logmine.store.queries import Uses
 
@@ -58,8 +59,11 @@ def freeze(name: str, tool: str, uses: Uses, *, rules: str, now: datetime) -> Ba
     until = scope.until if scope.until and scope.until <= now else totals.last_logged + _TICK
     unnamed = replace(scope, until=until, projects=(), excluded_projects=(), models=(), rules=rules)
     # Every candidate is kept, for the comparison to apply its own threshold.
-    side = _without_text(measure_side(tool, uses._replace(scope=unnamed), min_attempts=1))
-    side = _reword(side, _Wording(hide_subcommand, hide_token, hide_form, hide_value))
+    side, advice = measure_side(tool, uses._replace(scope=unnamed), min_attempts=1)
+    causes = {"causes": saved_causes(advice.failures), "cause_version": CAUSE_VERSION}
+    side = _reword(
+        _without_text(side), _Wording(hide_subcommand, hide_token, hide_form, hide_value)
+    )
     return Baseline(
         format=FORMAT,
         name=name,
@@ -67,7 +71,7 @@ def freeze(name: str, tool: str, uses: Uses, *, rules: str, now: datetime) -> Ba
         saved_at=now.astimezone(UTC).replace(microsecond=0),
         until=until.astimezone(UTC),
         filters=fingerprint_filters(scope),
-        side=convert(to_builtins(side), SavedSide),
+        side=convert(to_builtins(side) | to_builtins(causes), SavedSide),
     )
 
 
@@ -86,15 +90,18 @@ def thaw(baseline: Baseline, later_uses: Uses, later_mix: Mix, min_attempts: int
 
 
 def live_side(baseline: Baseline) -> Side:
-    """A field that reports have gained since format 1 takes its default."""
-    return convert(to_builtins(baseline.side), Side)
+    """What the file does not hold is filled in here, so that no live record needs a default."""
+    side = to_builtins(baseline.side)
+    report = side["report"]
+    report |= {"guessed": None, "parameters": []}
+    for row in (*report["candidates"], *report["cost"]["operations"], *side["operations"]):
+        row["tool"] = baseline.tool
+    return convert(side, Side)
 
 
 def _without_text(side: Side) -> Side:
     candidates = tuple(replace(each, example="") for each in side.report.candidates)
-    report = replace(
-        side.report, common_errors=[], parameters=[], suggestions=(), candidates=candidates
-    )
+    report = replace(side.report, common_errors=[], candidates=candidates)
     return replace(side, report=report)
 
 

@@ -132,7 +132,7 @@ class _Report(_Rate):
     scope: _Scope
 
 
-class _Cause(Struct):
+class SavedCause(Struct):
     key: str
     category: str
     kind: str
@@ -145,7 +145,8 @@ class SavedSide(Struct):
     sample: Sample
     mix: dict[str, dict[str, Sample]]
     operations: list[_Forms]
-    causes: list[_Cause] | None = None
+    causes: list[SavedCause] | None = None
+    cause_version: int = 0  # of their keys; 0 is a digest that no release can match
 
 
 class Baseline(Struct, frozen=True, kw_only=True):

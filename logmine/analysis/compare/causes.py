@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from enum import StrEnum
+from typing import Any
 
 from msgspec import Struct
 
-from logmine.analysis.advice.operations import operation_of
-from logmine.analysis.compare.digests import digest
-from logmine.records.follow_up import Failure
+from logmine.advice.causes import commonest, count_sessions, shared_message, tools_of
+from logmine.analysis.compare.baseline_format import SavedCause
+from logmine.analysis.stats.recurrence import LEVEL, Met, chance_of_fall
+from logmine.records.recovery import Failure
 from logmine.records.verdict import Category
 
-# If this many failures were due at the old rate, chance gives none in under 5% of cases.
-_DUE = 3
+SessionsOf = Callable[[Collection[str]], int]
+"""How many sessions of one side used any of these tools."""
 
 
 class Fate(StrEnum):
@@ -24,82 +26,95 @@ class Fate(StrEnum):
     UNSEEN = "unseen"  # it did not recur, but was too rare for that to show anything
 
 
-class CauseCount(Struct, frozen=True, kw_only=True):
-    """One cause on one side. A baseline keeps neither `command` nor `message` nor `calls`."""
-
-    key: str  # a digest
-    category: Category
-    kind: str
-    failures: int
-    sessions: int
-    tool: str = ""
-    command: str = ""
-    message: str = ""
-    calls: list[str] = []
-
-
 class CauseChange(Struct, frozen=True, kw_only=True):
+    id: str  # empty where an old baseline allows only a comparison by kind
     status: Fate
+    beyond_chance: bool  # the share of sessions that met it changed by more than chance explains
+    stands_out: bool  # even allowing for the number of causes that were tested
     tool: str
     command: str  # without its values; empty if only a baseline has the cause
     category: Category
     kind: str
-    message: str  # of the latest failure
-    before: int
+    message: str  # with … for what differs between its calls
+    before: int  # failures
     after: int
+    met_before: Met
+    met_after: Met
     calls: list[str]  # of both sides, the latest first
 
 
-def count_causes(failures: Iterable[Failure]) -> list[CauseCount]:
-    groups = defaultdict(list)
-    for each in failures:
-        use, follow_up = each.use, each.follow_up
-        operation = operation_of(use)
-        cause = repr(operation) if operation else follow_up.cause
-        groups[cause or f"{use.kind} in {follow_up.label or use.program}"].append(each)
+def saved_causes(failures: Iterable[Failure]) -> list[SavedCause]:
     return [
-        CauseCount(
-            key=digest(cause),
-            category=group[-1].use.category or Category.OTHER,
-            kind=group[-1].use.kind or "",
-            failures=len(group),
-            sessions=len({each.use.session for each in group}),
-            tool=group[-1].use.tool_name,
-            command=group[-1].follow_up.label or group[-1].use.program or "",
-            message=group[-1].use.evidence or "",
-            calls=[each.use.id for each in reversed(group)],
-        )
-        for cause, group in sorted(groups.items())
+        SavedCause(key, *_kind_of(group), len(group), count_sessions(group))
+        for key, group in sorted(_grouped(failures, by_kind=False).items())
     ]
 
 
 def find_cause_changes(
-    before: Sequence[CauseCount], after: Sequence[CauseCount], growth: float
+    earlier: Sequence[Failure],
+    saved: Sequence[SavedCause],
+    later: Sequence[Failure],
+    sessions: tuple[SessionsOf, SessionsOf],
+    *,
+    by_kind: bool,
 ) -> list[CauseChange]:
-    """`growth` is the later side's calls over the earlier side's."""
-    earlier, later = ({each.key: each for each in side} for side in (before, after))
+    """The earlier side has either failures, or the causes that a baseline `saved` of them."""
+    before, after = _grouped(earlier, by_kind=by_kind), _grouped(later, by_kind=by_kind)
+    frozen = defaultdict(list)
+    for each in saved:
+        if not (by_kind and each.category == Category.WORKLOAD):
+            frozen[f"{each.category} {each.kind}" if by_kind else each.key].append(each)
     changes = []
-    for key, cause in (earlier | later).items():
-        was, now = earlier.get(key), later.get(key)
-        if was and not now:  # sessions are counted, since failures come in runs
-            status = Fate.GONE if was.sessions * growth >= _DUE else Fate.UNSEEN
-        else:
-            status = Fate.STAYED if was else Fate.NEW
-        # A failing test is known only where something cured it, so ask for two sessions.
-        if cause.category is not Category.WORKLOAD or max(e.sessions for e in (was, now) if e) > 1:
-            changes.append(
-                CauseChange(
-                    status=status,
-                    tool=cause.tool,
-                    command=cause.command,
-                    category=cause.category,
-                    kind=cause.kind,
-                    message=cause.message,
-                    before=was.failures if was else 0,
-                    after=now.failures if now else 0,
-                    calls=[id for side in (now, was) if side for id in side.calls],
-                )
-            )
+    for key in sorted({*before, *frozen, *after}):
+        was, now, known = before.get(key, []), after.get(key, []), frozen.get(key, [])
+        failures = [*was, *now]
+        tools = tools_of(failures)
+        # Sessions that met several causes of one kind cannot be told apart, so take the fewest.
+        failed = count_sessions(was) + max((each.sessions for each in known), default=0)
+        met = [
+            Met(max(count(tools), failed), failed)
+            for count, failed in zip(sessions, (failed, count_sessions(now)), strict=True)
+        ]
+        chance = 1 if by_kind else min(chance_of_fall(*met), chance_of_fall(*met[::-1]))
+        fall = Fate.GONE if chance <= LEVEL else Fate.UNSEEN
+        category, kind = _kind_of(failures) if failures else (known[0].category, known[0].kind)
+        fields: dict[str, Any] = {
+            "id": "" if by_kind else key,
+            "status": fall if not now else Fate.STAYED if failed else Fate.NEW,
+            "beyond_chance": chance <= LEVEL,
+            "tool": commonest(each.use.tool_name for each in failures) if failures else "",
+            "command": commonest(each.recovery.job for each in failures) if failures else "",
+            "category": Category(category),
+            "kind": kind,
+            "message": shared_message(failures) if failures and not by_kind else "",
+            "before": len(was) + sum(each.failures for each in known),
+            "after": len(now),
+            "met_before": met[0],
+            "met_after": met[1],
+            "calls": [each.use.id for each in reversed(failures)],
+        }
+        changes.append((chance, fields))
+    # A cause in fewer sessions than this could never pass the test, so it adds no risk.
+    tested = sum(each["met_before"].failed + each["met_after"].failed > 3 for _, each in changes)
+    found = [
+        CauseChange(**fields, stands_out=chance <= min(LEVEL, 0.05 / max(tested, 1)))
+        for chance, fields in changes
+    ]
     return sorted(
-        changes, key=lambda each: (list(Fate).index(each.status), -each.before - each.after)
+        found, key=lambda each: (list(Fate).index(each.status), -each.before - each.after)
+    )
+
+
+def _grouped(failures: Iterable[Failure], *, by_kind: bool) -> dict[str, list[Failure]]:
+    groups = defaultdict(list)
+    for each in failures:
+        use, recovery = each.use, each.recovery
+        if use.failed or not (by_kind or recovery.is_routine):
+            groups[f"{use.category} {use.kind}" if by_kind else recovery.cause_id].append(each)
+    return groups
+
+
+def _kind_of(failures: Sequence[Failure]) -> tuple[str, str]:
+    return commonest(
+        (each.use.category or Category.OTHER, each.use.kind or "") for each in failures
     )

@@ -9,6 +9,7 @@ from shlex import quote
 from logmine.analysis.compare.baseline import fingerprint_filters
 from logmine.analysis.compare.baseline_format import Baseline
 from logmine.analysis.compare.sides import Side
+from logmine.records.cause import CAUSE_VERSION
 from logmine.records.scope import Scope
 from logmine.records.tally import Totals
 
@@ -64,6 +65,11 @@ def about_baseline(
             "The rules have changed since the baseline was saved, so the sides may be classified "
             "differently. If the store still has the earlier calls, classify both alike with "
             f"--at {baseline.until.isoformat()}."
+        )
+    if baseline.side.causes and baseline.side.cause_version != CAUSE_VERSION:
+        warnings.append(
+            "The baseline names its causes as an earlier release did, so they are compared by "
+            "category and kind alone."
         )
     if baseline.filters != fingerprint_filters(scope):
         warnings.append(

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
 
-from logmine.analysis.advice.forms import form_of, successes
-from logmine.analysis.advice.operations import Operation, operation_of
+from logmine.advice.history import forms_of, in_the_same_form, wanted_successes
+from logmine.advice.operations import Operation
 from logmine.grammar.words import VALUE
-from logmine.records.use import Use
+from logmine.records.recovery import Failure
 from logmine.store.queries import Uses
 
 
@@ -41,21 +40,17 @@ class FailedForms(Struct, frozen=True, kw_only=True):
     token: str
     attempts: int
     forms: list[str]
-    tool: str = ""
+    tool: str
 
     @property
     def operation(self) -> Operation:
         return Operation(self.subcommand, self.kind, self.token, self.tool)
 
 
-def failed_forms_of(uses: Iterable[Use]) -> list[FailedForms]:
-    forms = defaultdict(list)
-    for use in uses:
-        if operation := operation_of(use):
-            forms[operation].append(form_of(use))
+def failed_forms_of(failures: Iterable[Failure]) -> list[FailedForms]:
     return [
-        FailedForms(**asdict(operation), attempts=len(each), forms=sorted(set(each)))
-        for operation, each in sorted(forms.items())
+        FailedForms(**operation._asdict(), attempts=len(forms), forms=sorted(set(forms)))
+        for operation, forms in sorted(forms_of(failures).items())
     ]
 
 
@@ -69,7 +64,7 @@ def find_changes(
     """A change for each operation, in the order of `Status` and then the commonest first."""
 
     def as_reported(operation: Operation) -> Operation:
-        return replace(operation, token=VALUE) if operation in pooled else operation
+        return operation._replace(token=VALUE) if operation in pooled else operation
 
     before: Counter[Operation] = Counter()
     after: Counter[Operation] = Counter()
@@ -77,7 +72,8 @@ def find_changes(
         for each in failures:
             attempts[as_reported(each.operation)] += each.attempts
     forms = {each.operation: each.forms for each in earlier}
-    worked = {as_reported(operation) for operation, _ in successes(forms, later_uses)}
+    successes = later_uses.successes(wanted_successes(forms))
+    worked = {as_reported(operation) for operation, _ in in_the_same_form(forms, successes)}
 
     def status_of(operation: Operation) -> Status:
         if operation not in after:
@@ -86,7 +82,7 @@ def find_changes(
 
     changes = [
         Change(
-            **asdict(operation),
+            **operation._asdict(),
             before=before[operation],
             after=after[operation],
             status=status_of(operation),

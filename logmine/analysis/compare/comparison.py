@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from logmine.analysis.advice.advice import MIN_ATTEMPTS
+from logmine.advice.operations import MIN_ATTEMPTS
+from logmine.analysis.advising import Advice
 from logmine.analysis.compare.baseline import thaw
 from logmine.analysis.compare.baseline_format import Baseline
-from logmine.analysis.compare.causes import CauseChange, find_cause_changes
+from logmine.analysis.compare.causes import CauseChange, SessionsOf, find_cause_changes
 from logmine.analysis.compare.caveats import (
     about_baseline,
     about_overlap,
@@ -34,6 +37,7 @@ from logmine.analysis.stats.difference import (
 from logmine.analysis.stats.rates import Interval
 from logmine.analysis.stats.trend import local_time
 from logmine.failure import ErrorKind, LogmineError
+from logmine.records.cause import CAUSE_VERSION
 from logmine.records.scope import Scope
 from logmine.store.queries import Uses
 
@@ -67,6 +71,20 @@ class Comparison(Struct, frozen=True, kw_only=True):
     scope: Scope
 
 
+class Compared(NamedTuple):
+    """A comparison, with the advice on each side. A baseline has none."""
+
+    comparison: Comparison
+    before: Advice | None
+    after: Advice
+
+
+class _Part(NamedTuple):
+    side: Side
+    advice: Advice
+    uses: Uses
+
+
 def compare_uses(
     tool: str | None,
     uses: Uses,
@@ -75,15 +93,15 @@ def compare_uses(
     grace: timedelta = timedelta(0),
     window: timedelta | None = None,
     min_attempts: int = MIN_ATTEMPTS,
-) -> Comparison:
+) -> Compared:
     """Compare up to `window` before the split with up to `window` from the end of `grace`."""
     assert split.at is not None
     earlier = uses.during(_shift(split.at, window, -1), split.at)
     later = _later(uses, split.at, grace, window)
     before = _side(tool, uses, earlier, split, "before", min_attempts)
     after = _side(tool, uses, later, split, "after", min_attempts)
-    warnings = about_spanning(later.calls_in_sessions_of(earlier) / after.report.calls)
-    return _compare_sides(before, after, uses, later, split, warnings)
+    warnings = about_spanning(later.calls_in_sessions_of(earlier) / after.side.report.calls)
+    return _compare_sides(before, after, uses, split, warnings)
 
 
 def compare_with_baseline(
@@ -94,22 +112,23 @@ def compare_with_baseline(
     grace: timedelta = timedelta(0),
     window: timedelta | None = None,
     min_attempts: int = MIN_ATTEMPTS,
-) -> Comparison:
+) -> Compared:
     """Compare a baseline with the later uses. `rules` is as for `freeze`."""
     split = Split(at=baseline.until, baseline=baseline.name)
     later = _later(uses, baseline.until, grace, window)
     after = _side(baseline.tool, uses, later, split, "after", min_attempts)
-    before = thaw(baseline, later, after.mix, min_attempts)
     warnings = about_baseline(baseline, uses.scope, window, rules)
-    return _compare_sides(before, after, uses, later, split, warnings)
+    return _compare_sides(baseline, after, uses, split, warnings, min_attempts)
 
 
-def compare_sets(tool: str | None, earlier: Uses, later: Uses, min_attempts: int) -> Comparison:
+def compare_sets(tool: str | None, earlier: Uses, later: Uses, min_attempts: int) -> Compared:
     """Compare the runs in two stores, whenever they were made."""
     sides = {"before": earlier, "after": later}
-    before, after = (measure_side(tool, uses, min_attempts) for uses in sides.values())
-    for name, side in zip(sides, (before, after), strict=True):
-        if not side.report.calls:
+    before, after = (
+        _Part(*measure_side(tool, each, min_attempts), each) for each in sides.values()
+    )
+    for name, part in zip(sides, (before, after), strict=True):
+        if not part.side.report.calls:
             message = (
                 f"No call{of_tool(tool)} that matches the filters ran in the logs of --{name}."
             )
@@ -117,21 +136,32 @@ def compare_sets(tool: str | None, earlier: Uses, later: Uses, min_attempts: int
                 ErrorKind.NO_DATA, f"no_calls_{name}", message, "logmine compare --help"
             )
     shared = len(earlier.session_keys() & later.session_keys())
-    return _compare_sides(before, after, later, later, Split(at=None), about_overlap(shared))
+    return _compare_sides(before, after, later, Split(at=None), about_overlap(shared))
 
 
 def _compare_sides(
-    before: Side, after: Side, uses: Uses, later: Uses, split: Split, warnings: list[str]
-) -> Comparison:
+    earlier: _Part | Baseline,
+    later: _Part,
+    uses: Uses,
+    split: Split,
+    warnings: list[str],
+    min_attempts: int = MIN_ATTEMPTS,
+) -> Compared:
+    after = later.side
+    before = (
+        earlier.side
+        if isinstance(earlier, _Part)
+        else thaw(earlier, later.uses, after.mix, min_attempts)
+    )
     estimates = estimate_sides(before.sample, after.sample)
     difference = difference_of(*estimates)
     confounders = find_confounders(before.mix, after.mix, estimates)
-    return Comparison(
+    comparison = Comparison(
         tool=after.report.tool,
         split=split,
         **asdict(difference),
         more_calls=more_calls_needed(before.sample, after.sample),
-        in_grace=_in_grace(uses, split.at, later.scope.since),
+        in_grace=_in_grace(uses, split.at, later.uses.scope.since),
         warnings=[
             *warnings,
             *(describe(each, difference.verdict) for each in confounders),
@@ -143,18 +173,39 @@ def _compare_sides(
         changes=find_changes(
             before.operations,
             after.operations,
-            later,
+            later.uses,
             pooled=before.pooled_operations() | after.pooled_operations(),
         ),
-        causes=[]
-        if before.causes is None
-        else find_cause_changes(
-            before.causes, after.causes or [], after.report.calls / before.report.calls
-        ),
+        causes=_cause_changes(earlier, later),
         before=before.report,
         after=after.report,
         scope=uses.scope,
     )
+    return Compared(
+        comparison, earlier.advice if isinstance(earlier, _Part) else None, later.advice
+    )
+
+
+def _cause_changes(earlier: _Part | Baseline, later: _Part) -> list[CauseChange]:
+    before = earlier.advice.failures if isinstance(earlier, _Part) else []
+    failures = (*before, *later.advice.failures)
+    tools = {name for e in failures for name in (e.use.tool, e.use.tool_name, e.recovery.stand_in)}
+
+    def sessions_of(part: _Part | Baseline) -> SessionsOf:
+        if not isinstance(part, _Part) or part.side.report.tool:
+            return lambda _: part.side.report.sessions
+        used = defaultdict(set)
+        for number, session in enumerate(part.uses.sessions(tools)):
+            for tool in session.tools:
+                used[tool].add(number)
+        return lambda names: len(set[int]().union(*(used[name] for name in names)))
+
+    saved = [] if isinstance(earlier, _Part) else earlier.side.causes
+    if saved is None:
+        return []
+    by_kind = not isinstance(earlier, _Part) and earlier.side.cause_version != CAUSE_VERSION
+    sessions = sessions_of(earlier), sessions_of(later)
+    return find_cause_changes(before, saved, later.advice.failures, sessions, by_kind=by_kind)
 
 
 def _in_grace(uses: Uses, start: datetime | None, end: datetime | None) -> int:
@@ -172,11 +223,11 @@ def _shift(instant: datetime, window: timedelta | None, direction: int) -> datet
 
 def _side(
     tool: str | None, uses: Uses, part: Uses, split: Split, name: str, min_attempts: int
-) -> Side:
-    side = measure_side(tool, part, min_attempts)
+) -> _Part:
+    side, advice = measure_side(tool, part, min_attempts)
     if not side.report.calls:
         raise _empty_side(tool, uses, part.scope, split, name)
-    return side
+    return _Part(side, advice, part)
 
 
 def _empty_side(

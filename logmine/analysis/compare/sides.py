@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from logmine.analysis.advice.operations import Operation
-from logmine.analysis.compare.causes import CauseCount, count_causes
+from logmine.advice.operations import Operation
+from logmine.analysis.advising import Advice
 from logmine.analysis.compare.changes import FailedForms, failed_forms_of
 from logmine.analysis.compare.confounders import SPLITS, Mix
 from logmine.analysis.reports.report import Report, measure
@@ -19,7 +19,6 @@ class Side(Struct, frozen=True, kw_only=True):
     sample: Sample
     mix: Mix
     operations: list[FailedForms]
-    causes: list[CauseCount] | None = None  # None in a baseline that was saved without them
 
     def pooled_operations(self) -> set[Operation]:
         """The operations that the report pools as `<value>`, and so does not name."""
@@ -35,14 +34,12 @@ class Side(Struct, frozen=True, kw_only=True):
         }
 
 
-def measure_side(tool: str | None, uses: Uses, min_attempts: int) -> Side:
-    report, samples, failures = measure(
-        tool, uses, min_attempts=min_attempts, splits=SPLITS.values()
-    )
-    return Side(
+def measure_side(tool: str | None, uses: Uses, min_attempts: int) -> tuple[Side, Advice]:
+    report, samples, advice = measure(tool, uses, min_attempts=min_attempts, splits=SPLITS.values())
+    side = Side(
         report=report,
         sample=samples["all"][""],
         mix={factor: dict(samples[split]) for factor, split in SPLITS.items()},
-        operations=failed_forms_of(each.use for each in failures),
-        causes=count_causes(failures),
+        operations=failed_forms_of(advice.failures),
     )
+    return side, advice

@@ -7,11 +7,10 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from logmine.analysis.advice.episodes import group_episodes
-from logmine.analysis.advice.operations import operation_of
-from logmine.analysis.messages import BLANK, ErrorGroup, group_errors
-from logmine.grammar.words import VALUE
-from logmine.records.follow_up import Failure
+from logmine.advice.causes import ErrorGroup, group_errors
+from logmine.advice.operations import by_operation
+from logmine.records.cause import BLANK
+from logmine.records.recovery import Failure
 from logmine.records.scope import Scope
 from logmine.records.use import Use
 from logmine.records.verdict import Category, Certainty, Outcome
@@ -91,6 +90,8 @@ def list_errors(
     errors = [use for use in chosen if use.failed]
     if errors or not (category or kind or outcome):  # a kind that errors have too means those
         chosen = errors
+    ids = {use.id for use in chosen}
+    failures = [each for each in uses.failures() if each.use.id in ids]
     return ErrorList(
         tool=tool,
         category=category,
@@ -102,25 +103,19 @@ def list_errors(
         grep=grep,
         errors=len(chosen),
         calls=[_row(use) for use in reversed(chosen)],
-        messages=group_errors(use for use in chosen if use.outcome is Outcome.ERROR),
-        unclassified=group_errors(filter(_is_unclassified, errors)),
+        messages=group_errors(failures),
+        unclassified=group_errors(e for e in failures if e.use.failed and _is_unclassified(e.use)),
         scope=uses.scope,
     )
 
 
 def _attempts_at(path: str | None, token: str, failures: Sequence[Failure]) -> set[str]:
     """The ids of the calls that a report counts under this token, which may be a placeholder."""
-    if token == VALUE:  # only what the agents did next shows which words are pooled
-        groups = group_episodes(failures).items()
-        attempts = [(operation, each.failure) for operation, group in groups for each in group]
-    else:
-        attempts = [
-            (operation, each.use) for each in failures if (operation := operation_of(each.use))
-        ]
     return {
-        use.id
-        for operation, use in attempts
+        each.use.id
+        for operation, group in by_operation(failures).items()
         if operation.token == token and path in (None, operation.subcommand)
+        for each in group
     }
 
 

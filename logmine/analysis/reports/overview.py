@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from logmine.analysis.advice.advice import advise
-from logmine.analysis.advice.cost import Cost
-from logmine.analysis.advice.suggestion import Suggestion
+from logmine.advice.operations import Cost
+from logmine.analysis.advising import Advice, advise
 from logmine.analysis.reports.report import count_categories, count_guesses
 from logmine.analysis.stats.groups import Dimension, Group, rank_groups
 from logmine.analysis.stats.rates import Rate, rate_of
 from logmine.records.scope import Scope
+from logmine.records.suggestion import Suggestion
 from logmine.records.tally import Tally
 from logmine.records.verdict import Category
 from logmine.store.queries import Uses, load_tallies
@@ -44,23 +44,22 @@ class Overview(Struct, frozen=True, kw_only=True):
     unblamed: int  # errors that are in no row
     guessed: int  # errors that no rule judged
     tools: list[ToolRate]
-    servers: list[ToolRate] = []  # each MCP server's tools together
+    servers: list[ToolRate]  # each MCP server's tools together
     categories: dict[Category, int]  # those with errors, commonest first
     cost: Cost
     suggestions: tuple[Suggestion, ...]
-    by: Dimension | None = None
-    groups: list[Group] = []  # of whole calls, one for each value of `by`
+    by: Dimension | None
+    groups: list[Group]  # of whole calls, one for each value of `by`
     scope: Scope
 
 
-def build_overview(uses: Uses, by: Dimension | None, min_attempts: int) -> Overview:
-    """`uses` are all the calls, each as a whole."""
+def build_overview(uses: Uses, by: Dimension | None, min_attempts: int) -> tuple[Overview, Advice]:
+    """`uses` are all the calls, each as a whole. The suggestions are yet to be worded."""
     totals, samples = uses.totals(), uses.samples(["all", by or "all"])
     rate = rate_of(samples["all"][""])
-    failures = uses.failures()
-    advice, _ = advise(uses, failures, rate.calls, min_attempts)
+    advice = advise(uses, rate.calls, min_attempts)
     tallies = load_tallies(uses)
-    return Overview(
+    overview = Overview(
         calls=rate.calls,
         errors=rate.errors,
         error_rate=rate.error_rate,
@@ -69,16 +68,17 @@ def build_overview(uses: Uses, by: Dimension | None, min_attempts: int) -> Overv
         not_run=totals.not_run,
         unknown=totals.unknown,
         unblamed=totals.unblamed,
-        guessed=count_guesses(failures),
+        guessed=count_guesses(advice.failures),
         tools=_ranked(each for each in tallies if not each.is_server),
         servers=_ranked(each for each in tallies if each.is_server),
-        categories=count_categories(failures),
-        cost=advice.cost,
-        suggestions=advice.suggestions,
+        categories=count_categories(advice.failures),
+        cost=advice.burden.cost,
+        suggestions=(),
         by=by,
         groups=rank_groups(samples[by]) if by else [],
         scope=uses.scope,
     )
+    return overview, advice
 
 
 def _ranked(tallies: Iterable[Tally]) -> list[ToolRate]:

@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from logmine.analysis.advice.advice import MIN_ATTEMPTS, Tolerance, advise
-from logmine.analysis.advice.cost import Cost
-from logmine.analysis.advice.operations import Candidate
-from logmine.analysis.advice.suggestion import Suggestion
-from logmine.analysis.messages import ErrorGroup, group_errors
+from logmine.advice.causes import ErrorGroup, group_errors
+from logmine.advice.operations import MIN_ATTEMPTS, Candidate, Cost, Tolerance
+from logmine.analysis.advising import Advice, advise
 from logmine.analysis.stats.groups import Dimension, Group, rank_groups
 from logmine.analysis.stats.rates import Interval, rate_of
 from logmine.analysis.stats.trend import Trend, buckets_of, plan_trend
-from logmine.records.follow_up import Failure
+from logmine.records.recovery import Failure
 from logmine.records.scope import Scope
+from logmine.records.suggestion import Suggestion
 from logmine.records.tally import ParameterUse, Sample, SetAsideCalls
 from logmine.records.verdict import Category, Certainty
 from logmine.store.queries import Uses
@@ -45,7 +44,7 @@ class Report(Struct, frozen=True, kw_only=True):
     interval: Interval | None
     sessions: int  # in which a call ran
     masked: int  # among the errors
-    guessed: int | None = None  # among the errors; a baseline does not keep it
+    guessed: int | None  # among the errors; a baseline does not keep it
     workload: int
     not_run: int
     unknown: int
@@ -54,11 +53,11 @@ class Report(Struct, frozen=True, kw_only=True):
     first_call: datetime | None  # that ran
     last_call: datetime | None
     subcommands: list[Group]
-    parameters: list[ParameterUse] = []  # of an MCP server or tool
+    parameters: list[ParameterUse]  # of an MCP server or tool
     common_errors: list[ErrorGroup]
     trend: Trend
-    by: Dimension | None = None
-    groups: list[Group] = []  # one for each value of `by`
+    by: Dimension | None
+    groups: list[Group]  # one for each value of `by`
     candidates: tuple[Candidate, ...]
     suggestions: tuple[Suggestion, ...]
     cost: Cost
@@ -68,11 +67,11 @@ class Report(Struct, frozen=True, kw_only=True):
 
 
 class Measurement(NamedTuple):
-    """A report, with what it was made from."""
+    """A report, with what it was made from. Its suggestions are yet to be worded."""
 
     report: Report
     samples: Mapping[str, Mapping[str, Sample]]
-    failures: Sequence[Failure]
+    advice: Advice
 
 
 def measure(
@@ -84,20 +83,21 @@ def measure(
     splits: Iterable[str] = (),
 ) -> Measurement:
     """`splits` are the further samples that the caller needs."""
-    totals, failures = uses.totals(), uses.failures()
-    errors = [each.use for each in failures if each.use.failed]
+    totals = uses.totals()
+    advice = advise(uses, totals.calls, min_attempts)
+    errors = [each for each in advice.failures if each.use.failed]
     period, starts, borders = plan_trend(totals, uses.scope)
     samples = uses.samples(["all", "subcommand", "period", by or "all", *splits], borders)
     report = Report(
         tool=tool,
         **asdict(rate_of(samples["all"][""])),
-        masked=sum(use.masked for use in errors),
-        guessed=count_guesses(failures),
+        masked=sum(each.use.masked for each in errors),
+        guessed=count_guesses(errors),
         workload=totals.workload,
         not_run=totals.not_run,
         unknown=totals.unknown,
         set_aside=totals.set_aside,
-        categories=count_categories(failures),
+        categories=count_categories(errors),
         first_call=totals.first_call,
         last_call=totals.last_call,
         # A shell tool gets no subcommands: one of its calls often runs several programs.
@@ -111,10 +111,11 @@ def measure(
         ),
         by=by,
         groups=rank_groups(samples[by]) if by else [],
-        **asdict(advise(uses, failures, totals.calls, min_attempts)[0]),
+        suggestions=(),
+        **asdict(advice.burden),
         scope=uses.scope,
     )
-    return Measurement(report, samples, failures)
+    return Measurement(report, samples, advice)
 
 
 def count_categories(failures: Iterable[Failure]) -> dict[Category, int]:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from logmine.analysis.advice.advice import Advice
-from logmine.analysis.advice.cost import Cost
-from logmine.analysis.advice.operations import Candidate
+from logmine.advice.operations import Burden, Candidate, Cost
 from logmine.analysis.reports.report import Report
-from logmine.records.follow_up import Loss
+from logmine.records.recovery import Loss
 from logmine.records.scope import Scope
+from logmine.records.suggestion import Suggestion, Unsolved
 from logmine.records.verdict import Category
 from logmine.render.document import (
     Block,
@@ -27,6 +26,7 @@ from logmine.render.document import (
     Table,
     Text,
     Top,
+    code,
 )
 from logmine.render.text import duration, percent, plural, rough
 from logmine.render.views.evidence import Evidence, opening
@@ -40,35 +40,38 @@ from logmine.render.views.phrases import (
     subtitle,
     times,
 )
-from logmine.render.views.work_order import RANKING, work_order
+from logmine.render.views.work_order import unsolved_causes, work_order
 
 _DEAREST = 10
 _WORKS_NOW = Span("works now", Style.GOOD)
 
 
-def advice_document(tool: str | None, advice: Advice, scope: Scope, evidence: Evidence) -> Document:
-    blocks = work_order(advice.suggestions, tool, evidence)
-    if blocks:
-        blocks.insert(0, Paragraph(RANKING))
-    else:
-        blocks.append(Paragraph("None: no error shows a change that would have prevented it."))
+class WorkOrder(Burden, frozen=True, kw_only=True):
+    tool: str | None  # None for all tools
+    suggestions: tuple[Suggestion, ...]
+    unsolved: tuple[Unsolved, ...]
+    scope: Scope
+
+
+def advice_document(advice: WorkOrder, evidence: Evidence) -> Document:
+    tool = advice.tool
+    blocks = work_order(advice.suggestions, evidence) or [
+        Paragraph("Nothing to change: no recurring failure has a known remedy.")
+    ]
+    blocks += unsolved_causes(advice.unsolved, evidence)
+    if any(each.agent_note and not each.worked_since for each in advice.suggestions) and not tool:
+        blocks.append(
+            Paragraph(("To put the lines into a project's instructions: ", code("logmine apply")))
+        )
     if advice.cost.errors:
         blocks += [
             Heading("Estimated cost"),
             Paragraph(cost_sentence(advice.cost, evidence)),
-            *tolerance_note(advice, evidence),
+            *(tolerance_note(advice, evidence) if tool else ()),
             PageOnly(cost_tables(tool, advice.cost, evidence)),
         ]
-    elsewhere = advice.tolerance.errors - sum(each.errors for each in advice.cost.operations)
-    if tool and elsewhere:
-        blocks.append(Note(_not_its_own(tool, elsewhere)))
-    return Document(blocks, f"What to change{f' in {tool}' if tool else ''}", subtitle(scope))
-
-
-def _not_its_own(tool: str, count: int) -> str:
-    return (
-        f"No change to {tool} is sought for {plural(count, 'interface error')}, where a program"
-        " that it ran was to blame, or the tool was not available."
+    return Document(
+        blocks, f"What to change{f' in {tool}' if tool else ''}", subtitle(advice.scope)
     )
 
 
@@ -76,7 +79,7 @@ def candidate_entries(
     candidates: Sequence[Candidate], side: Report, evidence: Evidence, top: Top
 ) -> Entries:
     def entry(candidate: Candidate) -> Entry:
-        name, calls = named_attempts(candidate, side.cost.operations, evidence)
+        name, calls = named_attempts(candidate, evidence)
         example = [excerpt(candidate.example)] if candidate.example else []
         proof: list[Block] = [*example, Note(_seen(candidate, side.scope)), *filter(None, calls)]
         return Entry(times(candidate.attempts), name, _candidate_detail(candidate), proof)
@@ -91,12 +94,11 @@ def cost_sentence(cost: Cost, evidence: Evidence) -> Text:
     if cost.seconds:
         parts.append(f"about {duration(cost.seconds)}")
     if cost.tokens:
-        cached = f" ({rough(cost.cached_tokens)} more from the cache)" if cost.cached_tokens else ""
-        parts.append(f"about {rough(cost.tokens)} new tokens{cached}")
+        parts.append(f"about {rough(cost.tokens)} new tokens")
     return opening(plural(cost.errors, "error"), evidence.errors()), f" cost {', '.join(parts)}."
 
 
-def tolerance_note(advice: Advice | Report, evidence: Evidence) -> list[Block]:
+def tolerance_note(advice: WorkOrder | Report, evidence: Evidence) -> list[Block]:
     """What has been fixed already is not promised again."""
     tolerance = advice.tolerance
     if not tolerance.errors:
@@ -124,7 +126,7 @@ def cost_tables(tool: str | None, cost: Cost, evidence: Evidence) -> list[Block]
     figures = [Column(n, numeric=True) for n in ("errors", "retries", "time", "tokens", "cached")]
     operations = []
     for each in cost.operations:
-        name, (calls,) = named_attempts(each, cost.operations, evidence)
+        name, (calls,) = named_attempts(each, evidence)
         operations.append([name, *_loss_cells(each, calls)])
     months = [
         [each.month, *_loss_cells(each, evidence.utc_month(each.month))] for each in cost.months

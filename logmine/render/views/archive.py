@@ -78,7 +78,7 @@ def ingest_document(summary: IngestSummary) -> Document:
     elif summary.warnings:
         blocks.append(Note(f"{len(summary.warnings):,} things need a look:", warning=True))
         blocks += _notes(summary.warnings)
-    following = "logmine report" if summary.stored_calls else "logmine ingest FOLDER"
+    following = "logmine suggest" if summary.stored_calls else "logmine ingest FOLDER"
     return Document([*blocks, Paragraph(("Next: ", to_paste(following)))])
 
 

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from logmine.analysis.advice.advice import Advice
-from logmine.analysis.advice.plain_words import is_plain
-from logmine.analysis.advice.suggestion import Suggestion
-from logmine.records.scope import Scope
+from logmine.grammar.words import is_plain
+from logmine.records.suggestion import Suggestion
 from logmine.records.verdict import Actor
 from logmine.render.document import Block, Document, Entries, Entry, Heading, Note, Paragraph, code
 from logmine.render.text import plural
+from logmine.render.views.advice import WorkOrder
 from logmine.render.views.phrases import excerpt, subtitle
-from logmine.render.views.work_order import basis, saving, task_of
+from logmine.render.views.work_order import basis, in_words, saving
 
 _PURPOSE = (
     "Coding agents' logs show the failures below, the greatest saving first. The fenced blocks are"
@@ -25,7 +24,8 @@ _SECTIONS = {
     ),
     Actor.ENVIRONMENT: (
         "Tell the user",
-        "These need a change to the machine, an account or the repository's set-up.",
+        "These need the user's decision, or a change to the machine or the repository's set-up."
+        " Do not carry them out yourself.",
     ),
     Actor.AGENT: (
         "For the agents' instructions",
@@ -34,12 +34,13 @@ _SECTIONS = {
 }
 
 
-def brief_document(tool: str | None, advice: Advice, scope: Scope) -> Document:
+def brief_document(advice: WorkOrder) -> Document:
+    tool, scope = advice.tool, advice.scope
     name = tool if tool and is_plain(tool) else None
     blocks: list[Block] = [Paragraph(_PURPOSE)]
     open_ones = [each for each in advice.suggestions if not each.worked_since]
     for actor, (heading, instructions) in _SECTIONS.items():
-        if entries := [_entry(each, tool) for each in open_ones if each.actor is actor]:
+        if entries := [_entry(each) for each in open_ones if each.actor is actor]:
             blocks += [Heading(heading), Paragraph(instructions), Entries(entries, unfolded=True)]
     if not open_ones:
         blocks = [Paragraph("Nothing to do: no failure shows a change that is still needed.")]
@@ -54,7 +55,7 @@ def brief_document(tool: str | None, advice: Advice, scope: Scope) -> Document:
     return Document(blocks, f"What to change{f' in {name}' if name else ''}", subtitle(scope))
 
 
-def _entry(suggestion: Suggestion, tool: str | None) -> Entry:
+def _entry(suggestion: Suggestion) -> Entry:
     origin = suggestion.learned_from
     lines = {
         "failed": suggestion.typed,
@@ -66,7 +67,7 @@ def _entry(suggestion: Suggestion, tool: str | None) -> Entry:
     evidence = "\n".join(f"{name}: {text}" for name, text in lines.items() if text)
     return Entry(
         suggestion.tool if is_plain(suggestion.tool) else "",
-        task_of(suggestion, tool, plain=True),
+        in_words(suggestion.task),
         f"{saving(suggestion)} · {basis(suggestion)}",
         [Note("Evidence from the logs:"), excerpt(evidence)],
     )

@@ -6,13 +6,29 @@ from collections import Counter
 from collections.abc import Sequence
 
 from logmine.analysis.compare.causes import CauseChange, Fate
+from logmine.analysis.stats.recurrence import Met
 from logmine.records.verdict import Category
-from logmine.render.document import Block, Entries, Entry, Heading, Note, Span, Style, Top, code
-from logmine.render.text import one_line
+from logmine.render.document import (
+    Block,
+    Entries,
+    Entry,
+    Heading,
+    Headline,
+    Note,
+    Paragraph,
+    Span,
+    Style,
+    Text,
+    Top,
+    code,
+    spans,
+)
+from logmine.render.text import one_line, plural
 from logmine.render.views.evidence import Evidence
-from logmine.render.views.phrases import joined, kind_in_words, show_call
+from logmine.render.views.phrases import joined, kind_in_words, show_cause
 
 _TOP = 12
+_MOST_NEWS = 3
 _LONGEST_MESSAGE = 100
 _STYLES = {
     Fate.NEW: Style.BAD,
@@ -21,24 +37,45 @@ _STYLES = {
     Fate.UNSEEN: Style.MUTED,
 }
 _LEGEND = {
-    Fate.GONE: "Gone: it did not recur, although it was due several times at its old rate.",
+    Fate.GONE: "Gone: it did not recur, in more sessions than chance explains.",
     Fate.UNSEEN: "Unseen: it did not recur, but was too rare for that to show anything.",
 }
 
 
-def cause_changes(changes: Sequence[CauseChange], evidence: Evidence) -> list[Block]:
+def cause_headline(changes: Sequence[CauseChange]) -> list[Block]:
+    """The causes that stopped or began, for when the rate as a whole says nothing."""
+    news = [each for each in changes if each.stands_out and each.status is not Fate.STAYED]
+    news.sort(key=lambda each: -each.met_before.failed - each.met_after.failed)
+    blocks: list[Block] = []
+    for each in news[:_MOST_NEWS]:
+        word = Span("Began" if each.status is Fate.NEW else "Stopped", _STYLES[each.status])
+        text: tuple[Span | str, ...] = (
+            *_name(each),
+            f", {in_sessions(each.met_before, each.met_after)}",
+        )
+        blocks.append(Paragraph((word, ": ", *text)) if blocks else Headline(word, text))
+    return blocks
+
+
+def in_sessions(before: Met, after: Met) -> str:
+    earlier = f"in {before.failed:,} of {plural(before.sessions, 'session')} before"
+    return f"{earlier}, in {after.failed:,} of {after.sessions:,} since"
+
+
+def cause_changes(changes: Sequence[CauseChange], *sides: Evidence) -> list[Block]:
     """Interface errors are left to the list of operations, which says more about them."""
     others = [each for each in changes if each.category is not Category.INTERFACE]
-    if not others:
-        return []
-    others.sort(key=lambda each: (each.status is Fate.UNSEEN, -_news(each)))
-    counts = Counter(each.status for each in others)
+    shown = [each for each in others if each.met_before.failed + each.met_after.failed > 1]
+    shown.sort(key=lambda each: (not each.beyond_chance, each.status is Fate.UNSEEN, -_news(each)))
+    counts = Counter(each.status for each in shown)
     tally = ", ".join(f"{counts[fate]:,} {fate}" for fate in Fate if counts[fate])
-    legend = " ".join(meaning for fate, meaning in _LEGEND.items() if counts[fate])
+    notes = [meaning for fate, meaning in _LEGEND.items() if counts[fate]]
+    if once := len(others) - len(shown):
+        notes.append(f"Not listed: {plural(once, 'cause')} that only one session met.")
     return [
-        Heading(f"Other causes: {tally}"),
-        Entries([_entry(each, evidence) for each in others], Top(_TOP)),
-        *([Note(legend)] if legend else []),
+        *[Heading(f"Other causes: {tally}" if shown else "Other causes")] * bool(others),
+        *[Entries([_entry(each, sides) for each in shown], Top(_TOP))] * bool(shown),
+        *[Note(" ".join(notes))] * bool(notes),
     ]
 
 
@@ -47,13 +84,18 @@ def _news(change: CauseChange) -> int:
     return change.before + change.after * (4 if change.status is Fate.NEW else 1)
 
 
-def _entry(change: CauseChange, evidence: Evidence) -> Entry:
-    message = one_line(change.message, _LONGEST_MESSAGE)
-    name = joined(": ", [change.command and code(one_line(change.command, 40)), message])
-    calls = evidence.ids(message or kind_in_words(change.kind), change.calls)
+def _name(change: CauseChange) -> list[Span]:
+    message = one_line(change.message, _LONGEST_MESSAGE) or kind_in_words(change.kind)
+    return spans(joined(": ", [change.command and code(one_line(change.command, 40)), message]))
+
+
+def _entry(change: CauseChange, sides: Sequence[Evidence]) -> Entry:
+    title = "".join(span.text for span in _name(change))
+    calls = [side.ids(title, change.calls) for side in sides]
+    summary: Text = (f"{change.before:,} → {change.after:,}  ", *_name(change))
     return Entry(
         Span(change.status, _STYLES[change.status]),
-        (f"{change.before:,} → {change.after:,}  ", *name),
-        f"{change.category}, {kind_in_words(change.kind)}",
-        [*map(show_call, change.calls[:1]), *([calls] if calls else [])],
+        summary,
+        f"{change.category}, {in_sessions(change.met_before, change.met_after)}",
+        [*[show_cause(change.id)] * bool(change.id and change.calls), *filter(None, calls)],
     )

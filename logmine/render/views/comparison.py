@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from logmine.analysis.advice.operations import Candidate
-from logmine.analysis.advice.suggestion import Suggestion
+from logmine.advice.operations import Candidate
 from logmine.analysis.compare.changes import Change, Status
 from logmine.analysis.compare.comparison import Comparison
 from logmine.analysis.reports.report import Report
 from logmine.analysis.stats.difference import Conclusion
 from logmine.analysis.stats.trend import local_time
+from logmine.records.suggestion import Suggestion
 from logmine.records.verdict import Category
 from logmine.render.document import (
     Bar,
@@ -39,11 +39,12 @@ from logmine.render.document import (
     Text,
     Top,
     muted,
+    spans,
     strong,
 )
 from logmine.render.text import duration, one_line, percent, percent_range, plural, points, rough
 from logmine.render.views.advice import candidate_entries
-from logmine.render.views.causes import cause_changes
+from logmine.render.views.causes import cause_changes, cause_headline
 from logmine.render.views.evidence import Evidence, opening
 from logmine.render.views.glossary import glossary
 from logmine.render.views.operations import named_attempts
@@ -92,7 +93,7 @@ def comparison_document(comparison: Comparison, sides: Sides) -> Document:
         *_sides(comparison, sides),
         *_categories(comparison.before, comparison.after, sides),
         *_changes(comparison, sides),
-        *cause_changes(comparison.causes, sides.before.joined_with(sides.after)),
+        *cause_changes(comparison.causes, *sides),
         *_candidates(comparison, sides),
         *glossary(comparison.before.categories | comparison.after.categories),
     ]
@@ -129,20 +130,25 @@ def _verdict(comparison: Comparison) -> list[Block]:
     verdict = comparison.verdict
     low, high = comparison.interval
     before, after = (percent(r.error_rate or 0) for r in (comparison.before, comparison.after))
-    blocks: list[Block] = [
-        Headline(
-            Span(verdict.capitalize(), _VERDICT_STYLES[verdict]),
-            (
-                "error rate ",
-                strong(f"{before} → {after}"),
-                f", {points(comparison.difference)} points ",
-                muted(f"(95% interval {points(low)} to {points(high)})"),
+    headline = Headline(
+        Span(verdict.capitalize(), _VERDICT_STYLES[verdict]),
+        (
+            "error rate ",
+            strong(f"{before} → {after}"),
+            f", {points(comparison.difference)} points ",
+            muted(f"(95% interval {points(low)} to {points(high)})"),
+        ),
+    )
+    if verdict is not Conclusion.INCONCLUSIVE:
+        return [headline]
+    if news := cause_headline(comparison.causes):
+        return [
+            *news,
+            Paragraph(
+                ("Overall, chance could explain the change in the ", *spans(headline.text), ".")
             ),
-        )
-    ]
-    if verdict is Conclusion.INCONCLUSIVE:
-        blocks.append(Paragraph(f"Chance could explain this. {_what_would_settle_it(comparison)}"))
-    return blocks
+        ]
+    return [headline, Paragraph(f"Chance could explain this. {_what_would_settle_it(comparison)}")]
 
 
 def _what_would_settle_it(comparison: Comparison) -> str:
@@ -225,7 +231,7 @@ def _changes(comparison: Comparison, sides: Sides) -> list[Block]:
     if not comparison.changes:
         return []
     changes = _telling_first(comparison.changes)
-    attempts = {each: named_attempts(each, changes, *sides) for each in changes}
+    attempts = {each: named_attempts(each, *sides) for each in changes}
     groups = [_bars(each, *attempts[each]) for each in changes[:_TOP_CHANGES]]
     suggestions = {
         _key(each): each for each in (*comparison.before.suggestions, *comparison.after.suggestions)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from logmine.analysis.messages import ErrorGroup
+from logmine.advice.causes import ErrorGroup
 from logmine.analysis.reports.errors import ErrorList, FailedCall
 from logmine.grammar.excerpts import around
 from logmine.records.scope import Scope

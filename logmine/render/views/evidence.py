@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from datetime import date
 from functools import cached_property, partial
 
 from msgspec.structs import replace
 
-from logmine.analysis.advice.operations import Operation, operation_of
-from logmine.analysis.messages import ErrorGroup, by_message
+from logmine.advice.causes import ErrorGroup
+from logmine.advice.operations import Operation, by_operation
 from logmine.analysis.reports.overview import ToolRate
 from logmine.analysis.stats.groups import Dimension
 from logmine.analysis.stats.trend import Period, local_time
 from logmine.grammar.excerpts import around
 from logmine.grammar.parameters import call_text
-from logmine.grammar.words import VALUE
 from logmine.records.call import is_mcp_tool
-from logmine.records.follow_up import Failure
+from logmine.records.recovery import Failure
 from logmine.records.scope import Scope
 from logmine.records.use import Use
 from logmine.records.verdict import Certainty
@@ -35,10 +34,18 @@ class Evidence:
     The failures are no part of a result's fields, so its JSON does not grow by them.
     """
 
-    def __init__(self, failures: Sequence[Failure], scope: Scope, side: str = "") -> None:
+    def __init__(
+        self,
+        failures: Sequence[Failure],
+        scope: Scope,
+        side: str = "",
+        others: Sequence[Failure] = (),
+    ) -> None:
+        """`others` count in no figure, and can be behind a suggestion."""
         self._scope = scope
+        self._failures = failures
         self._side = side  # of a comparison
-        self._by_id = {each.use.id: each.use for each in failures}  # with some failing tests
+        self._by_id = {each.use.id: each.use for each in (*others, *failures)}  # with failing tests
         self.latest_first = [each.use for each in reversed(failures) if each.use.failed]
         self._indexes: dict[str, dict[Hashable, list[Use]]] = {}
 
@@ -94,41 +101,26 @@ class Evidence:
         return self.calls(f"Errors of {row.tool}", uses, row.errors)
 
     def ids(self, title: str, ids: Sequence[str]) -> Calls | None:
-        return self.calls(title, [self._by_id[id] for id in ids if id in self._by_id], len(ids))
+        return self.calls(title, [self._by_id[id] for id in ids if id in self._by_id])
 
     def message(self, group: ErrorGroup) -> Calls | None:
-        """Grouping the messages again takes time, which only a page should spend."""
-        if group.example_id not in self._by_id:
-            return None
         title = one_line(group.message, 100) or "Errors without a message"
-        return Calls(title, group.errors, lambda: map(self._shown, self._alike[group.example_id]))
+        causes = self._causes
+        return self.calls(title, self._where("cause", group.id, lambda use: causes[use.id]))
 
-    def attempts(self, operation: Operation, listed: Iterable[Operation]) -> list[Use]:
-        """One with the token `<value>` stands for those that are not `listed` by themselves."""
-        if operation.token != VALUE:
-            return self._where("operation", operation, operation_of)
-        named = set(listed) - {operation}
-        return [
-            use
-            for use in self._where("subcommand", operation.subcommand)
-            if (own := operation_of(use))
-            and own not in named
-            and replace(own, token=VALUE) == operation
-        ]
+    def attempts(self, operation: Operation) -> list[Use]:
+        return [each.use for each in reversed(self._operations.get(operation, ()))]
 
     def use(self, id: str) -> Use | None:
         return self._by_id.get(id)
 
-    def joined_with(self, later: Evidence) -> Evidence:
-        """For `ids` that are on both sides of a comparison."""
-        both = Evidence((), self._scope)
-        both._by_id = self._by_id | later._by_id
-        return both
+    @cached_property
+    def _causes(self) -> dict[str, str]:
+        return {each.use.id: each.recovery.cause_id for each in self._failures}
 
     @cached_property
-    def _alike(self) -> dict[str, list[Use]]:
-        groups = by_message(reversed(self.latest_first)).values()
-        return {uses[-1].id: uses[::-1] for uses in groups}
+    def _operations(self) -> dict[Operation, list[Failure]]:
+        return by_operation(self._failures)
 
     def _where(
         self, field: str, value: Hashable, key: Callable[[Use], Hashable] | None = None

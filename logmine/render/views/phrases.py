@@ -103,3 +103,9 @@ def show_call(call_id: str) -> Note:
 def short_id(call_id: str) -> str:
     """48 bits tell a million calls apart, and `logmine show` takes a prefix."""
     return call_id[:12]
+
+
+def show_cause(cause_id: str) -> Note:
+    return Note(
+        ("To see what agents did about a cause: ", to_paste(command("show", None, cause_id)))
+    )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from logmine.analysis.advice.suggestion import MISSING, Basis, Suggestion
+from logmine.records.suggestion import Action, Basis, Suggestion, Unsolved
 from logmine.records.verdict import Actor
 from logmine.render.document import (
     Block,
@@ -20,14 +20,13 @@ from logmine.render.document import (
     Top,
     code,
     muted,
-    spans,
     strong,
     to_paste,
 )
 from logmine.render.text import duration, one_line, plural, rough
 from logmine.render.views.differences import abridged
 from logmine.render.views.evidence import Evidence
-from logmine.render.views.phrases import command, excerpt, joined, short_id, times
+from logmine.render.views.phrases import command, excerpt, joined, short_id, show_cause, times
 
 WHO = {
     Actor.TOOL: "the tool's author",
@@ -35,36 +34,42 @@ WHO = {
     Actor.AGENT: "the agent's instructions",
 }
 _LONGEST_MESSAGE = 140
-_IN_SIGHT = 8  # for each of those who act
-_CALLS_NAMED = 3
+_IN_SIGHT, _UNSOLVED_IN_SIGHT = 12, 5
 _FIRST_ON_A_PAGE = 3
-RANKING = (
-    "The numbers rank the changes by the failures, time and tokens that each would have saved."
-)
+_MOST_PROJECTS = 2
+_RANKING = "The greatest saving of failures, time and tokens comes first."
 
 
-def work_order(
-    suggestions: Sequence[Suggestion], tool: str | None, evidence: Evidence
-) -> list[Block]:
-    """Grouped by who acts. The group with the greatest saving comes first."""
-    ranks = {id(each): rank for rank, each in enumerate(suggestions, 1)}
-    groups: dict[str, list[Suggestion]] = {}
-    for each in suggestions:
-        heading = "Already fixed" if each.worked_since else f"For {WHO[each.actor]}"
-        groups.setdefault(heading, []).append(each)
-    blocks: list[Block] = []
-    for heading, group in groups.items():
-        entries = [
-            Entry(
-                f"{ranks[id(each)]}.",
-                task_of(each, tool),
-                _support(each),
-                [*_proof(each), *_calls(each, evidence)],
-            )
-            for each in group
+def work_order(suggestions: Sequence[Suggestion], evidence: Evidence) -> list[Block]:
+    def entries(group: list[Suggestion], start: int) -> Entries:
+        items = [
+            Entry(f"{rank}.", in_words(each.change), _support(each), _proof(each, evidence))
+            for rank, each in enumerate(group, start)
         ]
-        blocks += [Heading(heading), Entries(entries, Top(_IN_SIGHT), unfolded=True)]
-    return blocks
+        return Entries(items, Top(_IN_SIGHT), unfolded=True)
+
+    due = [each for each in suggestions if not each.worked_since]
+    fixed = [each for each in suggestions if each.worked_since]
+    blocks: list[Block] = [Note(_RANKING), entries(due, 1)] if due else []
+    return blocks + ([Heading("Already fixed"), entries(fixed, len(due) + 1)] if fixed else [])
+
+
+def unsolved_causes(causes: Sequence[Unsolved], evidence: Evidence) -> list[Block]:
+    heading = Heading("Recurring, with no known remedy")
+    return [heading, *cause_entries(causes, evidence)] if causes else []
+
+
+def cause_entries(causes: Sequence[Unsolved], evidence: Evidence | None = None) -> list[Block]:
+    entries = [
+        Entry(
+            muted(each.id),
+            joined(": ", [code(one_line(each.tool, 40)), one_line(each.message, 100)]),
+            f"{plural(each.attempts, 'failure')} in {plural(each.sessions, 'session')}",
+            _calls(each, each.message, evidence) if evidence else [],
+        )
+        for each in causes
+    ]
+    return [Entries(entries, Top(_UNSOLVED_IN_SIGHT)), show_cause(causes[0].id)]
 
 
 def best_changes(
@@ -76,35 +81,30 @@ def best_changes(
     top = Top(count, command("suggest", tool), _FIRST_ON_A_PAGE)
     blocks: list[Block] = []
     if due:
-        ranked = [_for_a_page(f"{n}.", each, tool, evidence) for n, each in enumerate(due, 1)]
-        brief = [
-            Entry(times(each.attempts), task_of(each, tool), f"for {WHO[each.actor]}")
-            for each in due
-        ]
-        page = PageOnly([Entries(ranked, top), Note(RANKING)], instead=[Entries(brief, top)])
+        ranked = [_for_a_page(f"{n}.", each, evidence) for n, each in enumerate(due, 1)]
+        brief = [Entry(times(e.attempts), in_words(e.task), f"for {WHO[e.actor]}") for e in due]
+        page = PageOnly([Entries(ranked, top), Note(_RANKING)], instead=[Entries(brief, top)])
         blocks += [Heading("What to change"), page]
     if fixed:
-        entries = [_for_a_page(times(each.attempts), each, tool, evidence) for each in fixed]
+        entries = [_for_a_page(times(each.attempts), each, evidence) for each in fixed]
         blocks.append(PageOnly([Heading("Already fixed"), Entries(entries, top)]))
     return blocks
 
 
-def task_of(suggestion: Suggestion, tool: str | None, *, plain: bool = False) -> Text:
-    """With `plain`, it holds no logged text but short words that agents typed."""
-    has_sentence = suggestion.task[:1].isupper() or suggestion.task[:1] == "`"
-    text = suggestion.task if plain or has_sentence else one_line(suggestion.change, 300)
-    parts = [code(part) if n % 2 else Span(part) for n, part in enumerate(text.split("`"))]
-    is_named = has_sentence or tool is not None or plain
-    return (*(() if is_named else (code(one_line(suggestion.tool, 60)), Span(": "))), *parts)
+def in_words(sentence: str) -> tuple[Span, ...]:
+    parts = one_line(sentence, 600).split("`")
+    return tuple(
+        Span(part, Style.CODE, is_quoted=True) if n % 2 else Span(part)
+        for n, part in enumerate(parts)
+    )
 
 
 def correction(suggestion: Suggestion) -> list[Block]:
-    blocks: list[Block] = [Note("The agent typed"), excerpt(suggestion.typed)]
+    blocks: list[Block] = [Note("Agents typed, for example,"), excerpt(suggestion.typed)]
     if message := "\n".join(_said(suggestion)):
         blocks += [Note("and got"), excerpt(message)]
     if suggestion.worked:
-        is_makeshift = suggestion.action in MISSING
-        sequel = "and then made do with" if is_makeshift else "and then this worked"
+        sequel = "and then this worked" if suggestion.confirmed else "and then made do with"
         blocks += [Note(sequel), excerpt(suggestion.worked)]
     return blocks
 
@@ -123,43 +123,49 @@ def basis(suggestion: Suggestion) -> str:
         return f"worked {confirmed:,} of {tried:,} times"
     if confirmed:
         return "worked once" if confirmed == 1 else f"worked {confirmed:,} times"
-    if suggestion.action in MISSING:
-        return "only a makeshift worked" if suggestion.worked else "nothing worked"
-    if suggestion.basis is Basis.RULE:
-        return "general knowledge"
-    return "the tool's own proposal" if suggestion.target or suggestion.hint else "no remedy seen"
+    if suggestion.worked and suggestion.action is Action.IMPLEMENT:
+        return "only a makeshift worked"
+    return "general knowledge" if suggestion.basis is Basis.RULE else "from the message"
 
 
-def _for_a_page(label: Text, suggestion: Suggestion, tool: str | None, evidence: Evidence) -> Entry:
+def _audience(suggestion: Suggestion) -> str:
+    names = [one_line(name, 30) for name in suggestion.holds_in if name]
+    more = f" and {len(names) - _MOST_PROJECTS:,} more" * (len(names) > _MOST_PROJECTS)
+    place = f", in {', '.join(names[:_MOST_PROJECTS])}{more}" if names else ""
+    return f"For {WHO[suggestion.actor]}{place}"
+
+
+def _for_a_page(label: Text, suggestion: Suggestion, evidence: Evidence) -> Entry:
     effect = (
         f"It caused {saving(suggestion)}, and works now."
         if suggestion.worked_since
-        else ("Saves ", strong(saving(suggestion)), f". For {WHO[suggestion.actor]}.")
+        else ("Saves ", strong(saving(suggestion)), f". {_audience(suggestion)}.")
     )
     proof = [*correction(suggestion), Note(f"Evidence for the change: {basis(suggestion)}.")]
-    first, *rest = spans(task_of(suggestion, tool))
-    if first.style is Style.PLAIN:
-        first = Span(first.text[:1].upper() + first.text[1:])
-    return Entry(label, (first, *rest), effect, [*proof, *_calls(suggestion, evidence)])
+    return Entry(
+        label,
+        in_words(suggestion.change),
+        effect,
+        proof + _calls(suggestion, suggestion.task, evidence),
+    )
 
 
-def _calls(suggestion: Suggestion, evidence: Evidence) -> list[Block]:
-    task = "".join(span.text for span in spans(task_of(suggestion, None)))
-    calls = evidence.ids(task, suggestion.calls)
+def _calls(cause: Unsolved, title: str, evidence: Evidence) -> list[Block]:
+    calls = evidence.ids(title.replace("`", ""), cause.calls)
     return [calls] if calls else []
 
 
 def _support(suggestion: Suggestion) -> Text:
-    mended = Span("works now", Style.GOOD) if suggestion.worked_since else ""
-    return joined(" · ", [saving(suggestion), basis(suggestion), mended])
+    return " · ".join([saving(suggestion), basis(suggestion)])
 
 
 def _said(suggestion: Suggestion) -> list[str]:
-    message, hint = suggestion.message or "", suggestion.hint or ""
-    return [text for text in (message, "" if hint in message else hint) if text]
+    message, hint = suggestion.message, suggestion.hint or ""
+    is_repeat = hint[:20] in message or message[:20] in hint
+    return [text for text in (message, "" if is_repeat else hint) if text]
 
 
-def _proof(suggestion: Suggestion) -> list[Block]:
+def _proof(suggestion: Suggestion, evidence: Evidence) -> list[Block]:
     typed, worked = suggestion.typed, suggestion.worked or ""
     blocks: list[Block] = [Paragraph(code(abridged(typed, worked)))]
     if worked and worked != typed:
@@ -168,6 +174,9 @@ def _proof(suggestion: Suggestion) -> list[Block]:
     if origin := suggestion.learned_from:
         seen = f"Seen before {plural(origin.failures, 'failure')}, in call {short_id(origin.id)}: "
         blocks.append(Note((seen, code(one_line(origin.line, _LONGEST_MESSAGE)))))
-    first, *others = map(short_id, suggestion.calls[:_CALLS_NAMED])
-    also = muted(f" (also {', '.join(others)})" if others else "")
-    return [*blocks, Note((to_paste(command("show", None, first)), also))]
+    look = to_paste(command("show", None, suggestion.id))
+    return [
+        *blocks,
+        Note((f"{_audience(suggestion)} · ", look)),
+        *_calls(suggestion, suggestion.task, evidence),
+    ]

@@ -8,7 +8,8 @@ CREATE OR REPLACE TABLE internal.invocations (
     id VARCHAR, FIELDS(records.verdict.Invocation), is_lead BOOLEAN, ran BOOLEAN, failed BOOLEAN
 );
 
-CREATE OR REPLACE TABLE internal.follow_ups (id VARCHAR, FIELDS(records.follow_up.FollowUp));
+DROP TABLE IF EXISTS internal.follow_ups; -- of a store of format 1 or 2
+CREATE OR REPLACE TABLE internal.recoveries (id VARCHAR, FIELDS(records.recovery.Recovery));
 
 CREATE OR REPLACE VIEW calls AS
 SELECT
@@ -30,7 +31,7 @@ FROM internal.invocations JOIN internal.archive USING (id);
 
 CREATE OR REPLACE VIEW retries AS
 SELECT id, retry_id, fix_id, help_lookups, seconds AS lost_seconds, tokens AS lost_tokens
-FROM internal.follow_ups
+FROM internal.recoveries
 WHERE is_primary AND id IN (SELECT id FROM internal.verdicts WHERE failed);
 
 -- Each call of a message repeats the message's usage, and its output grows as it is written.

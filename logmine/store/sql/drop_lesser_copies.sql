@@ -11,4 +11,4 @@ WHERE copy.origin > 1 AND copy.session_id != '';
 DELETE FROM internal.archive WHERE id IN (SELECT id FROM lesser);
 DELETE FROM internal.verdicts WHERE id IN (SELECT id FROM lesser);
 DELETE FROM internal.invocations WHERE id IN (SELECT id FROM lesser);
-DELETE FROM internal.follow_ups WHERE id IN (SELECT id FROM lesser);
+DELETE FROM internal.recoveries WHERE id IN (SELECT id FROM lesser);

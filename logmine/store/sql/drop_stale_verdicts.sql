@@ -11,4 +11,4 @@ HAVING count(seen_with) < count(*) OR min(seen_with) != max(seen_with)
 
 DELETE FROM internal.verdicts WHERE id IN (FROM stale);
 DELETE FROM internal.invocations WHERE id IN (FROM stale);
-DELETE FROM internal.follow_ups WHERE id IN (FROM stale);
+DELETE FROM internal.recoveries WHERE id IN (FROM stale);

@@ -14,4 +14,5 @@ FROM (
     FROM staged
 );
 
-INSERT INTO internal.follow_ups BY NAME SELECT id, unnest(follow_ups, max_depth := 2) FROM staged;
+INSERT INTO internal.recoveries BY NAME SELECT id, unnest(each)
+FROM (SELECT id, unnest(recoveries) AS each FROM staged);

@@ -76,7 +76,7 @@ instead AS (
     UNION ALL
     SELECT faults.tool, faults.path, stray.path
     FROM faults
-    JOIN store.internal.follow_ups USING (id)
+    JOIN store.internal.recoveries USING (id)
     JOIN sent AS stray ON stray.id = faults.id AND NOT contains(stray.path, '.')
     JOIN known ON known.tool = stray.tool AND known.path = stray.path AND NOT known.worked
     WHERE fault = 'missing' AND fix_id IN (SELECT id FROM calls WHERE worked)

@@ -1,0 +1,1 @@
+"""From failures to what should change. Pure: it is given loaded records, and words nothing."""

@@ -1,0 +1,146 @@
+"""Failures by their cause."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
+from operator import attrgetter
+from typing import TypeVar
+
+from msgspec import Struct
+
+from logmine.grammar.operations import pieces_of
+from logmine.records.cause import BLANK, Cause, CauseType
+from logmine.records.recovery import Failure, Loss
+from logmine.records.verdict import Category
+
+T = TypeVar("T", bound=Hashable)
+
+_TURN_SECONDS, _TURN_TOKENS, _MOST_TURNS = 60, 2000, 3
+_MOST_OF_A_SESSION = 5
+# Where agents' tools put a repository's worktrees. The group is the repository's name.
+_WORKTREE = re.compile(
+    r"/\.codex/worktrees/[^/]+/([^/]+)|/(?:conductor/workspaces|\.cursor/worktrees)/([^/]+)"
+    r"|/([^/]+?)(?:/\.claude/|/\.?|[.-])worktrees/"
+)
+
+
+class ErrorGroup(Struct, frozen=True, kw_only=True):
+    id: str  # of the cause
+    message: str  # with … for what differs between its calls; "" if they printed nothing
+    category: Category
+    kind: str | None
+    subcommands: list[str]  # commonest first
+    errors: int
+    sessions: int
+    example: str  # the command of its latest call, or the target; "" if it has neither
+    example_message: str  # what that call printed
+    example_id: str
+
+
+def by_cause(failures: Iterable[Failure]) -> dict[Cause, list[Failure]]:
+    """A call in which several programs met one cause counts once."""
+    groups: dict[Cause, list[Failure]] = defaultdict(list)
+    for failure in failures:
+        group = groups[failure.recovery.cause]
+        if not group or group[-1].use.id != failure.use.id:
+            group.append(failure)
+    return groups
+
+
+def group_errors(failures: Iterable[Failure]) -> list[ErrorGroup]:
+    """The causes of these failures, which are in order of time, commonest first."""
+    groups = []
+    for group in by_cause(failures).values():
+        use, recovery = group[-1].use, group[-1].recovery
+        category, kind = commonest((each.use.category, each.use.kind) for each in group)
+        subcommands = Counter(each.use.subcommand for each in group).most_common()
+        groups.append(
+            ErrorGroup(
+                id=recovery.cause_id,
+                message=shared_message(group),
+                category=category or Category.OTHER,
+                kind=kind,
+                subcommands=[name for name, _ in subcommands],
+                errors=len(group),
+                sessions=count_sessions(group),
+                example=use.command or use.target or "",
+                example_message=recovery.message,
+                example_id=use.id,
+            )
+        )
+    return sorted(groups, key=lambda group: (-group.errors, -group.sessions, group.message))
+
+
+def shared_message(failures: Sequence[Failure]) -> str:
+    """The commonest wording, with a blank for each word that differs between its calls."""
+    counts = Counter(each.recovery.message for each in failures)
+    if len(counts) == 1:
+        return failures[0].recovery.message
+    wordings = defaultdict(list)
+    for message in counts:
+        wordings[tuple(pieces_of(message)[::2])].append(message)  # by its punctuation
+    alike = max(wordings.values(), key=lambda messages: sum(map(counts.__getitem__, messages)))
+    columns = zip(*map(pieces_of, alike), strict=True)
+    shared = "".join(each[0] if len({*each}) == 1 else _blank(each[0]) for each in columns)
+    return shared + " (among other wordings)" * (len(wordings) > 1)
+
+
+def _blank(word: str) -> str:
+    return word[0] + BLANK + word[-1] if word[0] in "'\"`" else BLANK
+
+
+def commonest(values: Iterable[T]) -> T:
+    return Counter(values).most_common(1)[0][0]
+
+
+def tools_of(failures: Sequence[Failure]) -> list[str]:
+    """Those whose sessions could have met the cause, the commonest first.
+
+    Agents who avoid a missing program use another, and any command can trip over the shell.
+    """
+    stand_ins = [each.recovery.stand_in for each in failures if each.recovery.stand_in]
+    is_of_shell = any(
+        cause.type is CauseType.FOLDER
+        or (each.use.category is Category.SHELL and cause.kind != "no_packages")
+        for each in failures
+        for cause in [each.recovery.cause]
+    )
+    names = [e.use.tool if is_of_shell and not stand_ins else e.use.tool_name for e in failures]
+    return [name for name, _ in Counter(names + stand_ins).most_common()]
+
+
+def count_sessions(failures: Iterable[Failure]) -> int:
+    return len({failure.use.session for failure in failures})
+
+
+@lru_cache(maxsize=1024)
+def repository_of(project: str | None) -> str:
+    """The name of a project's folder. All worktrees of a repository are one project."""
+    path = (project or "").replace("\\", "/").rstrip("/")
+    return worktree_of(path) or path.rpartition("/")[2]
+
+
+def worktree_of(folder: str) -> str | None:
+    found = _WORKTREE.search(folder.replace("\\", "/"))
+    return found[found.lastindex or 0] if found else None
+
+
+def add_up(failures: Sequence[Failure]) -> dict[str, int]:
+    losses = [each.recovery for each in failures]
+    return {name: sum(map(attrgetter(name), losses)) for name in Loss.__struct_fields__}
+
+
+def weight_of(failures: Sequence[Failure]) -> float:
+    """The turns lost. Only a few of a session count, so that one stuck loop does not lead."""
+    seen: dict[tuple[str, str], int] = defaultdict(int)
+    weight = 0.0
+    for failure in failures:
+        seen[session := failure.use.session] += 1
+        if seen[session] <= _MOST_OF_A_SESSION:
+            loss = failure.recovery
+            turns = 1 + loss.seconds / _TURN_SECONDS + loss.tokens / _TURN_TOKENS
+            weight += min(turns, _MOST_TURNS)
+    return weight

@@ -1,0 +1,254 @@
+"""Tally the edits that followed each cause, and keep the remedies that the evidence supports."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from logmine.advice.causes import by_cause, commonest, count_sessions, weight_of
+from logmine.advice.history import Background
+from logmine.advice.operations import REJECTIONS, is_candidate
+from logmine.grammar.vocabulary import are_interchangeable, is_misspelt_verb, reads
+from logmine.grammar.words import VALUE
+from logmine.records.cause import Cause, CauseType
+from logmine.records.recovery import Edit, EditKind, Failure, Link, Maker
+from logmine.records.tally import History
+from logmine.records.use import ToolType
+from logmine.records.verdict import Category, Certainty, Misuse
+
+# A cause recurs in two sessions, and is worth a change from three failures. A tool that is asked
+# about by name also gets each correction of a call's shape, however rare.
+_LEAST_SESSIONS, _LEAST_FAILURES = 2, 3
+# The sessions in which an edit must have worked. The correction of a shape needs one fewer.
+_NEEDED = {Link.SURE: 1, Link.LIKELY: 2, Link.NONE: 3}
+_LEAST_SHARE = 1 / 4  # of the endings that say anything
+_PLAIN_OBSTACLES = ("no_variable", "no_folder", "no_docker")  # their message shows what to do
+_LEAST_LIFT = 3  # how much commoner a step must be before a fix than anywhere else
+
+
+class Finding(Enum):
+    """What a lesson rests on."""
+
+    EDIT = auto()  # an edit worked
+    PROPOSAL = auto()  # the tool's "did you mean" is another spelling or a synonym
+    BAD_HINT = auto()  # the message's own advice failed whenever it was followed
+    RULE = auto()
+    LACK = auto()  # agents keep asking for what is not there
+
+
+class Lesson(Struct, frozen=True, kw_only=True):
+    """A cause with its remedy."""
+
+    cause: Cause
+    failures: Sequence[Failure]  # in order of time
+    history: History
+    finding: Finding
+    edits: tuple[Edit, ...] = ()  # that are made together
+    witnesses: Sequence[Failure] = ()  # the failures that they mended
+    tried: int = 0
+
+    @property
+    def is_made(self) -> bool:
+        is_steady = self.failures[-1].recovery.maker is not Maker.SYSTEM  # those differ by machine
+        return self.history.worked_since and not self.history.worked_before and is_steady
+
+    @property
+    def is_harmless(self) -> bool:
+        return all(edit.is_harmless for edit in self.edits)
+
+
+class Lessons(NamedTuple):
+    """Each list has the costliest first."""
+
+    solved: list[Lesson]
+    unsolved: list[Sequence[Failure]]
+
+
+def find_lessons(
+    failures: Iterable[Failure], background: Background, *, is_named: bool, min_attempts: int
+) -> Lessons:
+    """`is_named` says that the failures are those of one tool, which the user asked about."""
+    found = Lessons([], [])
+    groups = by_cause(each for each in failures if is_named or not each.recovery.is_explained)
+    for cause, group in groups.items():
+        is_wanted = is_named and cause.type is CauseType.OPERATION
+        is_wanted = is_wanted and group[0].use.tool_type is not ToolType.SHELL
+        sessions = count_sessions(group)
+        if sessions < _LEAST_SESSIONS and not is_wanted:
+            continue
+        lesson = _best_lesson(cause, group, background, min_attempts)
+        if lesson and (len(group) >= _LEAST_FAILURES or is_wanted):
+            found.solved.append(lesson)
+        elif not group[-1].recovery.is_routine and sessions >= _LEAST_SESSIONS + _is_of_code(
+            cause, group
+        ):
+            found.unsolved.append(group)
+    found.solved.sort(key=lambda each: (each.is_made, -weight_of(each.failures), each.cause))
+    found.unsolved.sort(key=lambda group: (-weight_of(group), group[0].recovery.cause))
+    return found
+
+
+def _is_of_code(cause: Cause, failures: Sequence[Failure]) -> bool:
+    """Any two sessions may happen to make the same slip in their code."""
+    return cause.type is CauseType.MESSAGE and failures[-1].use.kind in (
+        "build_failed",
+        "lint_failed",
+    )
+
+
+def _best_lesson(
+    cause: Cause, failures: Sequence[Failure], background: Background, min_attempts: int
+) -> Lesson | None:
+    """What was seen to work, or else what is known, or else that something is missing."""
+    history, last = background.histories.get(cause, History()), failures[-1]
+    known = Lesson(cause=cause, failures=failures, history=history, finding=Finding.RULE)
+    is_shape = cause.type is CauseType.OPERATION
+    if is_shape and _is_accepted_elsewhere(known):
+        return None
+    if cause.type in (CauseType.REWRITE, CauseType.FOLDER):
+        return known
+    if last.recovery.is_routine and cause.type is not CauseType.JOB:
+        return None
+    tallied = list(_tally(known))
+    supported = [each for each in tallied if _is_supported(each, tallied, background)]
+    best = max(
+        supported, key=lambda e: (e.is_harmless, len(e.witnesses), len(e.edits)), default=None
+    )
+    has_rule = 2 * sum(bool(each.recovery.remedy) for each in failures) > len(failures)
+    if best and has_rule and cause.type is CauseType.RULE:
+        is_dialect = last.use.category is Category.SHELL
+        return best if best.is_harmless and len(best.witnesses) > 1 and not is_dialect else known
+    if best or all(each.use.certainty is Certainty.GUESS for each in failures):
+        return best
+    for each in tallied:
+        is_hinted = each.edits[0].kind is EditKind.STEP and each.edits[0].new in last.recovery.hint
+        if is_hinted and not each.witnesses and each.tried >= _LEAST_FAILURES:
+            return replace(each, finding=Finding.BAD_HINT)
+    if (
+        is_shape
+        and not any(each.recovery.fix_id for each in failures)
+        and (edit := _proposal(last))
+    ):
+        return replace(known, finding=Finding.PROPOSAL, edits=(edit,))
+    if _is_lacking(known, background, min_attempts):
+        makeshifts = [each for each in failures if each.recovery.distance]
+        return replace(known, finding=Finding.LACK, witnesses=makeshifts)
+    return known if has_rule else None
+
+
+def _is_accepted_elsewhere(lesson: Lesson) -> bool:
+    """Then an old copy of the tool, or an empty variable, is what failed."""
+    history = lesson.history
+    if lesson.cause.kind not in REJECTIONS:
+        return len(lesson.failures) == 1 and history.worked_ever
+    is_steady = lesson.failures[-1].recovery.maker is not Maker.SYSTEM
+    return history.worked_before and history.worked_since and is_steady
+
+
+def _tally(lesson: Lesson) -> Iterator[Lesson]:
+    """Edits that were made together count together. One that answers the cause counts alone too."""
+    tries: dict[object, list[tuple[Failure, tuple[Edit, ...]]]] = defaultdict(list)
+    for failure in lesson.failures:
+        edits = failure.recovery.edits
+        for part in dict.fromkeys([edits, *((edit,) for edit in edits if edit.link)]):
+            if part:  # the cause already says what a rejected word was
+                key = tuple(
+                    (edit.kind, edit.new or edit.old * (edit.kind is not EditKind.ORDER))
+                    for edit in part
+                )
+                tries[key].append((failure, part))
+    for each in tries.values():
+        worked = [(failure, edits) for failure, edits in each if edits[0].worked]
+        edits = commonest(edits for _, edits in worked or each)
+        values = [part[0].value for _, part in worked]
+        if edits[0].kind is EditKind.ADD and len({*values}) > 1:
+            edits = (replace(edits[0], value=edits[0].value and VALUE), *edits[1:])
+        witnesses = [failure for failure, _ in worked]
+        yield replace(
+            lesson, finding=Finding.EDIT, edits=edits, witnesses=witnesses, tried=len(each)
+        )
+
+
+def _is_supported(lesson: Lesson, rivals: Sequence[Lesson], background: Background) -> bool:
+    """The one rule: it worked in enough sessions, mostly when tried, and not by chance."""
+    edit, worked = lesson.edits[0], len(lesson.witnesses)
+    is_shape = lesson.cause.type is CauseType.OPERATION
+    if not _is_a_remedy(edit, lesson):
+        return False
+    is_default = edit.kind is EditKind.ADD and lesson.cause.kind == Misuse.MISSING_ARGUMENT
+    needed = _NEEDED[edit.link] - (is_shape and not is_default)
+    fixes = [each.recovery for each in lesson.failures if each.recovery.distance]
+    # Most failing tests are mended in the code, and those fixes speak against any other remedy.
+    counts_all = is_shape or lesson.failures[-1].recovery.is_routine
+    endings = len(fixes) if counts_all else sum(bool(each.edits) for each in fixes)
+    if is_shape and edit.link is not Link.SURE:  # giving up speaks against a mere guess too
+        endings += sum(not each.recovery.retry_id for each in lesson.failures)
+    if count_sessions(lesson.witnesses) < needed or 2 * worked <= lesson.tried:
+        return False
+    if worked < _LEAST_SHARE * endings:
+        return False
+    if edit.link is Link.SURE or edit.kind is EditKind.REPEAT:
+        return True
+    repeats = sum(len(each.witnesses) for each in rivals if each.edits[0].kind is EditKind.REPEAT)
+    chance = background.step_shares.get(edit.new, 0) * sum(each.distance for each in fixes)
+    return worked > repeats and worked >= _LEAST_LIFT * chance and 2 * worked > endings * is_shape
+
+
+def _is_a_remedy(edit: Edit, lesson: Lesson) -> bool:
+    last = lesson.failures[-1]
+    if edit.kind is EditKind.REPEAT:  # only a tool's author can do anything about it
+        return last.use.category is Category.API and last.recovery.maker is Maker.UNKNOWN
+    if edit.kind is EditKind.ADD and lesson.cause.kind == Misuse.MISSING_ARGUMENT:
+        # A parameter's schema already says that it is required, so only a default is news.
+        has_default = edit.value[:1].isalpha()
+        return edit.is_harmless and (has_default or bool(last.use.argv))
+    if edit.kind is EditKind.DROP:  # to do without what was wanted is none
+        return bool(edit.link) or lesson.cause.type is not CauseType.OPERATION
+    return not (edit.kind in (EditKind.VALUE, EditKind.STEP) and edit.new in ("", VALUE))
+
+
+def _proposal(failure: Failure) -> Edit | None:
+    token, name = failure.recovery.subject, failure.use.did_you_mean or ""
+    last = name.rpartition(" ")[2]  # `install`: `pip install`
+    # `reviews` asks to see them, while `review` makes one.
+    asks_to_read = reads(token) or token.removesuffix("s") == last
+    if token == name or not are_interchangeable(token, last) or (asks_to_read and not reads(last)):
+        return None
+    kind = EditKind.VERB if failure.use.kind == Misuse.UNKNOWN_SUBCOMMAND else EditKind.NAME
+    return Edit(kind, token, last, link=Link.SURE)
+
+
+def _is_lacking(lesson: Lesson, background: Background, min_attempts: int) -> bool:
+    cause, failures, history = lesson.cause, lesson.failures, lesson.history
+    use, recovery = failures[-1].use, failures[-1].recovery
+    if cause.type is CauseType.OBSTACLE:
+        return cause.kind in _PLAIN_OBSTACLES or (
+            cause.kind == "no_script" and bool(recovery.subject) and not history.worked_ever
+        )
+    if (
+        cause.type is CauseType.PATH
+    ):  # `ls` and `test` only ask, and a file that is made is not missing
+        reading = [each for each in failures if reads(each.recovery.job.lower())]
+        reading = [each for each in reading if each.recovery.job not in ("ls", "find")]
+        is_inside = recovery.subject == cause.subject
+        return (
+            is_inside and count_sessions(reading) >= _NEEDED[Link.NONE] and not history.worked_ever
+        )
+    if cause.type is not CauseType.OPERATION:
+        return False
+    if cause.kind == Misuse.NEEDS_TERMINAL:  # a hang may have any cause
+        return recovery.maker is Maker.UNKNOWN and any(each.use.evidence for each in failures)
+    if cause.kind == Misuse.CONFLICTING_FLAGS:
+        return len(failures) >= min_attempts and recovery.maker is Maker.UNKNOWN
+    was_away = history.worked_before or use.tool_name not in background.answering_servers
+    if not use.argv and cause.kind == Misuse.UNKNOWN_SUBCOMMAND and was_away:
+        return False  # the server was most likely not connected
+    if recovery.maker is not Maker.UNKNOWN:  # agents only need to be told
+        min_attempts = min(min_attempts, _LEAST_FAILURES)
+    is_typed = recovery.subject and not is_misspelt_verb(cause.subject)
+    return bool(is_typed) and is_candidate(cause.kind, cause.subject, len(failures), min_attempts)

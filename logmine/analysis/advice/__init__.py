@@ -1,1 +1,0 @@
-"""From failures and what followed them to the changes that would prevent them."""

@@ -1,0 +1,63 @@
+"""What became of the cause behind each applied line."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from msgspec import Struct
+
+from logmine.analysis.stats.recurrence import Met, State
+from logmine.records.recovery import Failure
+from logmine.records.tally import History, Session
+
+# A tool is out of use after this long, if other work went on meanwhile.
+_IDLE, _LEAST_OTHER_SESSIONS = timedelta(days=30), 10
+
+
+class Spare(StrEnum):
+    """Why a line can go."""
+
+    WORKS_NOW = "works_now"
+    UNUSED = "unused"
+
+
+class AppliedLine(Struct, frozen=True, kw_only=True):
+    id: str
+    line: str
+    file: str
+    applied_at: datetime
+    tools: list[str]  # whose sessions are counted
+    state: State
+    before: Met
+    after: Met
+    can_go: Spare | None
+
+
+def judge_line(
+    at: datetime,
+    tools: set[str],
+    failures: Sequence[Failure],
+    sessions: Sequence[Session],
+    history: History,
+) -> tuple[Met, Met, Spare | None]:
+    """An agent reads its instructions when a session starts, so the start decides its side."""
+    failed = {each.use.session for each in failures}
+    starts = [(each.start, each) for each in sessions if each.start]
+    using = [
+        (start, (e.agent, e.id))
+        for start, e in starts
+        if tools & {*e.tools} or (e.agent, e.id) in failed
+    ]
+    before, after = (
+        {key for start, key in using if (start < at) is is_earlier} for is_earlier in (True, False)
+    )
+    last = max([at, *(start for start, _ in using)])
+    others = [start for start, _ in starts if start > last]
+    spare = None
+    if history.worked_since and not history.worked_before:
+        spare = Spare.WORKS_NOW
+    elif failures and len(others) >= _LEAST_OTHER_SESSIONS and max(others) - last >= _IDLE:
+        spare = Spare.UNUSED
+    return Met(len(before), len(before & failed)), Met(len(after), len(after & failed)), spare

@@ -1,0 +1,308 @@
+"""The loop: put a line into an agent's instructions, and learn what became of its cause."""
+
+from __future__ import annotations
+
+import difflib
+import os
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Unpack
+
+from msgspec.structs import replace
+
+from logmine.advice.causes import tools_of, worktree_of
+from logmine.advice.operations import MIN_ATTEMPTS
+from logmine.analysis.advising import Advice, advise
+from logmine.analysis.stats.recurrence import state_of
+from logmine.analysis.status import AppliedLine, judge_line
+from logmine.api.advice import advice_to_show, cause_ids, lessons_to_show, lines_due, unknown_cause
+from logmine.api.arguments import refusing_lists
+from logmine.api.result import Result
+from logmine.api.selection import Selection, Source, refuse_unknown, selected, several
+from logmine.api.setup import state_of_hook
+from logmine.api.sources import Location
+from logmine.api.values import BadValue, Time, instant
+from logmine.failure import ErrorKind, LogmineError
+from logmine.ingestion import freshness
+from logmine.installation import instructions
+from logmine.installation.block import MOST_CHARACTERS, MOST_LINES, Block, Line
+from logmine.records.recovery import Failure
+from logmine.records.scope import Scope
+from logmine.records.tally import History
+from logmine.render.suggestions import unsolved_of
+from logmine.render.views.instructions import (
+    Application,
+    ChangedLine,
+    Status,
+    application_document,
+    status_document,
+)
+from logmine.store.locations import store_path
+from logmine.store.projects import match_projects, stored_folders
+from logmine.store.queries import Uses, select_uses
+
+_TOOL = re.compile(r"(?:[\w.+:@]|-(?!-)){1,60}", re.ASCII)  # fit for a comment
+_NEW_WITHIN = timedelta(days=7)
+_READS_AGENTS_MD = (2, 1, 277)  # the first version of Claude Code that does
+
+
+@refusing_lists
+def apply(
+    ids: str | Sequence[str] | None = None,
+    *,
+    user: bool = False,
+    file: Location | None = None,
+    line: str | None = None,
+    at: Time | None = None,
+    remove: bool = False,
+    yes: bool = False,
+    **selection: Unpack[Selection],
+) -> Result:
+    """Keep a block of lines in the instructions that a project's agents load.
+
+    Args:
+        ids: Those of causes. The default is every suggestion that has a line.
+        user: Change the user's own instructions, which hold in every project.
+        file: The file to change, instead of the one that the agents load.
+        line: The line for one cause, in your own words.
+        at: When the lines took effect, if that was not now.
+        remove: Take the lines out. With no ids, take out the whole block.
+        yes: Make the change. Without it, the result only shows it.
+        selection: As for `report`. `project` is one folder, by default the current one.
+    """
+    chosen, folder = cause_ids(ids), _folder(selection, user=user, has_file=file is not None)
+    target = None if file is None else Path(file).expanduser()
+    if line is not None and (len(chosen) != 1 or remove):
+        message = "--line words one cause: give exactly one id, and not --remove."
+        raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, "logmine apply --help")
+    if line is not None and (not line.strip() or any(bad in line for bad in ("<!--", "-->"))):
+        raise BadValue("--line", line, "give a sentence with no HTML comment", "'Use uv, not pip.'")
+    agents: list[str] = []
+    left_out: list[Line] = []
+    if remove:
+        target, text, lines = _removal(
+            chosen, [target] if target else instructions.known_files(folder)
+        )
+    else:
+        time = datetime.now(UTC) if at is None else instant(at, "--at")
+        with _uses(selection, folder, may_widen=file is not None) as uses:
+            advice = _advice(uses)
+            target, agents = _target(uses, target, folder)
+        wanted = _wanted(advice, chosen or _due(advice, uses.scope, user=user), line, time)
+        text, lines, left_out = _addition(target, wanted, rewords=line is not None)
+        if left_out and chosen:
+            message = f"The block keeps to {MOST_LINES} lines and {MOST_CHARACTERS:,} characters."
+            raise LogmineError(
+                ErrorKind.USAGE,
+                "block_full",
+                f"{message} Shorten or remove a line.",
+                "logmine status",
+            )
+    old = instructions.read(target) if target else None
+    if yes and target and lines:
+        instructions.write(target, text)
+    diff = difflib.unified_diff(
+        (old or "").splitlines(), (text or "").splitlines(), n=0, lineterm=""
+    )
+    done = Application(
+        file=str(target) if target else None,
+        agents=agents,
+        remove=remove,
+        changed=yes and bool(lines),
+        lines=[ChangedLine(each.id, each.text) for each in lines],
+        left_out=[ChangedLine(each.id, each.text) for each in left_out],
+        diff="\n".join(row for row in list(diff)[2:] if not row.startswith("@@")),
+    )
+    return Result(done, application_document)
+
+
+@refusing_lists
+def status(*, file: Location | None = None, **selection: Unpack[Selection]) -> Result:
+    """What became of the cause behind each applied line, which causes are new, and the last ingest.
+
+    Args:
+        file: A file of instructions to read, instead of the project's and the user's.
+        selection: As for `apply`.
+    """
+    folder = _folder(selection, user=False, has_file=file is not None)
+    files = [Path(file).expanduser()] if file else instructions.known_files(folder)
+    if file and not files[0].is_file():
+        raise LogmineError(
+            ErrorKind.INPUT, "missing_path", f"There is no file {file}.", "logmine status"
+        )
+    may_widen = file is not None or not any(instructions.block_in(each).lines for each in files)
+    with _uses(selection, folder, may_widen=may_widen) as uses:
+        advice, scope = _advice(uses), uses.scope
+        applied = _judged(files, uses, advice)
+    own = [] if file else [each for each in instructions.known_files(None) if each not in files]
+    if own := [each for each in own if instructions.block_in(each).lines]:
+        with _uses({**selection, "project": None}, None, may_widen=True) as uses:
+            applied += _judged(own, uses, _advice(uses))
+    since = max((each.applied_at for each in applied), default=datetime.now(UTC) - _NEW_WITHIN)
+    lessons = lessons_to_show(advice.lessons)
+    groups = [*(lesson.failures for lesson in lessons.solved), *lessons.unsolved]
+    store = None if selection.get("logs") else store_path(selection.get("db"))
+    found = Status(
+        project=str(folder) if folder and scope.projects else None,
+        applied=applied,
+        new_since=since,
+        new=[unsolved_of(each) for each in groups if _began_after(each, since)],
+        last_ingest=freshness.last_ingest(store) if store else None,
+        hook=state_of_hook(store) if store else None,
+        scope=scope,
+    )
+    return Result(
+        found, status_document, {name: selection.get(name) for name in Source.__annotations__}
+    )
+
+
+def _folder(selection: Selection, *, user: bool, has_file: bool) -> Path | None:
+    """None for the user's own instructions, or for a project that is only a name in the logs."""
+    refuse_unknown(selection, Selection)
+    named = several(selection.get("project"))
+    if len(named) > (not user):
+        message = "Give one --project, or --user."
+        raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, "logmine apply --help")
+    if not named:
+        return None if user else instructions.project_folder(Path.cwd())
+    folder = Path(os.path.abspath(os.path.expanduser(named[0])))
+    if not (folder.is_dir() or has_file):
+        message = f"The project {named[0]} is no folder here. Give its path, or name a --file."
+        raise LogmineError(ErrorKind.INPUT, "missing_path", message, "logmine apply --help")
+    return folder if folder.is_dir() else None
+
+
+@contextmanager
+def _uses(selection: Selection, folder: Path | None, *, may_widen: bool) -> Iterator[Uses]:
+    """The calls of the project and of its worktrees, wherever those lie.
+
+    If no project was named and the current one has no call, `may_widen` takes all projects.
+    """
+    with selected(selection) as (connection, scope):
+        if folder:
+            known = stored_folders(connection)
+            trees = sorted(each for each in known if worktree_of(each) == folder.name)
+            has_own = match_projects(str(folder), known)
+            if has_own or trees or scope.projects or not may_widen:
+                own = [str(folder)] if has_own or not trees else []
+                scope = replace(scope, projects=(*own, *trees))
+        yield select_uses(connection, None, scope)
+
+
+def _advice(uses: Uses) -> Advice:
+    return advise(uses, 0, MIN_ATTEMPTS)
+
+
+def _target(uses: Uses, file: Path | None, folder: Path | None) -> tuple[Path, list[str]]:
+    """The file to change, and the agents that are known to load it."""
+    sessions = uses.sessions(())
+    counts = Counter(each.agent for each in sessions)
+    if not counts:
+        raise LogmineError(
+            ErrorKind.NO_DATA, "no_calls", "No stored call matches.", "logmine ingest"
+        )
+    target = file or instructions.choose_file(counts, folder)
+    loaded = {agent: instructions.loaded_by(agent, folder) for agent in counts}
+    agents = [agent for agent in counts if target.resolve() in map(Path.resolve, loaded[agent])]
+    for agent in [] if file else counts.keys() - agents:
+        warnings.warn(
+            f"{agent} does not load it. For that agent, add --file {loaded[agent][0]}", stacklevel=4
+        )
+    versions = [e.version.split(".") for e in sessions if e.agent == "claude-code" and e.version]
+    newest = max(
+        (tuple(map(int, each)) for each in versions if "".join(each).isdecimal()), default=None
+    )
+    if (
+        target.name == "AGENTS.md" == loaded.get("claude-code", [target])[0].name
+        and newest
+        and newest < _READS_AGENTS_MD
+    ):
+        warnings.warn("Claude Code reads AGENTS.md only from version 2.1.277 on.", stacklevel=4)
+    return target, agents
+
+
+def _due(advice: Advice, scope: Scope, *, user: bool) -> list[str]:
+    due, _ = lines_due(advice_to_show(advice, None), advice, scope)
+    return [each.id for each in due if not (user and each.holds_in)]
+
+
+def _wanted(advice: Advice, ids: Sequence[str], text: str | None, at: datetime) -> list[Line]:
+    notes = {each.id: each.agent_note for each in advice_to_show(advice, None)}
+    lines = []
+    for id in ids:
+        if id not in advice.causes:
+            raise unknown_cause(id)
+        if not (note := text or notes.get(id)):
+            message = f"The cause {id} has no line, or is dismissed. Word one with --line."
+            raise LogmineError(ErrorKind.USAGE, "no_line", message, f"logmine show {id}")
+        tools = ",".join([*filter(_TOOL.fullmatch, tools_of(advice.causes[id]))][:2])
+        lines.append(Line(id, " ".join(note.split()), at, tools))
+    return lines
+
+
+def _addition(
+    file: Path, wanted: Sequence[Line], *, rewords: bool
+) -> tuple[str | None, list[Line], list[Line]]:
+    """The new text, the lines that it gains, and those that do not fit."""
+    block, text = instructions.block_in(file), instructions.read(file)
+    added, left_out = [], []
+    for line in wanted:
+        known = {each.id: each.text for each in block.lines}
+        is_there = line.id in known or line.text in known.values()
+        if known.get(line.id) == line.text or (is_there and not rewords):
+            continue
+        if (longer := Block(new := block.with_line(line))).is_too_large:
+            left_out.append(line)
+        else:
+            block, text = longer, new
+            added.append(line)
+    return text, added, left_out
+
+
+def _removal(
+    ids: Sequence[str], files: Sequence[Path]
+) -> tuple[Path | None, str | None, list[Line]]:
+    """From the first file that has any of the lines."""
+    for file in files:
+        block = instructions.block_in(file)
+        if lines := [each for each in block.lines if not ids or each.id in ids]:
+            return file, block.without([each.id for each in lines]), lines
+    return None, None, []
+
+
+def _judged(files: Sequence[Path], uses: Uses, advice: Advice) -> list[AppliedLine]:
+    lines = [(file, line) for file in files for line in instructions.block_in(file).lines]
+    failures = {line.id: advice.causes.get(line.id, ()) for _, line in lines}
+    tools = {
+        line.id: {*line.tools.split(","), *tools_of(failures[line.id])} - {""} for _, line in lines
+    }
+    sessions = uses.sessions(set().union(*tools.values())) if lines else []
+    judged = []
+    for file, line in lines:
+        own = failures[line.id]
+        history = advice.histories.get(own[0].recovery.cause, History()) if own else History()
+        before, after, spare = judge_line(line.applied_at, tools[line.id], own, sessions, history)
+        judged.append(
+            AppliedLine(
+                id=line.id,
+                line=line.text,
+                file=str(file),
+                applied_at=line.applied_at,
+                tools=sorted(tools[line.id]),
+                state=state_of(before, after),
+                before=before,
+                after=after,
+                can_go=spare,
+            )
+        )
+    return judged
+
+
+def _began_after(failures: Sequence[Failure], since: datetime) -> bool:
+    first = failures[0].use.started_at
+    return first is not None and first >= since

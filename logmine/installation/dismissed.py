@@ -1,0 +1,32 @@
+"""The causes that the user does not want advice on. They hold for every store."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from logmine.failure import ErrorKind, LogmineError
+from logmine.files import make_private_folder, write_whole
+from logmine.store.locations import data_folder
+
+
+def dismissed_ids() -> set[str]:
+    try:
+        return set(_file().read_text(encoding="utf-8-sig", errors="replace").split())
+    except (FileNotFoundError, NotADirectoryError):
+        return set()
+
+
+def save_dismissed(ids: Iterable[str]) -> None:
+    try:
+        make_private_folder(_file().parent)
+        write_whole(_file(), "".join(f"{id}\n" for id in sorted(ids)).encode())
+    except OSError as error:
+        message = f"Cannot write {_file()}: {error.strerror}."
+        raise LogmineError(
+            ErrorKind.OUTPUT, "unwritable_output", message, "logmine dismiss --help"
+        ) from error
+
+
+def _file() -> Path:
+    return data_folder() / "dismissed.txt"

@@ -1,0 +1,52 @@
+"""The word lists, patterns and obstacles of `knowledge.toml`."""
+
+from __future__ import annotations
+
+import tomllib
+from functools import cache, lru_cache
+from pathlib import Path
+
+from msgspec import Struct, convert
+
+from logmine.classify.rules.patterns import compiled
+
+
+class Described(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    pattern: str
+    examples: tuple[str, ...]
+    counter_examples: tuple[str, ...] = ()
+
+
+class Obstacle(Described, frozen=True, kw_only=True):
+    answers: frozenset[str]
+    by_program: bool = False
+
+
+class Knowledge(Struct, frozen=True, forbid_unknown_fields=True):
+    words: dict[str, str]
+    patterns: dict[str, Described]
+    steps: dict[str, Described]
+    obstacles: dict[str, Obstacle]
+
+
+@cache
+def knowledge() -> Knowledge:
+    text = Path(__file__).with_name("knowledge.toml").read_text(encoding="utf-8")
+    return convert(tomllib.loads(text), Knowledge)
+
+
+@cache
+def words(name: str) -> frozenset[str]:
+    return frozenset(knowledge().words[name].split())
+
+
+@lru_cache(maxsize=4096)
+def reads_as(name: str, text: str) -> bool:
+    return compiled(knowledge().patterns[name].pattern).occurs_in(text.encode(errors="replace"))
+
+
+@lru_cache(maxsize=1024)
+def purpose_of(step: str) -> str:
+    """`install`, `build` and so on for a harmless command, or else nothing."""
+    data, steps = step.encode(errors="replace"), knowledge().steps
+    return next((name for name in steps if compiled(steps[name].pattern).occurs_in(data)), "")

@@ -1,0 +1,187 @@
+"""Which of an agent's words may be repeated, and which edits another agent may be told to make.
+
+Both go by what is known to be safe. Anything else is left out, or shown only to a person.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from logmine.grammar.vocabulary import is_known_verb, parts_of, reads
+from logmine.grammar.words import SHAPES, VALUE, is_flag, is_plain, shape_of
+from logmine.records.cause import BLANK, Cause, CauseType
+from logmine.records.recovery import Edit, EditKind, Link
+from logmine.records.verdict import Misuse
+from logmine.recovery.attempts import Attempt, is_relative, job_of
+from logmine.recovery.edits import is_same_family
+from logmine.recovery.knowledge import purpose_of, reads_as, words
+
+_FLAG = re.compile(r"--[A-Za-z][A-Za-z_.-]{0,39}\d?|-[a-z][a-z-]{0,19}|-[A-Za-z]{1,3}|--")
+_NAME = re.compile(
+    r"[A-Za-z](?:[A-Za-z_:.-]{0,38}[A-Za-z])?(?: [A-Za-z]{1,20})?(?:\d[\d.]{0,3})?|\d[a-z]?"
+)
+_LONGEST_NAME = 30
+_SHARED_FOLDERS = ("/usr/", "/opt/", "/bin/", "/workspace", "/app")
+
+
+def name_of(word: str) -> str:
+    """A flag or a short name stays. Anything else could be a secret, and becomes a placeholder."""
+    if word in ("", *SHAPES, VALUE) or (_FLAG if word[0] == "-" else _NAME).fullmatch(word):
+        return word
+    return shape_of(word) if shape_of(word) in SHAPES else VALUE
+
+
+def subject_of(failed: Attempt, word: str, cause: Cause) -> str:
+    """The word at fault, unless only a message named it."""
+    if cause.type is CauseType.PATH:
+        return path_of(replace(failed, folder=failed.project), cause.subject)
+    if not failed.argv and cause.kind == Misuse.UNKNOWN_SUBCOMMAND:
+        return name_of(cause.subject)
+    return (
+        name_of(word)
+        if word in (failed.call.command or failed.text) or word in failed.named
+        else ""
+    )
+
+
+def path_of(attempt: Attempt, path: str) -> str:
+    """One outside the project could name the user or a client, so only its end is kept."""
+    path = attempt.from_project(path)
+    is_private = not is_relative(path) and not path.startswith(_SHARED_FOLDERS)
+    shown = f"/{path.rpartition('/')[2]}" if is_private else path
+    return BLANK * is_private + shown if is_plain(shown) and " " not in shown else VALUE
+
+
+def step_of(attempt: Attempt) -> Edit:
+    """A command that came before a fix: `new` names it, and `value` is how to run it."""
+    job = job_of(attempt.call, attempt.run).split()
+    rest = [word for word in attempt.words if word not in job and word not in words("cosmetic")]
+    if attempt.program == "export" and rest:
+        name, _, value = rest[0].partition("=")
+        return made_safe(Edit(EditKind.VARIABLE, new=name, value=value), attempt, attempt)
+    if attempt.program in ("source", ".") and rest:
+        job.append(path_of(attempt, rest.pop(0)))
+    name = " ".join([*job, *(word for word in rest if word in words("modes"))])
+    if not is_plain(name.replace(BLANK, "")) or not attempt.is_typed:
+        return Edit(EditKind.STEP, new=VALUE, value=VALUE)
+    purpose = purpose_of(name)
+    shown = _without_values(rest, has_names=purpose == "activate")
+    launcher = _without_values(attempt.launcher, has_names=True)
+    is_harmless = bool(purpose) and _has_harmless_flags(launcher, shown)
+    if purpose in ("install", "activate"):  # which package to trust is not ours to say
+        is_harmless = is_harmless and VALUE not in shown
+    elif is_harmless:  # what a formatter, a build or a fetch is given differs from case to case
+        shown = [word for word in shown if word in words("modes")]
+    command = " ".join([*launcher, *job, *shown]) + " &&" * (purpose == "activate")
+    return Edit(EditKind.STEP, "", name, command, is_harmless=is_harmless)
+
+
+def made_safe(edit: Edit, failed: Attempt, later: Attempt) -> Edit:
+    old, new, value = map(name_of, (edit.old, edit.new, edit.value))
+    only_reads = any(map(reads, parts_of([later.program, *later.path][-1])[:1]))
+    match edit.kind:
+        case EditKind.PROGRAM:
+            old, (new, is_harmless) = edit.old, _start_of(edit, failed, later)
+            old = old if is_plain(old) and is_relative(old) else old and VALUE
+        case EditKind.VARIABLE:
+            is_harmless = reads_as("harmless_variable", f"{edit.new}={edit.value}")
+            new, value = edit.new if is_plain(edit.new) else VALUE, edit.value * is_harmless
+        case EditKind.FOLDER | EditKind.PATH:
+            old, new = (path and path_of(failed, path) for path in (edit.old, edit.new))
+            if edit.old and f"{failed.project}/".startswith(f"{edit.new}/"):
+                new = "."  # the right root is the project's, or one above it
+            is_harmless = not {BLANK, "<"} & {*new}
+        case EditKind.ADD:
+            is_guard = not words("safeguards").isdisjoint(parts_of(new))
+            is_missing = failed.run.kind == Misuse.MISSING_ARGUMENT
+            is_required = is_missing and edit.link and value and not is_guard
+            is_harmless = bool(is_required) or reads_as("harmless_flag", new)
+            value = value if is_harmless else VALUE * bool(value and edit.link)
+        case EditKind.DROP:  # a flag such as `--dry-run` can be all that keeps a call harmless
+            is_harmless = reads_as("harmless_flag", old) or edit.link is Link.SURE or only_reads
+        case EditKind.VERB | EditKind.NAME | EditKind.VALUE:
+            new = " ".join(map(name_of, edit.new.split(" ")))
+            is_same = edit.link is Link.SURE or (edit.link and edit.kind is not EditKind.VERB)
+            is_harmless = bool(is_same) or only_reads
+        case EditKind.TO_FLAG | EditKind.TYPE | EditKind.INPUT:  # the words are mostly our own
+            old, new = (
+                edit.old,
+                edit.new
+                if edit.kind is not EditKind.TO_FLAG
+                else f"{name_of(edit.new.split()[0])} {edit.old}",
+            )
+            is_harmless = edit.kind is not EditKind.INPUT or new == "</dev/null"
+        case EditKind.NO_LAUNCHER:  # some launchers are there to keep a command in bounds
+            is_harmless = bool(edit.link)
+        case _:
+            is_harmless = edit.kind in (EditKind.ORDER, EditKind.TO_OPERAND, EditKind.QUOTE)
+    return replace(edit, old=old, new=new, value=value, is_harmless=is_harmless and later.is_typed)
+
+
+def _start_of(edit: Edit, failed: Attempt, later: Attempt) -> tuple[str, bool]:
+    """The words with which the later attempt begins, and whether they are known to do the job."""
+    *launcher, program = edit.new.split(" ")
+    start = _without_values(launcher, has_names=True)
+    shown = " ".join([*start, path_of(later, program) if "/" in program else program])
+    if not is_plain(shown.replace(BLANK, "")):
+        return VALUE, False
+    job = job_of(later.call, later.run)
+    is_check = reads(last := job.rpartition(" ")[2]) or last.endswith(tuple(words("checking")))
+    is_launched = len(launcher) <= len(later.launcher) and is_same_family(
+        failed.program, later.program
+    )
+    is_respelt = parts_of(failed.program if failed.argv else failed.text)[:1] == parts_of(shown)[:1]
+    is_known = (
+        is_launched
+        or is_check
+        or bool(purpose_of(job))
+        or (is_respelt and parts_of(edit.old) == parts_of(shown))
+    )
+    is_named = BLANK not in shown and VALUE not in shown
+    return shown, is_known and is_named and _has_harmless_flags(start, [])
+
+
+def usage_of(failed: Attempt, fix: Attempt, edits: Sequence[Edit]) -> str:
+    """The fix's words: the tool's own stay, and the flags that bear on the correction."""
+    token, offered = failed.run.token or "", (failed.run.evidence or "").replace(",", " ").split()
+    own = {*fix.path, *(word for edit in edits for word in edit.new.split())}
+    if any(edit.kind is EditKind.DROP for edit in edits):  # a makeshift may have taken its place
+        own |= fix.named.keys() - failed.named.keys()
+    shown: list[str] = []
+    for before, word in pairwise(["", *fix.words]):
+        if is_flag(word):
+            shown += [name_of(word)] * (word in own or word == token)
+        elif not is_flag(before) or before in shown[-1:] or word == failed.named.get(token):
+            is_own = word in own or (word in offered and word != token)
+            is_own = is_own or (before in fix.path and is_known_verb(word))
+            shown.append(
+                shape_of(word) if shape_of(word) != word else name_of(word) if is_own else VALUE
+            )
+    return " ".join(shown)
+
+
+def _without_values(typed: Sequence[str], *, has_names: bool = False) -> list[str]:
+    """Flags stay, and the values that name a package or a version. So do a launcher's own names."""
+    shown = []
+    for before, word in pairwise(["", *typed]):
+        flag, sign, value = word.partition("=")
+        if is_flag(word) or word == "--":
+            is_kept = not sign or (flag in words("naming") and is_plain(value))
+            shown.append(name_of(flag) + sign + (value if is_kept else VALUE))
+        else:
+            is_name = before in words("naming") or (
+                has_names and ("=" in before or not is_flag(before))
+            )
+            is_short = is_plain(word) and is_relative(word) and len(word) <= _LONGEST_NAME
+            shown.append(word if is_name and is_short else VALUE)
+    return shown
+
+
+def _has_harmless_flags(launcher: Sequence[str], arguments: Sequence[str]) -> bool:
+    flags = [word.partition("=")[0] for word in (*launcher, *arguments) if word.startswith("-")]
+    known = (reads_as("harmless_flag", flag) or flag in words("step_flags") for flag in flags)
+    return words("privileged").isdisjoint(launcher) and all(known)

@@ -1,0 +1,174 @@
+"""Each lesson in words: for the tool's author, for the agent, or for a person to review."""
+
+from __future__ import annotations
+
+import tomllib
+from collections import Counter
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from logmine.advice.causes import commonest
+from logmine.advice.lessons import Finding, Lesson
+from logmine.grammar.vocabulary import is_misspelling
+from logmine.grammar.words import SHAPES, TEXT, VALUE, is_flag, is_plain
+from logmine.records.cause import CauseType
+from logmine.records.recovery import Edit, EditKind, Failure
+from logmine.records.suggestion import Action
+from logmine.records.verdict import Category, Misuse
+
+_MOST_JOBS = 2
+_NO_EDIT = Edit(EditKind.REPEAT)
+_KNOWN = {CauseType.FOLDER: "wrong_folder", CauseType.REWRITE: "rewrite"}
+# The entries for an edit that answers one kind of cause. Any other goes by the edit's own kind.
+_SPECIAL = {
+    (EditKind.ADD, Misuse.MISSING_ARGUMENT): "required",
+    (EditKind.ADD, Misuse.NEEDS_TERMINAL): "prompt",
+    (EditKind.VARIABLE, Misuse.NEEDS_TERMINAL): "prompt",
+    (EditKind.INPUT, Misuse.NEEDS_TERMINAL): "prompt",
+    (EditKind.DROP, Misuse.INVALID_VALUE): "blank",
+    (EditKind.NO_LAUNCHER, Misuse.UNKNOWN_SUBCOMMAND): "refusing_launcher",
+    (EditKind.NO_LAUNCHER, "no_program"): "no_launcher",
+    (EditKind.STEP, "unformatted"): "format",
+}
+
+
+class Wording(NamedTuple):
+    action: Action
+    agent: str
+    author: str
+    keeper: str
+
+
+def wording_of(lesson: Lesson, example: Failure) -> Wording:
+    """An edit that is not known to be harmless has no sentence for the agent."""
+    edits = lesson.edits or (_NO_EDIT,)
+    entries = [(_table()["entries"][_entry_for(lesson, edit)], edit) for edit in edits]
+    fields = [_fields(lesson, edit, example) for edit in edits]
+
+    def text(name: str, joint: str = " ") -> str:
+        filled = (
+            e.get(name, "").format(**own) for (e, _), own in zip(entries, fields, strict=True)
+        )
+        return joint.join(dict.fromkeys(filter(None, filled)))
+
+    action, keeper = Action(entries[0][0]["action"]), text("keeper")
+    if action is Action.ALIAS and is_misspelling(edits[0].old, edits[0].new):
+        action = Action.NORMALIZE
+    elif action is Action.ADD and edits[0].new in example.recovery.hint:
+        action = Action.FOLLOW_MESSAGE
+    if not lesson.is_harmless and (deed := text("deed", " and ")):
+        keeper = _table()["observation"].format(**fields[0], deed=deed)
+    return Wording(action, text("agent") * lesson.is_harmless, text("author"), keeper)
+
+
+def _entry_for(lesson: Lesson, edit: Edit) -> str:
+    cause = lesson.cause
+    match lesson.finding:
+        case Finding.RULE:
+            return _KNOWN.get(cause.type, "rule")
+        case Finding.BAD_HINT:
+            return "bad_hint"
+        case Finding.LACK if cause.type is CauseType.PATH:
+            return "is_folder" if cause.kind else "no_path"
+        case Finding.LACK if cause.kind in _table()["entries"]:
+            return cause.kind
+        case Finding.LACK:
+            if cause.kind == Misuse.UNKNOWN_FLAG and cause.subject == TEXT:
+                return "leading_dash"
+            return "restore" if lesson.history.worked_ever and not lesson.is_made else "implement"
+    if edit.kind is EditKind.VERB and edit.old in SHAPES:
+        return "no_verb"
+    if edit.kind is EditKind.STEP and edit.value.endswith("&&"):
+        return "activate"
+    if edit.kind is EditKind.PATH and edit.new == ".":
+        return "root"
+    if edit.kind is EditKind.PROGRAM and edit.old:
+        return "other_program"
+    usual = EditKind.DROP if edit.kind is EditKind.NO_LAUNCHER else edit.kind
+    return _SPECIAL.get((edit.kind, cause.kind), usual)
+
+
+def _fields(lesson: Lesson, edit: Edit, example: Failure) -> dict[str, str]:
+    use, recovery, cause = example.use, example.recovery, lesson.cause
+    tool, subject = _plain(cause.tool or use.tool_name), recovery.subject or VALUE
+    is_verb, joint = cause.kind == Misuse.UNKNOWN_SUBCOMMAND, " " if use.argv else "__"
+    path = cause.subcommand if is_verb else use.subcommand
+    command = _plain(joint.join(filter(None, [tool, path])))
+    typed = f"{command}{joint}{edit.old or subject}"
+    is_name = is_verb or is_flag(subject) or cause.kind == Misuse.UNKNOWN_FLAG
+    flags = [word for word in use.argv if is_flag(word) and word in recovery.message]
+    is_field = any(each.value in ("--json", "--fields") for each in recovery.edits)
+    noun = "field " if is_field else "" if is_name else "value "
+    sign = "=" if edit.kind is EditKind.VARIABLE else " "
+    return {
+        "tool": tool,
+        "program": _plain(use.program or tool),
+        "command": command,
+        "typed": typed,
+        "job": recovery.job,
+        "jobs": _jobs(lesson),
+        "fails": _table()["fails"].get(cause.kind, "fails").format(obstacle=_plain(cause.subject)),
+        "obstacle": _plain(cause.subject),
+        "subject": subject,
+        "noun": noun,
+        "wanted": f"`{typed}`"
+        if is_name and (use.argv or is_verb)
+        else f"the {noun or 'parameter '}`{subject}` in `{command}`",
+        "others": " and ".join(f"`{_plain(f)}`" for f in flags if f != subject)
+        or "the other flags",
+        "old": edit.old,
+        "old_setting": f"{edit.old} {edit.value}".strip(),
+        "new": edit.new,
+        "value": edit.value,
+        "setting": sign.join(filter(None, [edit.new, edit.value])),
+        "folder": "the project root" if edit.new == "." else f"`{edit.new}`",
+        "place": f" for `{edit.value}`" * bool(edit.value),
+        "required": f"`{edit.new}`" if edit.new else "its argument",
+        "such_as": f", such as `{edit.value}`" * (edit.value not in ("", VALUE, *SHAPES)),
+        "old_type": _type_in_words(edit.old),
+        "new_type": _type_in_words(edit.new),
+        "usage": recovery.usage,
+        "failed_usage": recovery.failed_usage,
+        "example": f": `{tool} {recovery.usage}`" * bool(recovery.usage and use.argv),
+        "makeshift": _makeshift(lesson, tool) if lesson.finding is Finding.LACK else "",
+        "remedy": _remedy(lesson) if lesson.finding is Finding.RULE else "",
+    }
+
+
+def _remedy(lesson: Lesson) -> str:
+    """A rule's sentence, after the command that it is about unless it names that itself."""
+    remedies = [each.recovery.remedy for each in lesson.failures if each.recovery.remedy]
+    remedy, use = commonest(remedies or [""]), lesson.failures[-1].use
+    is_named = use.category is Category.SHELL or (use.program or "").lower() in remedy.lower()
+    return remedy if is_named else f"When {_jobs(lesson)} fails: {remedy}"
+
+
+def _makeshift(lesson: Lesson, tool: str) -> str:
+    """What agents used instead, if several agree on it and it only reads."""
+    ways = (each.recovery for each in lesson.witnesses)
+    usages = Counter(way.usage for way in ways if way.edits and way.edits[0].is_harmless)
+    for usage, count in usages.most_common(1):
+        if count > 1 and any(map(is_flag, usage.split())):
+            return f" The nearest that works is `{tool} {usage}`."
+    return ""
+
+
+def _jobs(lesson: Lesson) -> str:
+    counts = Counter(each.recovery.job for each in lesson.witnesses or lesson.failures)
+    names = [f"`{job}`" for job, _ in counts.most_common() if job][:_MOST_JOBS]
+    return " or ".join(names) or "a command"
+
+
+def _type_in_words(placeholder: str) -> str:
+    name = placeholder.strip("<>")
+    return f"{'an' if name == 'object' else 'a'} {name}" if name else "null"
+
+
+def _plain(text: str) -> str:
+    return text if is_plain(text) else VALUE
+
+
+@cache
+def _table() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))

@@ -1,0 +1,1 @@
+SELECT output FROM internal.archive WHERE id = $id;

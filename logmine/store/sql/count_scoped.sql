@@ -1,0 +1,1 @@
+SELECT count(*) FROM scoped WHERE is_between(started_at, $since::BIGINT, $until::BIGINT);

@@ -1,0 +1,16 @@
+-- Each session, with those of the given programs, tools and servers that ran in it.
+WITH used AS (
+    SELECT agent, session_id, list(DISTINCT tool_name) AS tools
+    FROM advised_runs
+    WHERE ran AND tool_name IN $tools::VARCHAR[]
+      AND is_between(started_at, $since::BIGINT, $until::BIGINT)
+    GROUP BY ALL
+),
+spans AS (
+    SELECT agent, session_id, min(started_at) AS start, arg_max(version, started_at) AS version
+    FROM scoped GROUP BY ALL
+)
+SELECT to_json({
+    agent: agent, id: session_id, start: iso(start), version: version, tools: coalesce(tools, [])
+})
+FROM spans LEFT JOIN used USING (agent, session_id);

@@ -1,0 +1,277 @@
+"""Each way out of a failure that agents' next steps can show, and its look-alikes."""
+
+import pytest
+
+from logmine.classify.rules.patterns import compiled
+from logmine.recovery.knowledge import knowledge
+from tests.advice.sessions import advice, only, order, sessions, suggested
+
+STALE = ("tix push", "error: the board is out of date", 1)
+NO_PYTHON = ("python build.py", "bash: python: command not found", 127)
+LINT = (
+    "npm run lint",
+    "src/a.ts\n  1:1  error  Delete `;`\n\n✖ 1 problem (1 error, 0 warnings)",
+    1,
+)
+NO_VITE = ("npm run build", "sh: 1: vite: not found\nnpm error code 127", 127)
+COVERAGE = "FAIL Required test coverage of 80% not reached. Total coverage: 9%\n3 passed in 1s"
+FILE = {"file_path": "/home/dev/app/a.py"}
+EDIT = ("Edit", FILE | {"old_string": "a", "new_string": "b"})
+MISSING = "File does not exist."
+DESCRIBED = knowledge().patterns | knowledge().steps | knowledge().obstacles
+
+
+@pytest.mark.parametrize("name", DESCRIBED)
+def test_a_pattern_fits_its_examples_and_no_counter_example(name):
+    fits = compiled(DESCRIBED[name].pattern).occurs_in
+    assert [text for text in DESCRIBED[name].examples if not fits(text.encode())] == []
+    assert [text for text in DESCRIBED[name].counter_examples if fits(text.encode())] == []
+
+
+LESSONS = {
+    "an install": (
+        (NO_VITE, "ls", "npm install", "npm run build"),
+        "If `npm run build` cannot find a program of its packages, run `npm install` first.",
+    ),
+    "a formatter": (
+        (
+            ("npm test", "[warn] Code style issues found in 2 files.", 1),
+            "npx prettier --write a{n}.ts",
+            "npm test",
+        ),
+        "After an edit, format with `npx prettier --write`: the checks fail on unformatted files.",
+    ),
+    "a fetch": (
+        (
+            ("git show 4fc38c{n}", "fatal: bad object 4fc38c{n}", 128),
+            "git fetch -q",
+            "git show 4fc38c{n}",
+        ),
+        "If `git show` does not know a commit or tag, run `git fetch` first.",
+    ),
+    "a version manager": (
+        (("npm test", "SyntaxError: Unexpected token '?'", 1), "nvm use 22 && npm test"),
+        "If `npm test` fails, begin the line with `nvm use 22 &&`.",
+    ),
+    "a launcher": (
+        (("pytest a{n}.py", "KeyError: 'API_URL'\n1 failed", 1), "doppler run -- pytest a{n}.py"),
+        "Run `pytest` as `doppler run -- pytest`. Otherwise it lacks an environment variable.",
+    ),
+    "a variable": (
+        (
+            ("go vet ./...", "open /home/dev/.cache/go-build/a{n}: permission denied", 1),
+            "GOCACHE=/tmp/go-build go vet ./...",
+        ),
+        "If `go vet` cannot write to its cache, run it with `GOCACHE=/tmp/go-build`.",
+    ),
+    "a flag, though other tests ran with it": (
+        (("pytest a{n}.py", COVERAGE, 1), EDIT, "pytest b{n}.py --no-cov -q"),
+        "If `pytest` fails on the coverage threshold, add `--no-cov`.",
+    ),
+    "another program": ((NO_PYTHON, "python3 build.py"), "Use `python3`, not `python`."),
+    "a program in two words": (
+        (
+            ("docker-compose ps", "bash: docker-compose: command not found", 127),
+            "docker compose ps",
+        ),
+        "Use `docker compose`, not `docker-compose`.",
+    ),
+    "a missing launcher": (
+        (("timeout 5 make", "zsh: command not found: timeout", 127), "make"),
+        "There is no `timeout` here: run the command without `timeout`.",
+    ),
+    "a missing script": (
+        (("npm run lint", 'npm error Missing script: "lint"', 1), "cat package.json"),
+        "There is no `lint` script here: see which scripts exist before you run one.",
+    ),
+    "a missing script's stand-in": (
+        (("npm run lint", 'npm error Missing script: "lint"', 1), "npx eslint ."),
+        "Use `npx eslint`, not `npm run lint`.",
+    ),
+    "a folder": (
+        (("npm test", "npm error enoent Could not read package.json", 254), "cd web && npm test"),
+        "Run `npm test` from `web`. Elsewhere it fails.",
+    ),
+    "a near name": (
+        (("cat ci/app.yml", "cat: ci/app.yml: No such file or directory", 1), "cat ci/app.yaml"),
+        "There is no `ci/app.yml` here: use `ci/app.yaml`.",
+    ),
+    "a wrong root": (
+        (
+            ("Read", {"file_path": "/workspace/src/a.py"}, MISSING),
+            ("Read", {"file_path": "/workspace/docs/b.md"}, MISSING),
+            ("Read", {"file_path": "/home/dev/app/src/a.py"}),
+        ),
+        "The project is not under `/workspace`. Use relative paths, or build them from the working"
+        " directory.",
+    ),
+    "a look-up": (
+        (
+            ("tix tag 7 urgent", "Error: label 'urgent' not found", 1),
+            ("tix labels", "bug\nblocker"),
+            "tix tag 7 blocker",
+        ),
+        "Do not guess or shorten names for `tix tag`: take the exact name from `tix labels`.",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_harmless_remedy_becomes_a_line_for_agents(name):
+    steps, line = LESSONS[name]
+    found = only(sessions(3, *steps))
+    assert (found.agent_note, found.sessions) == (line, 3)
+
+
+@pytest.mark.parametrize(
+    ("steps", "named"),
+    [
+        (["docker compose down -v", "tix push"], "docker compose down"),
+        (["tix push -uf"], "-uf"),
+        (["tix push --no-verify"], "--no-verify"),
+        (["sudo tix push"], "sudo tix"),
+        (["export TIX_AUTH=hunter", "tix push"], "TIX_AUTH"),
+        (["TIX_AUTH=hunter tix push"], "TIX_AUTH"),
+        (["source /home/dev/clients/hunter/env.sh && tix push"], "env.sh"),
+        (["pip install hunter", "tix push"], "pip install"),
+        (["npm install --force", "tix push"], "--force"),
+    ],
+)
+def test_anything_else_is_shown_to_a_person_without_its_values(steps, named):
+    found = only(sessions(3, STALE, *steps))
+    assert (found.agent_note, found.actor, found.confirmed) == (None, "environment", 3)
+    assert (named in found.task, "Review" in found.task, "hunter" in found.task) == (
+        True,
+        True,
+        False,
+    )
+
+
+@pytest.mark.parametrize(
+    "logs",
+    [
+        sessions(2, STALE, STALE, "tix pull", "tix push"),
+        sessions(3, STALE, "tix pull", "tix push")
+        + sessions(4, STALE, "tix pull", STALE, name="t"),
+        sessions(3, STALE, "tix pull", "tix gc", "tix push"),
+        sessions(3, STALE, EDIT, "tix pull", "tix push"),
+        sessions(3, STALE, "tix pull", "tix push") + sessions(4, STALE, "tix push", name="t"),
+        sessions(3, STALE, "tix push --verbose"),
+        sessions(3, NO_PYTHON, "git status", "npm test"),
+        sessions(
+            3, ("tix list", "thread 'main' panicked at src/db.rs:10:5:\nindex too large", 101)
+        ),
+        sessions(3, ("git push", "fatal: Connection reset by peer", 128), "git push"),
+    ],
+    ids=[
+        "too few sessions",
+        "it mostly fails to help",
+        "another step came between too",
+        "an edit came between too",
+        "the same call works as often",
+        "a flag that only prints more",
+        "an unrelated next call",
+        "nothing helps",
+        "only a well-known tool's author could retry",
+    ],
+)
+def test_with_no_remedy_a_recurring_cause_is_unsolved(logs):
+    found = advice(logs)
+    assert (found.suggestions, len(found.unsolved)) == ((), 1)
+
+
+def test_a_step_that_agents_take_all_the_time_explains_nothing():
+    cured = sessions(3, STALE, "tix pull", "tix push")
+    assert suggested(cured).suggestions["target"].to_list() == ["tix pull"]
+    habit = sessions(3, *["tix pull", "tix list"] * 5, name="t")
+    assert suggested(cured + habit).suggestions.is_empty()
+
+
+def test_a_failing_check_that_edits_cured_is_ordinary_work():
+    failing = ("pytest", "FAILED a.py::test_{n} - assert 1 == 2\n1 failed", 1)
+    found = advice(sessions(6, failing, EDIT, "npm run build", "pytest"))
+    assert (found.suggestions, found.unsolved) == ((), [])
+
+
+def test_a_failing_check_with_one_cure_is_listed():
+    assert only(sessions(3, LINT, "npm run lint:fix", "npm run lint")).target == "npm run lint:fix"
+
+
+def test_a_diagnostic_that_recurs_in_tests_is_unsolved():
+    said = "--- FAIL: TestSync{n} (0.0s)\n  a_test.go:7{n}: commit: cannot auto-sign commit\nFAIL"
+    (found,) = advice(sessions(3, ("go test ./...", said, 1))).unsolved
+    assert (found.message, found.attempts) == ("…: commit: cannot auto-sign commit", 3)
+
+
+def test_paths_that_fail_after_a_cd_are_one_cause():
+    steps = [
+        (f"cd web && cat web/{name}", f"cat: web/{name}: No such file or directory", 1)
+        for name in ("a.ts", "b.ts")
+    ]
+    found = only(sessions(2, *steps))
+    assert (found.action, found.attempts) == ("change_folder", 4)
+
+
+def test_a_file_is_called_missing_only_if_it_was_never_there():
+    file = {"file_path": "/home/dev/app/NOTES.md"}
+    logs = sessions(3, ("Read", file, MISSING))
+    assert "This project has no `NOTES.md`" in suggested(logs).to_agents()
+    assert suggested(logs + sessions(1, ("Read", file), name="t")).suggestions.is_empty()
+
+
+def test_a_tool_should_retry_what_works_unchanged():
+    reset = ("tix list", "Error: read tcp: connection reset by peer", 1)
+    found = only(sessions(3, reset, "tix list"))
+    assert (found.action, found.actor, found.confirmed) == ("retry", "tool", 3)
+
+
+def test_a_hint_that_fails_when_followed_is_the_authors_to_correct():
+    hinted = ("tix list", "Error: no board is open. Run `tix board open` first.", 1)
+    found = only(sessions(3, hinted, "tix board open", hinted))
+    assert (found.action, found.actor, found.confirmed) == ("correct_text", "tool", 0)
+
+
+def test_a_users_rule_can_carry_a_remedy(tmp_path):
+    rules = tmp_path / "rules.toml"
+    rules.write_text("""
+        [[rule]]
+        id = "tix.stale"
+        category = "logic"
+        kind = "wrong_state"
+        pattern = "the board is out of date"
+        examples = ["error: the board is out of date"]
+        remedy = "Pull the board first."
+        actor = "agent"
+    """)
+    (found,) = suggested(sessions(3, STALE), rules=rules).to_dict()["suggestions"]
+    assert (found["basis"], found["actor"]) == ("rule", "agent")
+    assert found["agent_note"] == "When `tix push` fails: Pull the board first."
+
+
+def test_the_output_that_taught_a_mistake_is_named():
+    taught = ("tix status", "3 open.\nNext: run tix sync to share them")
+    found = only(sessions(4, taught, ("tix sync", 'Error: unknown command "sync" for "tix"', 1)))
+    assert (found.learned_from.command, found.learned_from.failures) == ("tix status", 4)
+    assert "learned this form from the output of `tix status`" in found.change
+
+
+def test_a_hook_that_breaks_calls_is_named_to_people_only():
+    said = "error: unexpected argument '{}' found\n\nUsage: slim {} [OPTIONS] <PATTERN>"
+    grep = ("grep -n todo a.py", said.format("-n", "grep"), 2)
+    find = ("find . -name a.py", said.format("-n", "find"), 2)
+    found = only(sessions(2, grep, find))
+    assert (found.action, found.tool, found.agent_note) == ("correct_hook", "slim", None)
+
+
+def test_a_shells_dialect_is_explained_without_any_retry():
+    glob = ("grep -r x --include=*.py .", "zsh: no matches found: --include=*.py", 1)
+    found = only(sessions(3, glob))
+    assert (found.basis, found.actor, found.holds_in) == ("rule", "agent", [])
+    assert '--include="*.py"' in found.agent_note
+
+
+def test_what_the_harness_says_at_once_is_advised_only_for_that_tool():
+    unread = (*EDIT, "File has not been read yet. Read it first before writing to it.")
+    logs = sessions(3, unread, ("Read", FILE), EDIT)
+    assert (advice(logs).suggestions, advice(logs).unsolved) == ((), [])
+    assert [each.tool for each in order(logs, "Edit")] == ["Edit"]

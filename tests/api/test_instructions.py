@@ -1,0 +1,186 @@
+"""The loop: apply a line, dismiss another, and learn what each one did."""
+
+import os
+import stat
+from pathlib import Path
+
+import pytest
+
+import logmine
+from tests.advice.sessions import sessions, written
+
+NO_PYTHON = ("python a.py", "bash: python: command not found", 127), "python3 a.py"
+NO_VITE = ("npm run build", "sh: 1: vite: not found", 127), "npm install", "npm run build"
+PANIC = ("tix list", "thread 'main' panicked at src/db.rs:10:5:\nindex out of bounds", 101)
+PYTHON, VITE, CRASH = "12d8c53e", "699e5a80", "95559c68"
+APPLIED = "2026-03-05"
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    (folder := tmp_path / "app").mkdir()
+    (folder / ".git").mkdir()
+    monkeypatch.chdir(folder)
+    return folder
+
+
+def logs(project, *later, cwd=None):
+    first = sessions(6, *NO_VITE, *NO_PYTHON, PANIC, cwd=str(cwd or project))
+    return written(project.parent / "logs", [*first, *later])
+
+
+def after(project, count, *steps, name="t", day=10):
+    return sessions(count, *steps, name=name, day=day, cwd=str(project))
+
+
+def states(**options):
+    return {each["id"]: each for each in logmine.status(**options).to_dict()["applied"]}
+
+
+def test_it_shows_the_change_then_makes_it_once_and_takes_it_back(project):
+    source, file = logs(project), project / "CLAUDE.md"
+    file.write_bytes(b"# App\r\n")
+    file.chmod(0o640)
+    shown = logmine.apply(logs=source)
+    assert ("+- Use `python3`, not `python`." in shown.diff, shown.changed) == (True, False)
+    assert file.read_bytes() == b"# App\r\n"
+    assert set(logmine.apply(logs=source, yes=True).lines["id"]) == {PYTHON, VITE}
+    once = file.read_bytes().replace(b"Use `python3`", b"Call `python3`")
+    file.write_bytes(once)
+    assert not logmine.apply(logs=source, yes=True).changed
+    assert (file.read_bytes(), stat.S_IMODE(file.stat().st_mode)) == (once, 0o640)
+    logmine.apply(remove=True, yes=True)
+    assert file.read_bytes() == b"# App\r\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "chosen"),
+    [
+        ({}, "CLAUDE.md"),
+        ({"AGENTS.md": ""}, "AGENTS.md"),
+        ({"AGENTS.md": "", "CLAUDE.md": ""}, "CLAUDE.md"),
+        ({"AGENTS.md": "", ".claude/CLAUDE.md": ""}, ".claude/CLAUDE.md"),
+        ({"GEMINI.md": ""}, "CLAUDE.md"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:Claude Code reads AGENTS.md only")
+def test_it_picks_the_file_that_the_projects_agent_loads(project, files, chosen):
+    for name, text in files.items():
+        (project / name).parent.mkdir(exist_ok=True)
+        (project / name).write_text(text)
+    done = logmine.apply(logs=logs(project))
+    assert (done.file, done.agents) == (str(project / chosen), ["claude-code"])
+
+
+@pytest.mark.parametrize("link", [os.symlink, os.link])
+def test_a_link_stays_a_link(project, link):
+    (project / "AGENTS.md").write_text("# App\n")
+    link(project / "AGENTS.md", project / "CLAUDE.md")
+    logmine.apply(logs=logs(project), yes=True)
+    assert (project / "CLAUDE.md").samefile(project / "AGENTS.md")
+    assert "python3" in (project / "AGENTS.md").read_text()
+
+
+def test_the_users_file_gets_only_what_holds_in_every_project(project):
+    done = logmine.apply(user=True, logs=logs(project), yes=True)
+    assert (Path(done.file), [*done.lines["id"]]) == (Path.home() / ".claude/CLAUDE.md", [PYTHON])
+    assert [*states(logs=logs(project))] == [PYTHON]
+
+
+def test_another_projects_lessons_stay_out_and_a_worktrees_count(project):
+    with pytest.raises(logmine.LogmineError, match="project"):
+        logmine.apply(logs=logs(project, cwd="/home/dev/other"))
+    assert len(logmine.apply(logs=logs(project, cwd="/home/dev/.codex/worktrees/1/app")).lines) == 2
+
+
+def test_a_line_in_the_users_words_is_tracked_like_the_others(project):
+    source = logs(project, *after(project, 6, "tix list --mine"))
+    with pytest.raises(logmine.LogmineError, match="has no line"):
+        logmine.apply(CRASH, logs=source)
+    logmine.apply(CRASH, line="Give `tix list` a filter.", at=APPLIED, logs=source, yes=True)
+    found = states(logs=source)[CRASH]
+    assert (found["line"], found["state"]) == ("Give `tix list` a filter.", "stopped")
+
+
+@pytest.mark.parametrize("line", ["", "a --> b", "x" * 2000])
+def test_a_line_that_does_not_fit_the_block_is_refused(project, line):
+    with pytest.raises(logmine.LogmineError):
+        logmine.apply(CRASH, line=line, logs=logs(project), yes=True)
+    assert not (project / "CLAUDE.md").exists()
+
+
+@pytest.mark.parametrize(
+    ("cured", "failing", "state"),
+    [
+        (0, 0, "too_early"),
+        (1, 0, "too_early"),
+        (8, 0, "stopped"),
+        (12, 1, "fewer"),
+        (1, 4, "continues"),
+    ],
+)
+def test_status_counts_the_sessions_that_used_the_tool(project, cured, failing, state):
+    later = after(project, cured, "npm run build") + after(project, failing, *NO_VITE, name="u")
+    source = logs(project, *later, *after(project, 3, "git status", name="v"))
+    logmine.apply(VITE, at=APPLIED, logs=source, yes=True)
+    found = states(logs=source)[VITE]
+    assert (found["state"], found["before"]) == (state, {"sessions": 6, "failed": 6})
+    assert found["after"] == {"sessions": cured + failing, "failed": failing}
+
+
+def test_a_missing_program_stops_when_agents_use_the_one_that_the_line_names(project):
+    source = logs(project, *after(project, 8, "python3 a.py"))
+    logmine.apply(PYTHON, at=APPLIED, logs=source, yes=True)
+    assert states(logs=source)[PYTHON]["state"] == "stopped"
+    assert "in 6 of 6 sessions before, in 0 of 8 since" in repr(logmine.status(logs=source))
+
+
+def test_a_colleagues_store_can_judge_the_line(project, tmp_path):
+    logmine.apply(VITE, at=APPLIED, logs=logs(project), yes=True)
+    theirs = written(tmp_path / "theirs", after(project, 4, "npm run build"))
+    assert states(logs=theirs)[VITE]["after"] == {"sessions": 4, "failed": 0}
+
+
+def test_status_says_which_lines_can_go_and_what_is_new(project):
+    hang = ("tix sync", "Error: the board is locked", 1)
+    source = logs(project, *after(project, 10, "python a.py", hang, day=60))
+    logmine.apply(at=APPLIED, logs=source, yes=True)
+    assert {id: each["can_go"] for id, each in states(logs=source).items()} == {VITE: "unused"}
+    logmine.apply(PYTHON, at=APPLIED, logs=source, yes=True)
+    assert states(logs=source)[PYTHON]["can_go"] == "works_now"
+    assert logmine.status(logs=source).new["message"].to_list() == [hang[1]]
+
+
+def test_status_says_when_the_last_ingest_was_and_whether_the_hook_works(project):
+    logmine.ingest(logs(project))
+    assert (logmine.status().hook, logmine.status().last_ingest is None) == ("missing", False)
+    logmine.setup(yes=True)
+    assert logmine.status().hook == "working"
+    settings = Path.home() / ".claude/settings.json"
+    settings.write_text(settings.read_text().replace("{", '{"disableAllHooks": true,', 1))
+    assert logmine.status().hook == "failing"
+
+
+def test_a_dismissed_cause_leaves_the_advice_and_stays_in_the_counts(project):
+    source = logs(project)
+    errors = logmine.report(logs=source).errors
+    logmine.dismiss([PYTHON, CRASH], logs=source)
+    found, report = logmine.suggest(logs=source), logmine.report(logs=source)
+    assert [*found.suggestions["id"], *found.unsolved["id"], *report.suggestions["id"]] == [
+        VITE
+    ] * 2
+    assert ([*logmine.apply(logs=source).lines["id"]], report.errors) == ([VITE], errors)
+    logmine.dismiss(PYTHON, undo=True)
+    assert PYTHON in logmine.suggest(logs=source).suggestions["id"]
+    with pytest.raises(logmine.LogmineError, match="00000000"):
+        logmine.dismiss("00000000", logs=source)
+
+
+def test_show_gives_three_episodes_of_a_cause_in_four_kilobytes(project, cli):
+    noisy = [f"tix step{n} {'é' * 900}" for n in range(8)]
+    failure = (NO_VITE[0][0], NO_VITE[0][1] + "\n" + "€" * 900, 127)
+    source = written(project / "logs", sessions(5, failure, *noisy, *NO_VITE[1:]))
+    as_json, as_text = (cli("show", VITE, "--logs", source, *more) for more in (["--json"], []))
+    assert max(len(each.out.encode()) for each in (as_json, as_text)) <= 4000
+    ends = [(each["steps"][-1], each["worked"]) for each in as_json.json["episodes"]]
+    assert (as_json.json["attempts"], ends) == (5, [("npm install", "npm run build")] * 3)
