@@ -69,6 +69,7 @@ class Check(Struct, frozen=True, kw_only=True):
     examined: int  # the calls that could show whether the promise is kept
     broken: int  # those of them that broke it
     example: Example | None  # the latest that broke it, or else the latest that kept it
+    calls: list[Example]  # all that broke it, the latest first
 
 
 class ExitCode(Struct, frozen=True, kw_only=True):
@@ -201,6 +202,7 @@ def _check(promise: Promise, examined: Sequence[Use], breaks: Callable[[Use], bo
         examined=len(examined),
         broken=len(broken),
         example=_example(promise, (broken or examined)[-1]) if examined else None,
+        calls=[_example(promise, use) for use in reversed(broken)],
     )
 
 

@@ -14,20 +14,24 @@ from logmine.analysis.reports.audit import (
 )
 from logmine.render.document import (
     Block,
+    Calls,
     Document,
     Entries,
     Entry,
     Note,
+    PageOnly,
     Paragraph,
+    ShownCall,
     Span,
     Style,
     code,
     strong,
+    to_paste,
 )
 from logmine.render.text import one_line, plural
-from logmine.render.views.phrases import short_id, subtitle
+from logmine.render.views.phrases import command, short_id, subtitle
 
-_LONGEST_LINE = 68
+_LONGEST_LINE = 240
 
 _STYLES = {
     Grade.PASS: Style.GOOD,
@@ -54,10 +58,21 @@ _WORDING = {
     Promise.FLAGGED_FAILURES: ("A failure sets isError", "error", "came back as a success"),
     Promise.NO_FAULTS: ("Its own code does not fail", "call", "hit a bug in the server"),
 }
-_SERVER_REMEDIES = {
+_REMEDIES = {
+    Promise.DISTINCT_EXIT_CODES: "Give each category an exit code of its own, such as 2 for a wrong"
+    " call, so that an agent knows whether to reword it, log in or try again.",
+    Promise.NONZERO_ON_FAILURE: "Exit with another status than 0, or agents go on as if it worked.",
+    Promise.TYPED_ERRORS: 'Print a failure as {"error": {"kind": …, "message": …}}, at least when'
+    " the call asks for JSON.",
+    Promise.NO_COLOUR: "Use colour only if the output is a terminal and NO_COLOR is not set.",
+    Promise.NO_PROMPTS: "Without a terminal, take a default wherever one is safe. Elsewhere fail at"
+    " once, and name the flag that gives the answer.",
+    Promise.BRIEF_USAGE_ERRORS: "Print the mistake and the nearest valid form, and leave the rest"
+    " to --help.",
     Promise.FLAGGED_FAILURES: "Set isError: true on such results, or clients take them for data.",
     Promise.NO_FAULTS: "Mend the handler or the output schema: the fault is not the caller's.",
 }
+_OF_A_SERVER = (Promise.FLAGGED_FAILURES, Promise.NO_FAULTS)
 
 
 def audit_document(audit: Audit) -> Document:
@@ -71,7 +86,7 @@ def audit_document(audit: Audit) -> Document:
         " Calls that the shell could not start are left out."
     )
     entries = Entries([_entry(check, audit) for check in audit.checks], unfolded=True)
-    if audit.checks[0].promise in _SERVER_REMEDIES:
+    if audit.checks[0].promise in _OF_A_SERVER:
         return Document([entries], title, subtitle(audit.scope))
     return Document([entries, Paragraph(basis)], title, subtitle(audit.scope))
 
@@ -82,11 +97,15 @@ def _entry(check: Check, audit: Audit) -> Entry:
         for row in audit.exit_codes:
             meanings = ", ".join(f"{name} {count:,}" for name, count in row.categories.items())
             evidence.append(Note(f"exit {row.code}: {meanings}"))
-    if check.example:
-        evidence += _example(check.example, "" if check.promise in _SERVER_REMEDIES else "$ ")
-    if check.broken and check.promise in _SERVER_REMEDIES:
-        evidence.append(Paragraph(_SERVER_REMEDIES[check.promise]))
     promise, _, _ = _WORDING[check.promise]
+    if check.calls:
+        evidence += _example(check.calls[0], "" if check.promise in _OF_A_SERVER else "$ ")
+    if check.calls and check.grade is not Grade.UNSCORED:
+        evidence.insert(0, Paragraph((strong("To do: "), _REMEDIES[check.promise])))
+        title = f"Calls that break the promise: {promise}"
+        calls = Calls(title, check.broken, lambda: map(_shown, check.calls))
+        rest = Note((f"All {check.broken:,} calls are listed by ", code("--json")))
+        evidence.append(PageOnly([calls], [rest] if check.broken > 1 else []))
     label = Span(check.grade, _STYLES[check.grade])
     return Entry(label, strong(promise), _count(check, audit), evidence)
 
@@ -105,8 +124,14 @@ def _count(check: Check, audit: Audit) -> str:
 
 
 def _example(example: Example, prompt: str) -> list[Block]:
-    status = "" if example.exit_code is None else f", exit {example.exit_code}"
-    lines: list[Block] = [Paragraph(code(one_line(prompt + example.command, _LONGEST_LINE)))]
-    if example.output:
-        lines.append(Paragraph(code(one_line(example.output, _LONGEST_LINE))))
-    return [*lines, Note(f"call {short_id(example.id)}{status}")]
+    call = _shown(example)
+    lines = [Paragraph(code(line)) for line in (prompt + call.command, call.message) if line]
+    about = Note(", ".join(filter(None, [f"call {call.id}", call.about])))
+    whole = Note(("The whole call: ", to_paste(command("show", None, call.id))))
+    return [*lines, PageOnly([about], [about, whole])]
+
+
+def _shown(example: Example) -> ShownCall:
+    status = "" if example.exit_code is None else f"exit {example.exit_code}"
+    typed, printed = (one_line(text, _LONGEST_LINE) for text in (example.command, example.output))
+    return ShownCall(short_id(example.id), status, typed, printed)
