@@ -32,7 +32,7 @@ from logmine.render.document import (
     strong,
 )
 from logmine.render.limits import cut_document, to_top
-from logmine.render.text import percent, percent_range, shareable
+from logmine.render.text import ANY_RATE, percent, percent_range, shareable
 
 # An issue holds 65,536 characters, so a list that a command can continue stops here.
 LONGEST_LIST = 10
@@ -79,7 +79,8 @@ def _blocks(blocks: Sequence[Block]) -> Iterator[str]:
             case PageOnly():
                 yield from _blocks(block.blocks)
             case RateChart():
-                yield _table(_rates(block))
+                if any(point.interval != ANY_RATE for point in block.points):
+                    yield _table(_rates(block))
             case BarChart():
                 yield from _blocks([block.table] if block.table else [])
             case Calls():
@@ -101,11 +102,12 @@ def _table(table: Table) -> str:
 
 def _rates(chart: RateChart) -> Table:
     figures = [Column(name, numeric=True) for name in ("errors", "rate", "95% interval")]
+    points = [point for point in chart.points if point.interval != ANY_RATE]
     rows: list[list[Text]] = [
-        [p.label, p.basis, percent(p.rate), percent_range(p.interval)] for p in chart.points
+        [p.label, p.basis, percent(p.rate), percent_range(p.interval)] for p in points
     ]
     if marker := chart.marker:
-        earlier = sum(point.position < marker.position for point in chart.points)
+        earlier = sum(point.position < marker.position for point in points)
         rows.insert(earlier, [strong(marker.label), "", "", ""])
     return Table([Column(chart.title), *figures], rows)
 

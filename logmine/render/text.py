@@ -7,6 +7,8 @@ import re
 
 from logmine.render.users import without_users
 
+ANY_RATE = (0.0, 1.0)  # the interval of a rate that rests on too few sessions
+
 # Each alternative starts at its own character and never steps back, so the work is linear.
 _ESCAPES = re.compile(
     r"(?:\x1b\[|\x9b)[0-?]*+[ -/]*+[@-~]?"  # colours and cursor movement

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from datetime import date, datetime
 from functools import partial
+from typing import TypeVar
 
 from logmine.analysis.reports.overview import ToolRate
 from logmine.analysis.reports.report import Report
@@ -18,22 +19,25 @@ from logmine.render.document import (
     Calls,
     Column,
     Heading,
+    Note,
     PageOnly,
     RatePoint,
     Table,
     Text,
     Top,
+    code,
     muted,
 )
-from logmine.render.text import percent, percent_range, plural
+from logmine.render.text import ANY_RATE, percent, percent_range, plural
 from logmine.render.views.evidence import Evidence, opening
 from logmine.render.views.phrases import name_or
 
-RATE_COLUMNS = [Column(name, numeric=True) for name in ("errors", "calls", "rate", "95% interval")]
+_Row = TypeVar("_Row", bound=Rate)
+_COLUMNS = [Column(name, numeric=True) for name in ("errors", "calls", "rate", "95% interval")]
 _TOP_GROUPS = 12
 
 
-def rate_cells(rate: Rate, errors: Calls | None) -> list[Text]:
+def _cells(rate: Rate, errors: Calls | None) -> list[Text]:
     return [
         opening(f"{rate.errors:,}", errors),
         f"{rate.calls:,}",
@@ -69,24 +73,35 @@ def by_output(unreported: int | None) -> list[tuple[str, Text]]:
 
 def group_table(
     name: str, groups: Sequence[Group], top: Top, errors_of: Callable[[str], Calls | None]
-) -> Table:
-    rows = [
-        [name_or(group.name, f"no {name}"), *rate_cells(group, errors_of(group.name))]
-        for group in groups
-    ]
-    return Table([Column(name), *RATE_COLUMNS], rows, top)
+) -> Block:
+    def row(group: Group) -> list[Text]:
+        return [name_or(group.name, f"no {name}"), *_cells(group, errors_of(group.name))]
+
+    return _table([Column(name), *_COLUMNS], groups, row, top)
 
 
-def ranking_table(name: str, tools: Sequence[ToolRate], top: Top, evidence: Evidence) -> Table:
-    rows = [
-        [
-            name_or(row.tool, "no name"),
-            *rate_cells(row, evidence.tool(row)),
-            opening(f"{row.interface:,}", evidence.tool(row, Category.INTERFACE)),
-        ]
-        for row in tools
-    ]
-    return Table([Column(name), *RATE_COLUMNS, Column("interface", numeric=True)], rows, top)
+def ranking_table(name: str, tools: Sequence[ToolRate], top: Top, evidence: Evidence) -> Block:
+    def row(tool: ToolRate) -> list[Text]:
+        interface = opening(f"{tool.interface:,}", evidence.tool(tool, Category.INTERFACE))
+        return [name_or(tool.tool, "no name"), *_cells(tool, evidence.tool(tool)), interface]
+
+    return _table([Column(name), *_COLUMNS, Column("interface", numeric=True)], tools, row, top)
+
+
+def _table(
+    columns: list[Column], rates: Sequence[_Row], row: Callable[[_Row], list[Text]], top: Top
+) -> Block:
+    """A rate that may be anything helps no decision. If all are so, their counts still do."""
+    telling = [each for each in rates if each.interval != ANY_RATE]
+    if not telling:
+        place = columns.index(_COLUMNS[-1])
+        rows = [cells[:place] + cells[place + 1 :] for cells in map(row, rates)]
+        return Table(columns[:place] + columns[place + 1 :], rows, top)
+    blocks: list[Block] = [Table(columns, list(map(row, telling)), top)]
+    if vague := [each.errors for each in rates if each.interval == ANY_RATE]:
+        counts = f"{plural(len(vague), 'row')} with {plural(sum(vague), 'error')}"
+        blocks.append(Note((f"Too few sessions for a rate: {counts}, listed by ", code("--json"))))
+    return PageOnly(blocks, instead=blocks)  # the same in every format
 
 
 def split_by(by: Dimension | None, groups: Sequence[Group], evidence: Evidence) -> list[Block]:
