@@ -21,7 +21,7 @@ from logmine.render.text import shareable
 _LEAST_IN_SIGHT = 8
 # A call takes about 500 bytes. A notebook holds many results, and a page only one.
 _CALLS_ON_A_PAGE = 3000
-_CALLS_IN_A_NOTEBOOK = 400
+_CALLS_IN_A_NOTEBOOK = 1500
 # A flag that fits a phone's line, or a date.
 _HYPHENATED = re.compile(r"(?<![\w-])(?:--?[A-Za-z][\w-]{0,24}|\d{4}-\d\d-\d\d)(?![\w-])")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from itertools import islice
 
 from msgspec import Struct
@@ -24,17 +25,32 @@ class Panels:
         self._prefix = prefix
         self._most_calls = most_calls
         self._named: dict[Calls, str] = {}
+        self._in_sight: set[Calls] = set()
+        self._is_folded = False
 
     def id_of(self, calls: Calls) -> str:
+        if not self._is_folded:
+            self._in_sight.add(calls)
         return self._named.setdefault(calls, f"{self._prefix}{len(self._named)}")
 
+    def folded(self, caller: Callable[[], str]) -> str:
+        """For `{% call %}`, around the part of a list that is out of sight at first."""
+        was_folded, self._is_folded = self._is_folded, True
+        text = caller()
+        self._is_folded = was_folded
+        return text
+
     def filled(self) -> list[Panel]:
-        """Each gets one call. The rest of the budget goes to the figures with the most."""
-        room = self._most_calls - len(self._named)
-        sizes = {}
-        for calls in sorted(self._named, key=lambda calls: -calls.count):
-            sizes[calls] = max(min(calls.count, MOST_IN_A_PANEL, room + 1), 1)
-            room -= sizes[calls] - 1
+        """Each gets one call. The figures in sight share the rest evenly, and then the others."""
+        sizes = dict.fromkeys(self._named, 1)
+        turns = sorted(
+            (calls not in self._in_sight, size, place)
+            for place, calls in enumerate(self._named)
+            for size in range(1, min(calls.count, MOST_IN_A_PANEL))
+        )
+        figures = list(self._named)
+        for _, _, place in turns[: max(self._most_calls - len(figures), 0)]:
+            sizes[figures[place]] += 1
         return [
             Panel(id, calls, list(islice(calls.find(), sizes[calls])))
             for calls, id in self._named.items()

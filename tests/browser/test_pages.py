@@ -1,5 +1,7 @@
 """The pages as a reader meets them: on a desktop, on a phone, and by keyboard."""
 
+import re
+
 import pytest
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
@@ -9,6 +11,7 @@ import logmine
 from tests.builder import Log
 from tests.running import FIX, ROOT
 
+OPEN = ".lm-panel:is([open], :popover-open)"
 LONG_NAME = "mcp__plugin_project_management_tracker__search_issues_and_pull_requests"
 LAYOUT_FAULTS = """
     const all = (selector) => [...document.querySelectorAll(selector)];
@@ -49,6 +52,7 @@ def pages(sample_store, tmp_path_factory):
             "lql", at="2026-05-14", since="2026-05-01", db=sample_store
         ),
         "server": logmine.report("mcp__desk", db=sample_store),
+        "audit": logmine.audit("lql", db=sample_store),
         "verify": logmine.verify("lql", build=ROOT / "examples" / "lql.py", db=sample_store),
     }
     for name, result in results.items():
@@ -68,14 +72,12 @@ def press(browser, key):
 
 
 def open_panel(browser):
-    return WebDriverWait(browser, 10).until(
-        lambda _: browser.find_element(By.CSS_SELECTOR, ":popover-open")
-    )
+    return WebDriverWait(browser, 10).until(lambda _: browser.find_element(By.CSS_SELECTOR, OPEN))
 
 
 @pytest.mark.parametrize("width", [1280, 390, 320])
 @pytest.mark.parametrize(
-    "name", ["report", "overview", "compare", "inconclusive", "server", "verify"]
+    "name", ["report", "overview", "compare", "inconclusive", "server", "audit", "verify"]
 )
 def test_nothing_scrolls_sideways_breaks_a_flag_or_overlaps(browser, pages, name, width):
     # No browser makes its window as narrow as a phone.
@@ -116,7 +118,62 @@ def test_the_keyboard_opens_a_panel_and_comes_back(report):
     report.execute_script("arguments[0].focus()", figure)
     assert press(report, Keys.ENTER).get_property("textContent") == "Close"
     assert press(report, Keys.ESCAPE) == figure
-    assert report.find_elements(By.CSS_SELECTOR, ":popover-open") == []
+    assert report.find_elements(By.CSS_SELECTOR, OPEN) == []
+
+
+@pytest.fixture
+def modal(report):
+    if not report.execute_script("return 'commandForElement' in HTMLButtonElement.prototype"):
+        pytest.skip("this browser shows a popover")
+    report.find_element(By.CSS_SELECTOR, ".lm-figure button").click()
+    open_panel(report)
+    return report
+
+
+def test_tab_never_reaches_the_page_behind_a_panel(modal):
+    for _ in range(4):
+        focused = press(modal, Keys.TAB)
+        assert modal.execute_script(
+            "return arguments[0].matches('body, dialog, dialog *')", focused
+        )
+
+
+def test_a_click_on_the_dimmed_page_only_closes_the_panel(modal):
+    label = modal.find_element(By.CSS_SELECTOR, "summary .lm-label")
+    ActionChains(modal).click(label).perform()
+    assert modal.find_elements(By.CSS_SELECTOR, f"{OPEN}, details[open]") == []
+
+
+def test_paper_has_the_folded_changes_and_no_panel(modal):
+    if modal.name != "chrome":
+        pytest.skip("needs Chromium's print preview")
+    seen = "return [...document.querySelectorAll(arguments[0])].map((e) => e.checkVisibility())"
+    modal.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "print"})
+    try:
+        assert set(modal.execute_script(seen, ".lm-more > ul, .lm-extra")) == {True}
+        assert set(modal.execute_script(seen, ".lm-panel, .lm-more > summary")) == {False}
+    finally:
+        modal.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": ""})
+
+
+def test_a_browser_without_commands_shows_a_popover(browser, pages):
+    page = (pages / "report.html").read_text("utf-8")
+    (file := pages / "older.html").write_text(re.sub(r' command\w*="[^"]*"', "", page), "utf-8")
+    browser.get(file.as_uri())
+    browser.find_element(By.CSS_SELECTOR, ".lm-figure button").click()
+    open_panel(browser).find_element(By.TAG_NAME, "button").click()
+    assert browser.find_elements(By.CSS_SELECTOR, OPEN) == []
+
+
+def test_without_its_style_sheet_a_result_shows_no_panel(browser, tmp_path, sample_store):
+    """That is how Jupyter shows a notebook that is not trusted, and it drops dialog tags too."""
+    cell = logmine.report("lql", db=sample_store)._repr_html_().partition("</style>")[2]
+    (file := tmp_path / "cell.html").write_text(re.sub("</?dialog[^>]*>", "", cell), "utf-8")
+    browser.get(file.as_uri())
+    text = browser.find_element(By.TAG_NAME, "body").text
+    assert "Worst subcommands" in text
+    assert "Trust this notebook" in text
+    assert "the latest first" not in text
 
 
 @pytest.mark.parametrize("switch", [".lm-entries + .lm-more > summary", ".lm-switch summary"])

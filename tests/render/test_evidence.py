@@ -20,7 +20,7 @@ def words(markup):
 
 def panels_of(page):
     """The count and the calls of each panel, by its id."""
-    found = re.findall(r'<section class="lm-panel" id="([\w-]+)"(.*?)</section>', page, re.DOTALL)
+    found = re.findall(r'<dialog class="lm-panel" id="([\w-]+)"(.*?)</dialog>', page, re.DOTALL)
     return {
         id: (re.search(r"([\d,]+) calls?[,<]", body.partition("</h3>")[2])[1], calls_in(body))
         for id, body in found
@@ -90,9 +90,15 @@ def test_a_page_with_many_figures_keeps_to_its_budget():
         return d.Calls("", count, lambda: iter([d.ShownCall("", "", "", "")] * count))
 
     panels = Panels("", most_calls=30)
+    panels.folded(lambda: panels.id_of(calls(900)))
     for count in (3, 100, 5, 50):
         panels.id_of(calls(count))
-    assert [len(panel.shown) for panel in panels.filled()] == [1, 20, 1, 8]
+    assert [len(panel.shown) for panel in panels.filled()] == [1, 3, 11, 5, 10]
+
+
+def test_in_a_notebook_every_figure_of_the_samples_opens_onto_all_or_ten_calls(sample_store):
+    panels = panels_of(logmine.report("lql", db=sample_store)._repr_html_())
+    assert all(len(calls) >= min(int(count), 10) for count, calls in panels.values())
 
 
 @pytest.fixture

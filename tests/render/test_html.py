@@ -60,9 +60,7 @@ def test_a_fragment_styles_only_itself_and_keeps_mathjax_out():
     fragment = to_html_fragment(everywhere("$a and $b"))
     rules = re.sub(r"/\*.*?\*/|\([^()]*\)", "", style_of(fragment))
     selectors = [s for rule in re.findall(r"([^{}]+)\{", rules) for s in rule.split(",")]
-    assert all(
-        s.strip().startswith((".logmine", "article.logmine", "@container")) for s in selectors
-    )
+    assert all(s.strip().startswith((".logmine", "article.logmine", "@")) for s in selectors)
     assert "mathjax_ignore" in fragment
     assert "<body" not in fragment
 
