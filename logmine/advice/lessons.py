@@ -14,7 +14,7 @@ from logmine.advice.causes import by_cause, commonest, count_sessions, weight_of
 from logmine.advice.history import Background
 from logmine.advice.operations import REJECTIONS, is_candidate
 from logmine.grammar.vocabulary import are_interchangeable, is_misspelt_verb, reads
-from logmine.grammar.words import VALUE
+from logmine.grammar.words import VALUE, is_flag
 from logmine.records.cause import Cause, CauseType
 from logmine.records.recovery import Edit, EditKind, Failure, Link, Maker
 from logmine.records.tally import History
@@ -82,11 +82,10 @@ def find_lessons(
         if sessions < _LEAST_SESSIONS and not is_wanted:
             continue
         lesson = _best_lesson(cause, group, background, min_attempts)
+        recurs = sessions >= _LEAST_SESSIONS + _is_of_code(cause, group)
         if lesson and (len(group) >= _LEAST_FAILURES or is_wanted):
             found.solved.append(lesson)
-        elif not group[-1].recovery.is_routine and sessions >= _LEAST_SESSIONS + _is_of_code(
-            cause, group
-        ):
+        elif recurs and not lesson and not group[-1].recovery.is_routine:
             found.unsolved.append(group)
     found.solved.sort(key=lambda each: (each.is_made, -weight_of(each.failures), each.cause))
     found.unsolved.sort(key=lambda group: (-weight_of(group), group[0].recovery.cause))
@@ -250,5 +249,8 @@ def _is_lacking(lesson: Lesson, background: Background, min_attempts: int) -> bo
         return False  # the server was most likely not connected
     if recovery.maker is not Maker.UNKNOWN:  # agents only need to be told
         min_attempts = min(min_attempts, _LEAST_FAILURES)
+    is_name = is_flag(cause.subject) or cause.subject in use.parameters
+    if cause.kind == Misuse.INVALID_VALUE and is_name:
+        return False  # it is there, and took another value
     is_typed = recovery.subject and not is_misspelt_verb(cause.subject)
     return bool(is_typed) and is_candidate(cause.kind, cause.subject, len(failures), min_attempts)

@@ -27,7 +27,7 @@ _WORDS = re.compile(r"[A-Za-z]{2,}")
 _LEAST_WORDS = 3  # of a diagnostic. With fewer, as in `undefined: …`, it names no cause.
 _WORDS_OF_ITS_OWN = 6  # a message so long has one cause, whichever command passed it on
 _MOST_SIGHTINGS = 8  # of one pattern in an output
-_LONGEST_START = 150  # of a line, before the words that matter
+_LONGEST_START = 200  # of a line, before the words that matter
 
 
 class Diagnosis(NamedTuple):

@@ -12,7 +12,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from logmine.grammar.vocabulary import is_known_verb, parts_of, reads
-from logmine.grammar.words import SHAPES, VALUE, is_flag, is_plain, shape_of
+from logmine.grammar.words import PATH, SHAPES, VALUE, is_flag, is_plain, shape_of
 from logmine.records.cause import BLANK, Cause, CauseType
 from logmine.records.recovery import Edit, EditKind, Link
 from logmine.records.verdict import Misuse
@@ -76,6 +76,10 @@ def step_of(attempt: Attempt) -> Edit:
         is_harmless = is_harmless and VALUE not in shown
     elif is_harmless:  # what a formatter, a build or a fetch is given differs from case to case
         shown = [word for word in shown if word in words("modes")]
+    elif not purpose:  # only a person reads it, who needs to know which files it was about
+        shown = [
+            path_of(attempt, a) if _is_local(a) else b for a, b in zip(rest, shown, strict=True)
+        ]
     command = " ".join([*launcher, *job, *shown]) + " &&" * (purpose == "activate")
     return Edit(EditKind.STEP, "", name, command, is_harmless=is_harmless)
 
@@ -179,6 +183,10 @@ def _without_values(typed: Sequence[str], *, has_names: bool = False) -> list[st
             is_short = is_plain(word) and is_relative(word) and len(word) <= _LONGEST_NAME
             shown.append(word if is_name and is_short else VALUE)
     return shown
+
+
+def _is_local(word: str) -> bool:
+    return shape_of(word) == PATH and is_relative(word) and len(word) <= _LONGEST_NAME
 
 
 def _has_harmless_flags(launcher: Sequence[str], arguments: Sequence[str]) -> bool:

@@ -10,7 +10,7 @@ from logmine.advice.causes import add_up, commonest, count_sessions, repository_
 from logmine.advice.lessons import Finding, Lesson, Lessons
 from logmine.grammar.words import SHAPES, VALUE, is_flag, is_plain
 from logmine.installation.block import HEADING, MOST_CHARACTERS, MOST_LINES
-from logmine.records.cause import CauseType
+from logmine.records.cause import BLANK, CauseType
 from logmine.records.recovery import Edit, EditKind, Failure, Loss, Maker
 from logmine.records.suggestion import Action, Basis, Source, Suggestion, Unsolved
 from logmine.records.verdict import Actor, Misuse
@@ -21,7 +21,9 @@ _BASES = {Finding.EDIT: Basis.RETRY, Finding.RULE: Basis.RULE}
 
 
 def unsolved_of(failures: Sequence[Failure]) -> Unsolved:
-    return Unsolved(**_facts(failures), message=shared_message(failures))
+    message, last = shared_message(failures), failures[-1].recovery
+    is_unnamed = last.cause.type is CauseType.PATH and last.subject.lstrip(BLANK) not in message
+    return Unsolved(**_facts(failures), message=f"{last.subject}: " * is_unnamed + message)
 
 
 def suggestions_of(lessons: Lessons, tool: str | None) -> tuple[Suggestion, ...]:

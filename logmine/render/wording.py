@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import tomllib
 from collections import Counter
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from logmine.advice.lessons import Finding, Lesson
 from logmine.grammar.vocabulary import is_misspelling
 from logmine.grammar.words import SHAPES, TEXT, VALUE, is_flag, is_plain
 from logmine.records.cause import CauseType
-from logmine.records.recovery import Edit, EditKind, Failure
+from logmine.records.recovery import Edit, EditKind, Failure, Maker
 from logmine.records.suggestion import Action
 from logmine.records.verdict import Category, Misuse
 
@@ -76,7 +77,9 @@ def _entry_for(lesson: Lesson, edit: Edit) -> str:
         case Finding.LACK:
             if cause.kind == Misuse.UNKNOWN_FLAG and cause.subject == TEXT:
                 return "leading_dash"
-            return "restore" if lesson.history.worked_ever and not lesson.is_made else "implement"
+            if not lesson.history.worked_ever or lesson.is_made:
+                return "implement"
+            return "varies" if lesson.failures[-1].recovery.maker is Maker.SYSTEM else "restore"
     if edit.kind is EditKind.VERB and edit.old in SHAPES:
         return "no_verb"
     if edit.kind is EditKind.STEP and edit.value.endswith("&&"):
@@ -137,11 +140,15 @@ def _fields(lesson: Lesson, edit: Edit, example: Failure) -> dict[str, str]:
 
 
 def _remedy(lesson: Lesson) -> str:
-    """A rule's sentence, after the command that it is about unless it names that itself."""
+    """A rule's sentence, after the command that it is about unless it names one itself."""
     remedies = [each.recovery.remedy for each in lesson.failures if each.recovery.remedy]
     remedy, use = commonest(remedies or [""]), lesson.failures[-1].use
-    is_named = use.category is Category.SHELL or (use.program or "").lower() in remedy.lower()
-    return remedy if is_named else f"When {_jobs(lesson)} fails: {remedy}"
+    is_named = "`" in remedy or (use.program or "").lower() in remedy.lower()
+    return (
+        remedy
+        if is_named or use.category is Category.SHELL
+        else f"When {_jobs(lesson)} fails: {remedy}"
+    )
 
 
 def _makeshift(lesson: Lesson, tool: str) -> str:
@@ -156,8 +163,12 @@ def _makeshift(lesson: Lesson, tool: str) -> str:
 
 def _jobs(lesson: Lesson) -> str:
     counts = Counter(each.recovery.job for each in lesson.witnesses or lesson.failures)
-    names = [f"`{job}`" for job, _ in counts.most_common() if job][:_MOST_JOBS]
-    return " or ".join(names) or "a command"
+    jobs = [job for job, _ in counts.most_common() if job and not _extends(job, counts)]
+    return " or ".join(f"`{job}`" for job in jobs[:_MOST_JOBS]) or "a command"
+
+
+def _extends(job: str, jobs: Collection[str]) -> bool:
+    return " " in job and job.rpartition(" ")[0] in jobs
 
 
 def _type_in_words(placeholder: str) -> str:

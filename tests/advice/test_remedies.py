@@ -92,6 +92,11 @@ LESSONS = {
         (("npm test", "npm error enoent Could not read package.json", 254), "cd web && npm test"),
         "Run `npm test` from `web`. Elsewhere it fails.",
     ),
+    "a folder that was removed": (
+        ("git worktree remove ../w{n}", ("ls", "getcwd: cannot access parent directories", 1)),
+        "Leave a worktree or folder with `cd` before you remove it. Once the shell's folder is gone,"
+        " commands fail.",
+    ),
     "a near name": (
         (("cat ci/app.yml", "cat: ci/app.yml: No such file or directory", 1), "cat ci/app.yaml"),
         "There is no `ci/app.yml` here: use `ci/app.yaml`.",
@@ -275,3 +280,14 @@ def test_what_the_harness_says_at_once_is_advised_only_for_that_tool():
     logs = sessions(3, unread, ("Read", FILE), EDIT)
     assert (advice(logs).suggestions, advice(logs).unsolved) == ((), [])
     assert [each.tool for each in order(logs, "Edit")] == ["Edit"]
+
+
+def test_a_flag_that_a_few_failing_tests_lost_is_no_remedy():
+    failing = ("pytest a.py --no-cov", "FAILED a.py::test_{n} - assert 1 == 2\n1 failed", 1)
+    mended = sessions(10, failing, EDIT, "pytest a.py --no-cov", name="t")
+    assert order(sessions(3, failing, "pytest a.py") + mended) == []
+
+
+def test_a_cause_too_rare_for_its_remedy_is_not_called_unsolved():
+    found = advice(sessions(2, ("ls *.tmp", "zsh: no matches found: *.tmp", 1)))
+    assert (found.suggestions, found.unsolved) == ((), [])

@@ -56,6 +56,7 @@ CASES = {
         [{"filter": {"state": "open"}}],
         "`state` as another name for `filter.state`",
     ),
+    "bad-value": ({"offset": "7, 9"}, TYPE("offset"), [None] * 4, None),
     "looked-up": ({"name": "ann"}, MISSING("id"), twice({"id": 7}), None),
     "other-unit": ({"wait": 5}, UNKNOWN("wait"), twice({"wait_ms": 5000}), None),
     "number": (
