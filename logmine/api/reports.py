@@ -62,6 +62,7 @@ class Report(Rated):
     tool: str
     interval: tuple[float, float] | None
     masked: int
+    unreported: int | None
     guessed: int | None
     categories: dict[str, int]
     subcommands: polars.DataFrame

@@ -130,6 +130,7 @@ class _Report(_Rate):
     tolerance: _Tolerance
     failed_after_help: int
     scope: _Scope
+    unreported: int | None = None
 
 
 class SavedCause(Struct):
@@ -163,7 +164,8 @@ class Baseline(Struct, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         """Refuse what an edit or a merge has left inconsistent, rather than compare with it."""
         report = self.side.report
-        splits = [list(self.side.mix.get(factor, {}).values()) for factor in Factor]
+        factors = {*Factor} - {Factor.STATUS} | self.side.mix.keys()  # older files lack that one
+        splits = [list(self.side.mix.get(factor, {}).values()) for factor in factors]
         for samples in [[self.side.sample], *splits]:
             totals = sum(map(count_calls, samples)), sum(map(count_errors, samples))
             if totals != (report.calls, report.errors) or not all(map(_is_possible, samples)):

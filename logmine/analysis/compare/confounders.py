@@ -24,6 +24,7 @@ class Factor(StrEnum):
     VERSION = "version"
     PROJECT = "project"
     SUBCOMMAND = "subcommand"
+    STATUS = "status"  # whether the log gives one, or the call is judged by its output
 
 
 Mix = dict[Factor, dict[str, Sample]]
@@ -65,7 +66,8 @@ def find_confounders(
     before: Mix, after: Mix, overall: tuple[Estimate, Estimate]
 ) -> list[Confounder]:
     """The factors that shifted enough to explain or hide the difference between `overall`."""
-    measured = (_measure(factor, before[factor], after[factor], overall) for factor in Factor)
+    known = (factor for factor in Factor if factor in before)  # a baseline may lack the status
+    measured = (_measure(factor, before[factor], after[factor], overall) for factor in known)
     difference = difference_of(*overall)
     found = {each.factor: each for each in measured if _matters(each, difference)}
     if Factor.AGENT in found:  # another agent has other versions, which says nothing new
@@ -144,12 +146,13 @@ def _reweigh(
 
 def describe(confounder: Confounder, verdict: Conclusion) -> str:
     """The warning about a confounder, in a comparison whose own verdict is `verdict`."""
-    noun = "client version" if confounder.factor is Factor.VERSION else confounder.factor.value
+    nouns = {Factor.VERSION: "client versions", Factor.STATUS: "exit statuses"}
+    factor = confounder.factor
     moves = ", ".join(
         f"{share.name or 'not logged'} from {share.before:.0%} to {share.after:.0%}"
         for share in (confounder.fell, confounder.rose)
     )
-    change = f"The mix of {noun}s changed ({moves} of calls)."
+    change = f"The mix of {nouns.get(factor, f'{factor}s')} changed ({moves} of calls)."
     like = confounder.like_for_like
     if like is None:
         return f"{change} The sides share too little to rule that out as a cause."

@@ -41,6 +41,7 @@ class Overview(Struct, frozen=True, kw_only=True):
     workload: int
     not_run: int
     unknown: int
+    unreported: int  # calls judged by their output alone
     unblamed: int  # errors that are in no row
     guessed: int  # errors that no rule judged
     tools: list[ToolRate]
@@ -67,6 +68,7 @@ def build_overview(uses: Uses, by: Dimension | None, min_attempts: int) -> tuple
         workload=totals.workload,
         not_run=totals.not_run,
         unknown=totals.unknown,
+        unreported=totals.unreported,
         unblamed=totals.unblamed,
         guessed=count_guesses(advice.failures),
         tools=_ranked(each for each in tallies if not each.is_server),

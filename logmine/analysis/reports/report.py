@@ -45,6 +45,7 @@ class Report(Struct, frozen=True, kw_only=True):
     sessions: int  # in which a call ran
     masked: int  # among the errors
     guessed: int | None  # among the errors; a baseline does not keep it
+    unreported: int | None  # calls judged by their output alone; an older baseline lacks it
     workload: int
     not_run: int
     unknown: int
@@ -93,6 +94,7 @@ def measure(
         **asdict(rate_of(samples["all"][""])),
         masked=sum(each.use.masked for each in errors),
         guessed=count_guesses(errors),
+        unreported=totals.unreported,
         workload=totals.workload,
         not_run=totals.not_run,
         unknown=totals.unknown,

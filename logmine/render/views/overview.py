@@ -22,7 +22,7 @@ from logmine.render.views.advice import cost_sentence
 from logmine.render.views.evidence import Evidence, opening
 from logmine.render.views.glossary import glossary
 from logmine.render.views.phrases import command, name_or, next_step, subtitle
-from logmine.render.views.rates import counted, guesses, ranking_table, split_by
+from logmine.render.views.rates import by_output, counted, guesses, ranking_table, split_by
 from logmine.render.views.report import categories_chart
 from logmine.render.views.servers import servers_table
 from logmine.render.views.work_order import best_changes
@@ -50,6 +50,7 @@ def _totals(overview: Overview, evidence: Evidence) -> list[Block]:
     counts = f"{overview.errors:,} of {overview.calls:,} in {plural(overview.sessions, 'session')}"
     facts = [
         ("Counted", counted(overview.calls, overview.errors, overview.workload, evidence)),
+        *by_output(overview.unreported),
         *guesses(overview.guessed, evidence),
         ("Set aside", f"{overview.not_run:,} not run, {overview.unknown:,} of unknown outcome"),
         *([("Cost", cost_sentence(overview.cost, evidence))] if overview.errors else []),

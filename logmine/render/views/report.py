@@ -36,7 +36,14 @@ from logmine.render.views.errors import message_entry
 from logmine.render.views.evidence import Evidence, opening
 from logmine.render.views.glossary import glossary
 from logmine.render.views.phrases import command, dates, kind_in_words, subtitle
-from logmine.render.views.rates import counted, group_table, guesses, split_by, trend_points
+from logmine.render.views.rates import (
+    by_output,
+    counted,
+    group_table,
+    guesses,
+    split_by,
+    trend_points,
+)
 from logmine.render.views.servers import parameters_table, tools_table
 from logmine.render.views.work_order import best_changes
 
@@ -53,7 +60,7 @@ _SET_ASIDE: dict[str, str] = {
     SetAside.NO_RESULT: "no result logged",
     Reason.BACKGROUND: "left in the background",
     Reason.TIMEOUT: "timed out into the background",
-    SetAside.UNREPORTED: "no status logged",
+    SetAside.UNREPORTED: "neither status nor output logged",
     SetAside.SUSPECT: "in a line that failed unexplained",
     SetAside.UNCERTAIN: "perhaps not reached",
     SetAside.FAULT: "met a bug in logmine",
@@ -93,8 +100,8 @@ def _answer(report: Report, evidence: Evidence) -> list[Block]:
         ),
     )
     total = counted(report.calls, report.errors, report.workload, evidence, report.masked)
-    facts = [("Counted", total), *guesses(report.guessed, evidence), *_set_aside(report)]
-    return [headline, Facts(facts)]
+    doubts = [*by_output(report.unreported), *guesses(report.guessed, evidence)]
+    return [headline, Facts([("Counted", total), *doubts, *_set_aside(report)])]
 
 
 def _set_aside(report: Report) -> list[tuple[str, str]]:
