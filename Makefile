@@ -2,18 +2,23 @@ PYTHON ?= python3
 BIN := .venv/bin
 LOWEST := .venv/lowest
 FIX := 2026-04-29T19:22:30+02:00
+NOTES := .venv/AGENTS.md
 SAMPLE := --tool lql --logs sample_logs
 
 .PHONY: demo test test-lowest lint browser picture notebook docs weights accuracy benchmark
 
+# The loop on April's sample logs, as if its lines had been applied on the day of lql's fix.
 demo: .venv/installed
-	$(BIN)/logmine report $(SAMPLE) --until 2026-04-29
+	$(BIN)/logmine suggest $(SAMPLE) --until 2026-04-29 --limit 5
 	@echo
-	$(BIN)/logmine suggest $(SAMPLE) --until 2026-04-29
+	@rm -f $(NOTES)
+	$(BIN)/logmine apply --logs sample_logs --until 2026-04-29 --at $(FIX) --file $(NOTES) --yes
+	@echo
+	$(BIN)/logmine status --logs sample_logs --file $(NOTES)
 	@echo
 	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/logmine verify $(SAMPLE) --until 2026-04-29 --build examples/lql.py
 	@echo
-	$(BIN)/logmine compare $(SAMPLE) --at $(FIX)
+	$(BIN)/logmine compare $(SAMPLE) --at $(FIX) --limit 5
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses auto

@@ -74,12 +74,7 @@ class Suggestions(Result):
     def to_agents(self) -> str:
         """Lines for an AGENTS.md or CLAUDE.md. Over several projects, those that hold in all."""
         record = self._record
-        due, left_out = lines_due(record.suggestions, self._advice, record.scope)
-        if left_out:
-            message = (
-                f"Left out: {plural(left_out, 'line')} for single projects. Add --project DIR."
-            )
-            warnings.warn(message, stacklevel=2)
+        due = lines_due(record.suggestions, self._advice, record.scope)
         return agents_block(record.tool, [each.agent_note or "" for each in due])
 
     def to_cases(self) -> str:
@@ -164,13 +159,17 @@ def advice_to_show(advice: Advice, tool: str | None) -> tuple[Suggestion, ...]:
 
 
 def lines_due(
-    suggestions: Sequence[Suggestion], advice: Advice, scope: Scope
-) -> tuple[list[Suggestion], int]:
-    """Those with a line that holds in all of the scope, and how many hold only in a part."""
+    suggestions: Sequence[Suggestion], advice: Advice, scope: Scope, *, everywhere: bool = False
+) -> list[Suggestion]:
+    """Those with a line that holds in all of the scope, or `everywhere`."""
     projects = {repository_of(each.use.project) for each in advice.failures}
+    is_one_project = not everywhere and (scope.projects or len(projects) < 2)
     due = [each for each in suggestions if each.agent_note and not each.worked_since]
-    kept = [each for each in due if scope.projects or len(projects) < 2 or not each.holds_in]
-    return kept, len(due) - len(kept)
+    kept = [each for each in due if is_one_project or not each.holds_in]
+    if left_out := len(due) - len(kept):
+        message = f"Left out: {plural(left_out, 'line')} for single projects. Use --project DIR."
+        warnings.warn(message, stacklevel=3)
+    return kept
 
 
 def cause_ids(ids: str | Sequence[str] | None) -> list[str]:

@@ -227,8 +227,7 @@ def _target(uses: Uses, file: Path | None, folder: Path | None) -> tuple[Path, l
 
 
 def _due(advice: Advice, scope: Scope, *, user: bool) -> list[str]:
-    due, _ = lines_due(advice_to_show(advice, None), advice, scope)
-    return [each.id for each in due if not (user and each.holds_in)]
+    return [e.id for e in lines_due(advice_to_show(advice, None), advice, scope, everywhere=user)]
 
 
 def _wanted(advice: Advice, ids: Sequence[str], text: str | None, at: datetime) -> list[Line]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 MOST_LINES, MOST_CHARACTERS = 12, 2000
 HEADING = "## Avoiding failed commands"
 _BEGIN, _END = "<!-- logmine:begin -->", "<!-- logmine:end -->"
-_BEGIN_OF_NEW_FILE = "<!-- logmine:begin, in a file of its making -->"
+_BEGIN_OF_NEW_FILE = "<!-- logmine:begin new-file -->"
 _FENCE = re.compile(r" *(`{3,}(?=[^`]*$)|~{3,})(.*)")
 _MARK = re.compile(r" *<!-- logmine ([0-9a-f]{8}) (\d{4}-\d\d-\d\d\S*)(?: (\S+))? -->")
 _BULLET = re.compile(r"^ *(?:[-*+]|\d+[.)]) +")

@@ -34,6 +34,7 @@ def padded(line: Line, width: int, *, right: bool = False) -> Line:
 
 def wrap(text: Line, width: int, *, fold: bool = False) -> list[Line]:
     """Break at spaces. A word that is too long stays whole, to be copied, unless `fold` is set."""
+    text = [replace(e, text=f"`{e.text}`", is_quoted=False) if e.is_quoted else e for e in text]
     if width_of(text) <= width and not any("\n" in span.text for span in text):
         return [text]
     lines: list[Line] = [[]]
@@ -64,7 +65,6 @@ def _words(text: Line, width: int) -> Iterator[tuple[Span, Line]]:
     """Each word with the space or line break before it. Code that fits a line is one word."""
     space, word = Span(""), Line()
     for span in text:
-        span = replace(span, text=f"`{span.text}`") if span.is_quoted else span
         fits = span.style is Style.CODE and cell_len(span.text) < width and "\n" not in span.text
         if fits or span.is_command:  # a break in a command would be pasted too
             word.append(span)

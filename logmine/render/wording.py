@@ -109,7 +109,7 @@ def _fields(lesson: Lesson, edit: Edit, example: Failure) -> dict[str, str]:
         "program": _plain(use.program or tool),
         "command": command,
         "typed": typed,
-        "job": recovery.job,
+        "kind": _plain(use.kind or "").replace("_", " "),
         "jobs": _jobs(lesson),
         "fails": _table()["fails"].get(cause.kind, "fails").format(obstacle=_plain(cause.subject)),
         "obstacle": _plain(cause.subject),

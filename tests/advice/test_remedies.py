@@ -94,8 +94,8 @@ LESSONS = {
     ),
     "a folder that was removed": (
         ("git worktree remove ../w{n}", ("ls", "getcwd: cannot access parent directories", 1)),
-        "Leave a worktree or folder with `cd` before you remove it. Once the shell's folder is gone,"
-        " commands fail.",
+        "Leave a worktree or folder with `cd` before you remove it. Once the shell's folder is"
+        " gone, commands fail.",
     ),
     "a near name": (
         (("cat ci/app.yml", "cat: ci/app.yml: No such file or directory", 1), "cat ci/app.yaml"),

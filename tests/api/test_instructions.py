@@ -81,6 +81,7 @@ def test_a_link_stays_a_link(project, link):
     assert "python3" in (project / "AGENTS.md").read_text()
 
 
+@pytest.mark.filterwarnings("ignore:Left out")
 def test_the_users_file_gets_only_what_holds_in_every_project(project):
     done = logmine.apply(user=True, logs=logs(project), yes=True)
     assert (Path(done.file), [*done.lines["id"]]) == (Path.home() / ".claude/CLAUDE.md", [PYTHON])

@@ -43,7 +43,8 @@ def test_every_result_shows_itself(results):
     for result in results:
         assert "<p" in result._repr_html_()
         assert result.to_markdown().strip()
-        assert max(map(len, repr(result).splitlines())) <= 100
+        prose = [line for line in repr(result).splitlines() if "logmine " not in line]
+        assert max(map(len, prose)) <= 100  # a command to paste is never wrapped
 
 
 def test_a_report_and_a_comparison_draw_their_charts(results):

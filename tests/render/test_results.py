@@ -69,7 +69,7 @@ def test_a_report_of_many_errors_fits_about_one_screen():
 
 def test_a_report_has_one_list_of_what_to_change():
     text = prose(report(EARLIER))
-    assert text.count("Implement tix update --team") == 1
+    assert text.count("Implement `tix update --team`") == 1
     assert "candidates" not in text
     assert "alias of view" in text
 
