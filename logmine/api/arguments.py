@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextvars import copy_context
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
@@ -14,13 +14,14 @@ Answer = TypeVar("Answer")
 
 
 def refusing_lists(function: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
-    """An argument takes several values if its annotation names `Sequence`."""
+    """An argument takes several values if its annotation names `Sequence` or `Mapping`."""
 
     @wraps(function)
     def checked(*values: Arguments.args, **named: Arguments.kwargs) -> Answer:
         if any(map(_is_several, [*values, *named.values()])):
             for name, annotation, value in _given(function, values, named):
-                if _is_several(value) and "Sequence" not in str(annotation):
+                plural = "Mapping" if isinstance(value, Mapping) else "Sequence"
+                if _is_several(value) and plural not in str(annotation):
                     raise _one_expected(function.__name__, name, value)
         return copy_context().run(function, *values, **named)  # see `selection.USERS`
 

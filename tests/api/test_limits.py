@@ -107,6 +107,7 @@ def test_python_gets_the_same_and_keeps_the_whole(cli):
         (lambda: logmine.show(pl.Series(["ab"])), "call_id"),
         (lambda: logmine.connect(db={"a", "b"}), "db"),
         (lambda: logmine.forget(before=["7d"]), "before"),
+        (lambda: logmine.verify(["lql", "gh"], build="lql"), "tool"),
     ],
 )
 def test_a_list_in_place_of_one_value_is_named(call, name):

@@ -53,6 +53,13 @@ def check(bench, file, **options):
     return logmine.verify(forms=file, **{"build": bench.program} | options).to_dict()
 
 
+def test_saving_makes_the_folder_instead_of_losing_the_answers(bench, tmp_path):
+    bench.build(home_made({"list": []}))
+    bench.worked("tix list")
+    bench.verify(save=tmp_path / "ci" / "tix.toml")
+    assert saved(tmp_path / "ci" / "tix.toml") == {"list": ("accepted", 1)}
+
+
 def test_the_file_has_sorted_names_and_nothing_private(bench, file):
     bench.build(home_made({"list": ["--all", "--team TEAM"], "view": []}))
     bench.worked("tix view /home/private.txt", "tix list --team=private --all && tix list --all")
