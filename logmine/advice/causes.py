@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import lru_cache
 from operator import attrgetter
 from typing import TypeVar
@@ -14,6 +14,7 @@ from msgspec import Struct
 from logmine.grammar.operations import pieces_of
 from logmine.records.cause import BLANK, Cause, CauseType
 from logmine.records.recovery import Failure, Loss
+from logmine.records.tally import Session
 from logmine.records.verdict import Category
 
 T = TypeVar("T", bound=Hashable)
@@ -110,6 +111,29 @@ def tools_of(failures: Sequence[Failure]) -> list[str]:
     )
     names = [e.use.tool if is_of_shell and not stand_ins else e.use.tool_name for e in failures]
     return [name for name, _ in Counter(names + stand_ins).most_common()]
+
+
+def exposed(
+    sessions: Iterable[Session], failures: Sequence[Failure], tools: Collection[str] = ()
+) -> list[Session]:
+    """The sessions that could have met the cause, by their tools and their projects."""
+    failed, tools = {each.use.session for each in failures}, {*tools, *tools_of(failures)}
+    is_general = not failures or any(
+        cause.type in (CauseType.OPERATION, CauseType.FOLDER)
+        or (cause.type is CauseType.RULE and each.use.category is Category.SHELL)
+        for each in failures
+        for cause in [each.recovery.cause]
+    )
+    projects = {repository_of(each.use.project) for each in failures}
+    return [
+        each
+        for each in sessions
+        if (each.agent, each.id) in failed
+        or (
+            not tools.isdisjoint(each.tools)
+            and (is_general or not projects.isdisjoint(map(repository_of, each.projects)))
+        )
+    ]
 
 
 def count_sessions(failures: Iterable[Failure]) -> int:

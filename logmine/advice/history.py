@@ -134,6 +134,8 @@ def _missing_name(failure: Failure) -> str:
     cause, recovery = failure.recovery.cause, failure.recovery
     if cause.kind in ("no_script", "no_program") and recovery.subject:
         return recovery.job if cause.kind == "no_script" else recovery.subject
+    if cause.type is CauseType.MESSAGE:
+        return cause.sent
     return cause.subject if cause.type is CauseType.PATH and not cause.kind else ""
 
 

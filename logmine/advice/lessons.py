@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from logmine.advice.causes import by_cause, commonest, count_sessions, weight_of
+from logmine.advice.causes import by_cause, commonest, count_sessions, repository_of, weight_of
 from logmine.advice.history import Background
 from logmine.advice.operations import REJECTIONS, is_candidate
 from logmine.grammar.vocabulary import are_interchangeable, is_misspelt_verb, reads
@@ -28,6 +28,7 @@ _LEAST_SESSIONS, _LEAST_FAILURES = 2, 3
 _NEEDED = {Link.SURE: 1, Link.LIKELY: 2, Link.NONE: 3}
 _LEAST_SHARE = 1 / 4  # of the endings that say anything
 _PLAIN_OBSTACLES = ("no_variable", "no_folder", "no_docker")  # their message shows what to do
+_SETTINGS = (EditKind.STEP, EditKind.FOLDER, EditKind.VARIABLE, EditKind.PROGRAM)
 _LEAST_LIFT = 3  # how much commoner a step must be before a fix than anywhere else
 
 
@@ -58,6 +59,21 @@ class Lesson(Struct, frozen=True, kw_only=True):
         return self.history.worked_since and not self.history.worked_before and is_steady
 
     @property
+    def holds_in(self) -> list[str]:
+        """Its projects. An interface, a shell and a machine's programs are the same in all."""
+        cause, edit = self.cause, self.edits[0] if self.edits else Edit(EditKind.REPEAT)
+        is_bare = edit.kind is EditKind.PROGRAM and edit.new.isalnum()
+        is_of_machine = cause.kind == "no_program" and (
+            is_bare or edit.kind is EditKind.NO_LAUNCHER
+        )
+        is_of_tool = cause.type is CauseType.OPERATION and edit.kind not in _SETTINGS
+        is_general = bool(self.edits) and edit.kind in (EditKind.ESCALATE, EditKind.REPEAT)
+        if self.finding is Finding.RULE or is_of_tool or is_of_machine or is_general:
+            return []
+        uses = (each.use for each in self.witnesses or self.failures)
+        return [name for name, _ in Counter(repository_of(e.project) for e in uses).most_common()]
+
+    @property
     def is_harmless(self) -> bool:
         return all(edit.is_harmless for edit in self.edits)
 
@@ -75,17 +91,25 @@ def find_lessons(
     """`is_named` says that the failures are those of one tool, which the user asked about."""
     found = Lessons([], [])
     groups = by_cause(each for each in failures if is_named or not each.recovery.is_explained)
-    for cause, group in groups.items():
+    waiting = list(groups.items())
+    while waiting:
+        cause, group = waiting.pop()
         is_wanted = is_named and cause.type is CauseType.OPERATION
         is_wanted = is_wanted and group[0].use.tool_type is not ToolType.SHELL
         sessions = count_sessions(group)
         if sessions < _LEAST_SESSIONS and not is_wanted:
             continue
         lesson = _best_lesson(cause, group, background, min_attempts)
-        recurs = sessions >= _LEAST_SESSIONS + _is_of_code(cause, group)
+        if lesson and (projects := lesson.holds_in):  # other projects may need another remedy
+            rest = [each for each in group if repository_of(each.use.project) not in projects]
+            group = [each for each in group if repository_of(each.use.project) in projects]
+            lesson = replace(lesson, failures=group)
+            waiting += [(cause, rest)] if rest else []
+        is_chance = len(group) < _LEAST_FAILURES and _is_of_code(cause, group)
+        recurs = sessions >= _LEAST_SESSIONS and not is_chance
         if lesson and (len(group) >= _LEAST_FAILURES or is_wanted):
             found.solved.append(lesson)
-        elif recurs and not lesson and not group[-1].recovery.is_routine:
+        elif recurs and not group[-1].recovery.is_routine:
             found.unsolved.append(group)
     found.solved.sort(key=lambda each: (each.is_made, -weight_of(each.failures), each.cause))
     found.unsolved.sort(key=lambda group: (-weight_of(group), group[0].recovery.cause))
@@ -229,9 +253,10 @@ def _is_lacking(lesson: Lesson, background: Background, min_attempts: int) -> bo
         return cause.kind in _PLAIN_OBSTACLES or (
             cause.kind == "no_script" and bool(recovery.subject) and not history.worked_ever
         )
-    if (
-        cause.type is CauseType.PATH
-    ):  # `ls` and `test` only ask, and a file that is made is not missing
+    if cause.type is CauseType.MESSAGE:  # a skill or an agent that a built-in tool was asked for
+        is_steady = count_sessions(failures) >= _NEEDED[Link.NONE] and not history.worked_ever
+        return bool(cause.sent and recovery.subject) and is_steady and use.target == cause.sent
+    if cause.type is CauseType.PATH:  # `ls` only asks, and a file that is made is not missing
         reading = [each for each in failures if reads(each.recovery.job.lower())]
         reading = [each for each in reading if each.recovery.job not in ("ls", "find")]
         is_inside = recovery.subject == cause.subject
@@ -249,6 +274,8 @@ def _is_lacking(lesson: Lesson, background: Background, min_attempts: int) -> bo
         return False  # the server was most likely not connected
     if recovery.maker is not Maker.UNKNOWN:  # agents only need to be told
         min_attempts = min(min_attempts, _LEAST_FAILURES)
+    if not use.argv and recovery.maker is Maker.OTHERS and cause.kind == Misuse.UNKNOWN_FLAG:
+        return False  # no values of a built-in tool are kept, so it may be another name
     is_name = is_flag(cause.subject) or cause.subject in use.parameters
     if cause.kind == Misuse.INVALID_VALUE and is_name:
         return False  # it is there, and took another value

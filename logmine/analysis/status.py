@@ -8,6 +8,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from logmine.advice.causes import exposed
 from logmine.analysis.stats.recurrence import Met, State
 from logmine.records.recovery import Failure
 from logmine.records.tally import History, Session
@@ -44,17 +45,12 @@ def judge_line(
 ) -> tuple[Met, Met, Spare | None]:
     """An agent reads its instructions when a session starts, so the start decides its side."""
     failed = {each.use.session for each in failures}
-    starts = [(each.start, each) for each in sessions if each.start]
-    using = [
-        (start, (e.agent, e.id))
-        for start, e in starts
-        if tools & {*e.tools} or (e.agent, e.id) in failed
-    ]
+    using = [(e.start, (e.agent, e.id)) for e in exposed(sessions, failures, tools) if e.start]
     before, after = (
         {key for start, key in using if (start < at) is is_earlier} for is_earlier in (True, False)
     )
     last = max([at, *(start for start, _ in using)])
-    others = [start for start, _ in starts if start > last]
+    others = [each.start for each in sessions if each.start and each.start > last]
     spare = None
     if history.worked_since and not history.worked_before:
         spare = Spare.WORKS_NOW

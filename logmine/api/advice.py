@@ -7,9 +7,10 @@ import re
 import warnings
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from logmine.advice.causes import repository_of
 from logmine.advice.lessons import Lessons
@@ -30,6 +31,7 @@ from logmine.api.selection import (
 from logmine.api.values import BadValue, at_least_one
 from logmine.failure import ErrorKind, LogmineError
 from logmine.installation.dismissed import dismissed_ids, save_dismissed
+from logmine.installation.instructions import applied_ids, known_files, project_folder
 from logmine.records.scope import Scope
 from logmine.records.suggestion import Suggestion
 from logmine.records.use import ToolType
@@ -104,9 +106,15 @@ def suggest(
     if not (tool or totals.calls or totals.set_aside):
         refuse_empty_store(scope)
     advice = advice._replace(lessons=lessons_to_show(advice.lessons))
+    folders = [Path(each).expanduser() for each in several(selection.get("project"))]
+    folders = [each for each in folders if each.is_dir()] or [project_folder(Path.cwd())]
+    applied = applied_ids(file for each in (*folders, None) for file in known_files(each))
     record = WorkOrder(
         tool=tool,
-        suggestions=suggestions_of(advice.lessons, tool),
+        suggestions=tuple(
+            replace(each, applied=each.id in applied)
+            for each in suggestions_of(advice.lessons, tool)
+        ),
         unsolved=tuple(map(unsolved_of, advice.lessons.unsolved)),
         scope=scope,
         **asdict(advice.burden),
@@ -135,7 +143,7 @@ def dismiss(ids: str | Sequence[str], *, undo: bool = False, **source: Unpack[So
 def show_cause(connection: Connection, id: str, source: Source) -> Result:
     advice = advise(select_uses(connection, None, Scope()), 0, MIN_ATTEMPTS)
     failures, facts = advice.causes[id], asdict(unsolved_of(advice.causes[id]))
-    tasks = {each.id: each.task for each in suggestions_of(advice.lessons, None)}
+    tasks = {each.id: each.task for each in reversed(suggestions_of(advice.lessons, None))}
     detail = CauseDetail(
         **{name: facts[name] for name in facts.keys() & CauseDetail.__struct_fields__},
         recovered=sum(bool(each.recovery.fix_id) for each in failures),

@@ -31,6 +31,7 @@ from logmine.failure import ErrorKind, LogmineError
 from logmine.ingestion import freshness
 from logmine.installation import instructions
 from logmine.installation.block import MOST_CHARACTERS, MOST_LINES, Block, Line
+from logmine.installation.dismissed import dismissed_ids
 from logmine.records.recovery import Failure
 from logmine.records.scope import Scope
 from logmine.records.tally import History
@@ -89,12 +90,15 @@ def apply(
             chosen, [target] if target else instructions.known_files(folder)
         )
     else:
-        time = datetime.now(UTC) if at is None else instant(at, "--at")
+        time = None if at is None else instant(at, "--at")
+        if time and time > datetime.now(UTC):
+            raise BadValue("--at", str(at), "give a time that has passed", "2026-04-29")
         with _uses(selection, folder, may_widen=file is not None) as uses:
             advice = _advice(uses)
             target, agents = _target(uses, target, folder)
-        wanted = _wanted(advice, chosen or _due(advice, uses.scope, user=user), line, time)
-        text, lines, left_out = _addition(target, wanted, rewords=line is not None)
+        due = chosen or _due(advice, uses.scope, user=user)
+        wanted = _wanted(advice, due, line, time or datetime.now(UTC), user=user)
+        text, lines, left_out = _addition(target, wanted, rewords=bool(line), redates=bool(time))
         if left_out and chosen:
             message = f"The block keeps to {MOST_LINES} lines and {MOST_CHARACTERS:,} characters."
             raise LogmineError(
@@ -104,8 +108,8 @@ def apply(
                 "logmine status",
             )
     old = instructions.read(target) if target else None
-    if yes and target and lines:
-        instructions.write(target, text)
+    if target and lines:
+        instructions.write(target, text, is_preview=not yes)
     diff = difflib.unified_diff(
         (old or "").splitlines(), (text or "").splitlines(), n=0, lineterm=""
     )
@@ -152,6 +156,7 @@ def status(*, file: Location | None = None, **selection: Unpack[Selection]) -> R
         applied=applied,
         new_since=since,
         new=[unsolved_of(each) for each in groups if _began_after(each, since)],
+        dismissed=sorted(dismissed_ids() & advice.causes.keys()),
         last_ingest=freshness.last_ingest(store) if store else None,
         hook=state_of_hook(store) if store else None,
         scope=scope,
@@ -227,33 +232,52 @@ def _target(uses: Uses, file: Path | None, folder: Path | None) -> tuple[Path, l
 
 
 def _due(advice: Advice, scope: Scope, *, user: bool) -> list[str]:
-    return [e.id for e in lines_due(advice_to_show(advice, None), advice, scope, everywhere=user)]
+    """A line in the user's own instructions already holds in every project."""
+    due = lines_due(advice_to_show(advice, None), advice, scope, everywhere=user)
+    general = instructions.applied_ids(instructions.known_files(None))
+    return [each.id for each in due if each.id not in general]
 
 
-def _wanted(advice: Advice, ids: Sequence[str], text: str | None, at: datetime) -> list[Line]:
-    notes = {each.id: each.agent_note for each in advice_to_show(advice, None)}
+def _wanted(
+    advice: Advice, ids: Sequence[str], text: str | None, at: datetime, *, user: bool
+) -> list[Line]:
+    suggestions = {each.id: each for each in reversed(advice_to_show(advice, None))}
     lines = []
     for id in ids:
         if id not in advice.causes:
             raise unknown_cause(id)
-        if not (note := text or notes.get(id)):
-            message = f"The cause {id} has no line, or is dismissed. Word one with --line."
-            raise LogmineError(ErrorKind.USAGE, "no_line", message, f"logmine show {id}")
+        found = suggestions.get(id)
+        note = text or (found.agent_note if found else None)
+        if not note or (user and not text and found and found.holds_in):
+            raise _no_line(id, is_local=bool(note))
         tools = ",".join([*filter(_TOOL.fullmatch, tools_of(advice.causes[id]))][:2])
         lines.append(Line(id, " ".join(note.split()), at, tools))
     return lines
 
 
+def _no_line(id: str, *, is_local: bool) -> LogmineError:
+    if is_local:
+        cause, hint = "has a line only for single projects", f"logmine apply {id}"
+    elif id in dismissed_ids():
+        cause, hint = "is dismissed", f"logmine dismiss {id} --undo"
+    else:
+        cause, hint = "has no line. Word one with --line", f"logmine show {id}"
+    return LogmineError(ErrorKind.USAGE, "no_line", f"The cause {id} {cause}.", hint)
+
+
 def _addition(
-    file: Path, wanted: Sequence[Line], *, rewords: bool
+    file: Path, wanted: Sequence[Line], *, rewords: bool, redates: bool
 ) -> tuple[str | None, list[Line], list[Line]]:
-    """The new text, the lines that it gains, and those that do not fit."""
+    """The new text, the lines that it gains or changes, and those that do not fit."""
     block, text = instructions.block_in(file), instructions.read(file)
     added, left_out = [], []
     for line in wanted:
-        known = {each.id: each.text for each in block.lines}
-        is_there = line.id in known or line.text in known.values()
-        if known.get(line.id) == line.text or (is_there and not rewords):
+        if old := next((each for each in block.lines if each.id == line.id), None):
+            line = old._replace(
+                text=(line if rewords else old).text,
+                applied_at=(line if redates else old).applied_at.replace(microsecond=0),
+            )
+        if line == old or (not (old or rewords) and any(e.text == line.text for e in block.lines)):
             continue
         if (longer := Block(new := block.with_line(line))).is_too_large:
             left_out.append(line)

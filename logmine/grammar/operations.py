@@ -15,6 +15,7 @@ _QUOTED = r"""(?<!\w)(?:'[^']*'|"[^"]*"|`[^`']*[`']|\u2018[^\u2019]*\u2019)(?!\w
 _WORD = r"""[^\s'"`()\[\]{}<>,;=]*[^\s'"`()\[\]{}<>,;=:.!?]"""
 _PIECE = re.compile(f"({_QUOTED}|{_WORD})")
 _VARYING = re.compile(r"[\d/\\@]|\w\.\w")  # numbers, ids, paths, addresses and file names
+_SIGNATURE = re.compile(r"^[\w./ -]{1,40}: (?=error: )")  # it differs with how a program is started
 _HTTP_STATUS = re.compile(r"[45]\d\d")
 _BLANKS = re.compile(rf"[^\w{BLANK}]*{BLANK}\W*")
 
@@ -47,6 +48,6 @@ def template_of(message: str, typed: Collection[str] | None) -> str:
         is_status = typed is not None and _HTTP_STATUS.fullmatch(piece)
         return piece in (typed or ()) or bool(_VARYING.search(piece) and not is_status)
 
-    pieces, is_json = pieces_of(message), message.startswith("{")
+    pieces, is_json = pieces_of(_SIGNATURE.sub("", message)), message.startswith("{")
     pieces[1::2] = [BLANK if varies(piece) else piece for piece in pieces[1::2]]
     return "".join(pieces_of(_BLANKS.sub(f" {BLANK} ", "".join(pieces)))[:_MOST_PIECES]).strip()

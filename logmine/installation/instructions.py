@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from logmine.failure import ErrorKind, LogmineError
@@ -92,9 +93,20 @@ def block_in(file: Path) -> Block:
         raise _refusal(file, str(error)) from error
 
 
-def write(file: Path, text: str | None) -> None:
+def applied_ids(files: Iterable[Path]) -> set[str]:
+    """A damaged block counts for nothing here, since `apply` and `status` report it."""
+    ids: set[str] = set()
+    for file in files:
+        with suppress(LogmineError):
+            ids |= {line.id for line in block_in(file).lines}
+    return ids
+
+
+def write(file: Path, text: str | None, *, is_preview: bool) -> None:
     try:
         check_writable(file)
+        if is_preview:
+            return
         if text is None:
             file.resolve().unlink()
         elif file.exists() and file.stat().st_nlink > 1:  # a rename would part it from its twin

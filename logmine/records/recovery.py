@@ -58,6 +58,7 @@ class Edit(Struct, frozen=True, gc=False):
     value: str = ""  # of an added flag; for a rejected value, its flag; a step with its flags
     link: Link = Link.NONE
     is_harmless: bool = False  # an agent may be told to make it
+    is_risky: bool = False  # it brings in a word such as `force`, so no tool should make it either
     worked: bool = False
 
 

@@ -89,3 +89,4 @@ class Suggestion(Unsolved, frozen=True, kw_only=True):
     worked_since: bool  # the failing form succeeded after its last failure: the change is made
     hint: str | None  # the remedy that the message names
     learned_from: Source | None
+    applied: bool = False  # `suggest` found its line in the project's or the user's instructions

@@ -94,6 +94,7 @@ class Session(Struct, frozen=True, kw_only=True, gc=False):
     id: str
     start: datetime | None
     version: str | None  # of the agent
+    projects: list[str]
     tools: list[str]  # of those asked about, the ones that ran in it
 
 

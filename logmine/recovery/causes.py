@@ -78,8 +78,10 @@ def _operation(attempt: Attempt) -> Cause:
     run, tool = attempt.run, attempt.program
     if not attempt.is_typed:
         return Cause(CauseType.REWRITE, tool)
-    if attempt.argv:
-        return Cause(CauseType.OPERATION, tool, *operation_of(run.subcommand, run, None))
+    if attempt.argv:  # a script, and not `npm run`, answers for the words that it is given
+        is_script = tool in words("package_runners") and run.subcommand in words("running")
+        path = job_of(attempt.call, run).partition(" ")[2] if is_script else run.subcommand
+        return Cause(CauseType.OPERATION, tool, *operation_of(path, run, None))
     operation = operation_of("".join(attempt.path), run, attempt.call.parameters)
     sent = ""
     if run.kind == Misuse.INVALID_VALUE:  # each way to get a parameter wrong needs its own change

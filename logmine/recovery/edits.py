@@ -17,7 +17,7 @@ from logmine.records.verdict import Category, Kind, Misuse, Outcome
 from logmine.recovery.arguments import argument_edits
 from logmine.recovery.attempts import Attempt, job_of
 from logmine.recovery.causes import Diagnosis
-from logmine.recovery.knowledge import knowledge, purpose_of, words
+from logmine.recovery.knowledge import is_check, knowledge, purpose_of, words
 from logmine.shell.wrappers import base_name
 
 _LONGEST_LAUNCHER = 10  # words
@@ -156,7 +156,8 @@ def _stand_in(failed: Attempt, later: Attempt, fault: Diagnosis) -> list[Edit] |
     """A command whose name has the missing one in it, as `npx eslint` has `lint`."""
     job, name = job_of(later.call, later.run), base_name(fault.word)
     parts = job.replace(":", " ").split()
-    if name in parts[:1] or not any(part.endswith(name) or are_akin(name, part) for part in parts):
+    is_alike = any(are_akin(name, e) or (e.endswith(name) and is_check(e)) for e in parts)
+    if name in parts[:1] or not is_alike:
         return None
     has_failed_alike = later.run.outcome is not Outcome.OK and name in job.split()
     if has_failed_alike or bool(failed.argv) != bool(later.argv):

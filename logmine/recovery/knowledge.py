@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec import Struct, convert
 
 from logmine.classify.rules.patterns import compiled
+from logmine.grammar.vocabulary import reads
 
 
 class Described(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -43,6 +44,12 @@ def words(name: str) -> frozenset[str]:
 @lru_cache(maxsize=4096)
 def reads_as(name: str, text: str) -> bool:
     return compiled(knowledge().patterns[name].pattern).occurs_in(text.encode(errors="replace"))
+
+
+def is_check(job: str) -> bool:
+    """Whether a command such as `git log` or `npm run lint` only looks."""
+    last = job.rpartition(" ")[2]
+    return (reads(last) and last != "fetch") or reads_as("check", last)
 
 
 @lru_cache(maxsize=1024)

@@ -11,20 +11,29 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from logmine.grammar.vocabulary import is_known_verb, parts_of, reads
+from logmine.grammar.vocabulary import (
+    are_interchangeable,
+    is_known_verb,
+    is_usual_switch,
+    parts_of,
+    reads,
+)
 from logmine.grammar.words import PATH, SHAPES, VALUE, is_flag, is_plain, shape_of
 from logmine.records.cause import BLANK, Cause, CauseType
 from logmine.records.recovery import Edit, EditKind, Link
 from logmine.records.verdict import Misuse
 from logmine.recovery.attempts import Attempt, is_relative, job_of
 from logmine.recovery.edits import is_same_family
-from logmine.recovery.knowledge import purpose_of, reads_as, words
+from logmine.recovery.knowledge import is_check, purpose_of, reads_as, words
 
-_FLAG = re.compile(r"--[A-Za-z][A-Za-z_.-]{0,39}\d?|-[a-z][a-z-]{0,19}|-[A-Za-z]{1,3}|--")
+_FLAG = re.compile(
+    r"--[A-Za-z]{1,30}(?:[_.-][A-Za-z]{1,20}){0,3}\d?|-[a-z][a-z-]{0,19}|-[A-Za-z]{1,3}|--"
+)
 _NAME = re.compile(
     r"[A-Za-z](?:[A-Za-z_:.-]{0,38}[A-Za-z])?(?: [A-Za-z]{1,20})?(?:\d[\d.]{0,3})?|\d[a-z]?"
 )
 _LONGEST_NAME = 30
+_HOME = re.compile(r"^(?:/|\.\.).*\b(?:home|Users)\b")
 _SHARED_FOLDERS = ("/usr/", "/opt/", "/bin/", "/workspace", "/app")
 
 
@@ -41,17 +50,20 @@ def subject_of(failed: Attempt, word: str, cause: Cause) -> str:
         return path_of(replace(failed, folder=failed.project), cause.subject)
     if not failed.argv and cause.kind == Misuse.UNKNOWN_SUBCOMMAND:
         return name_of(cause.subject)
-    return (
-        name_of(word)
-        if word in (failed.call.command or failed.text) or word in failed.named
-        else ""
-    )
+    is_typed = word in (failed.call.command or failed.text) or word in failed.named
+    return name_of(word) if is_typed and not _is_credential(word, failed) else ""
+
+
+def _is_credential(word: str, attempt: Attempt) -> bool:
+    names = (name for name, value in attempt.named.items() if value == word)
+    return any(not words("credentials").isdisjoint(parts_of(name)) for name in names)
 
 
 def path_of(attempt: Attempt, path: str) -> str:
     """One outside the project could name the user or a client, so only its end is kept."""
     path = attempt.from_project(path)
-    is_private = not is_relative(path) and not path.startswith(_SHARED_FOLDERS)
+    is_outside = not is_relative(path) and not path.startswith(_SHARED_FOLDERS)
+    is_private = is_outside or bool(_HOME.search(path))
     shown = f"/{path.rpartition('/')[2]}" if is_private else path
     return BLANK * is_private + shown if is_plain(shown) and " " not in shown else VALUE
 
@@ -72,6 +84,7 @@ def step_of(attempt: Attempt) -> Edit:
     shown = _without_values(rest, has_names=purpose == "activate")
     launcher = _without_values(attempt.launcher, has_names=True)
     is_harmless = bool(purpose) and _has_harmless_flags(launcher, shown)
+    is_harmless = is_harmless and not _is_risky(" ".join(launcher))
     if purpose in ("install", "activate"):  # which package to trust is not ours to say
         is_harmless = is_harmless and VALUE not in shown
     elif is_harmless:  # what a formatter, a build or a fetch is given differs from case to case
@@ -85,7 +98,10 @@ def step_of(attempt: Attempt) -> Edit:
 
 
 def made_safe(edit: Edit, failed: Attempt, later: Attempt) -> Edit:
-    old, new, value = map(name_of, (edit.old, edit.new, edit.value))
+    old, new, value = (
+        VALUE if _is_credential(word, failed) or _is_credential(word, later) else name_of(word)
+        for word in (edit.old, edit.new, edit.value)
+    )
     only_reads = any(map(reads, parts_of([later.program, *later.path][-1])[:1]))
     match edit.kind:
         case EditKind.PROGRAM:
@@ -100,17 +116,16 @@ def made_safe(edit: Edit, failed: Attempt, later: Attempt) -> Edit:
                 new = "."  # the right root is the project's, or one above it
             is_harmless = not {BLANK, "<"} & {*new}
         case EditKind.ADD:
-            is_guard = not words("safeguards").isdisjoint(parts_of(new))
-            is_missing = failed.run.kind == Misuse.MISSING_ARGUMENT
-            is_required = is_missing and edit.link and value and not is_guard
+            is_required = failed.run.kind == Misuse.MISSING_ARGUMENT and edit.link and value
             is_harmless = bool(is_required) or reads_as("harmless_flag", new)
-            value = value if is_harmless else VALUE * bool(value and edit.link)
+            is_shown = is_required or (is_harmless and is_check(job_of(later.call, later.run)))
+            if not is_shown or _is_risky(value):
+                value = VALUE * bool(value and (edit.link or is_harmless))
         case EditKind.DROP:  # a flag such as `--dry-run` can be all that keeps a call harmless
-            is_harmless = reads_as("harmless_flag", old) or edit.link is Link.SURE or only_reads
+            is_harmless = edit.link is Link.SURE or only_reads
         case EditKind.VERB | EditKind.NAME | EditKind.VALUE:
-            new = " ".join(map(name_of, edit.new.split(" ")))
-            is_same = edit.link is Link.SURE or (edit.link and edit.kind is not EditKind.VERB)
-            is_harmless = bool(is_same) or only_reads
+            new = " ".join(map(name_of, edit.new.split(" "))) if " " in edit.new else new
+            is_harmless = only_reads or _means_the_same(edit, failed)
         case EditKind.TO_FLAG | EditKind.TYPE | EditKind.INPUT:  # the words are mostly our own
             old, new = (
                 edit.old,
@@ -120,10 +135,28 @@ def made_safe(edit: Edit, failed: Attempt, later: Attempt) -> Edit:
             )
             is_harmless = edit.kind is not EditKind.INPUT or new == "</dev/null"
         case EditKind.NO_LAUNCHER:  # some launchers are there to keep a command in bounds
-            is_harmless = bool(edit.link)
+            is_plain_launcher = old in words("idle") | words("privileged")
+            is_harmless = bool(edit.link) and (is_plain_launcher or failed.run.token is not None)
         case _:
             is_harmless = edit.kind in (EditKind.ORDER, EditKind.TO_OPERAND, EditKind.QUOTE)
-    return replace(edit, old=old, new=new, value=value, is_harmless=is_harmless and later.is_typed)
+    lost = set(parts_of(old)) - set(parts_of(new)) if edit.kind is EditKind.NAME else set()
+    is_risky = _is_risky(new) or not words("guards").isdisjoint(lost)
+    is_place = edit.kind in (EditKind.PATH, EditKind.FOLDER)
+    is_risky = is_risky and not (only_reads or is_place or are_interchangeable(old, new))
+    is_harmless = is_harmless and later.is_typed and not is_risky
+    return replace(edit, old=old, new=new, value=value, is_harmless=is_harmless, is_risky=is_risky)
+
+
+def _is_risky(text: str) -> bool:
+    return not words("risky").isdisjoint(part for word in text.split() for part in parts_of(word))
+
+
+def _means_the_same(edit: Edit, failed: Attempt) -> bool:
+    """A name that carries the same value does. A switch that lost a word may have lost a guard."""
+    if edit.kind is EditKind.NAME and failed.named.get(edit.old) not in (None, True, False):
+        return bool(edit.link) and not (failed.argv and is_usual_switch(edit.old))
+    has_lost_words = set(parts_of(edit.new)) < set(parts_of(edit.old))
+    return edit.link is Link.SURE and not (is_flag(edit.old) and has_lost_words)
 
 
 def _start_of(edit: Edit, failed: Attempt, later: Attempt) -> tuple[str, bool]:
@@ -134,14 +167,13 @@ def _start_of(edit: Edit, failed: Attempt, later: Attempt) -> tuple[str, bool]:
     if not is_plain(shown.replace(BLANK, "")):
         return VALUE, False
     job = job_of(later.call, later.run)
-    is_check = reads(last := job.rpartition(" ")[2]) or last.endswith(tuple(words("checking")))
     is_launched = len(launcher) <= len(later.launcher) and is_same_family(
         failed.program, later.program
     )
     is_respelt = parts_of(failed.program if failed.argv else failed.text)[:1] == parts_of(shown)[:1]
     is_known = (
         is_launched
-        or is_check
+        or is_check(job)
         or bool(purpose_of(job))
         or (is_respelt and parts_of(edit.old) == parts_of(shown))
     )

@@ -18,7 +18,7 @@ from logmine.records.verdict import Category, Invocation, Judgement, Outcome
 from logmine.recovery.attempts import Attempt, job_of, roles_of
 from logmine.recovery.causes import Diagnosis
 from logmine.recovery.edits import changes_operand, linked
-from logmine.recovery.knowledge import purpose_of, reads_as, words
+from logmine.recovery.knowledge import is_check, purpose_of, reads_as, words
 from logmine.recovery.safety import made_safe, step_of
 from logmine.recovery.search import Retry, Search
 
@@ -33,6 +33,8 @@ class _Between(NamedTuple):
 
 def explanation(search: Search, failed: Attempt, fault: Diagnosis, retry: Retry) -> list[Edit]:
     """The edits and steps that answer the failure best. If several things could, none does."""
+    if fault.cause.kind == "unformatted" and purpose_of((step := step_of(retry.attempt)).new):
+        return [linked(step, failed, fault)]  # the check came again as the formatter
     own = _corrections(retry.edits, fault) if fault.misuse else []
     changes = [made_safe(edit, failed, retry.attempt) for edit in own or retry.edits]
     if not own:
@@ -117,9 +119,7 @@ def _only_looks(call: Call, run: Judgement, book: RuleBook) -> bool:
         return True
     if modes := words("modes").intersection(run.argv):
         return "--check" in modes
-    last = job_of(call, run).rpartition(" ")[2]
-    is_check = (reads(last) and last != "fetch") or last.endswith(tuple(words("checking")))
-    return is_check or run.category is Category.WORKLOAD
+    return is_check(job_of(call, run)) or run.category is Category.WORKLOAD
 
 
 def _look_up(

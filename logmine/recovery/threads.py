@@ -13,7 +13,7 @@ from logmine.grammar.words import VALUE, is_flag, is_plain, is_same_value, shape
 from logmine.records.cause import Cause, CauseType
 from logmine.records.recovery import Edit, EditKind, Maker, Recovery
 from logmine.records.use import leads_of
-from logmine.records.verdict import Judgement, Kind, Misuse, Outcome, Verdict
+from logmine.records.verdict import Category, Judgement, Kind, Misuse, Outcome, Verdict
 from logmine.recovery.attempts import Attempt, is_relative, job_of, roles_of
 from logmine.recovery.causes import Diagnosis, diagnose
 from logmine.recovery.costs import Costs
@@ -117,6 +117,8 @@ def _recovery(
     retry, fix = (each and each.attempt for each in (episode.retry, episode.fix))
     rule, job = search.book.by_id.get(run.rule or ""), job_of(failed.call, run)
     is_vague = cause.type is CauseType.JOB and (not run.failed or run.kind == Kind.NOT_FOUND)
+    is_remote = run.category is Category.API
+    is_slip = bool(fault.misuse and rule and rule.remedy) and not failed.program.startswith("mcp__")
     corrected = fix if fault.misuse else None
     return Recovery(
         program=None if run is failed.verdict else run.program,
@@ -128,8 +130,8 @@ def _recovery(
         subject=subject_of(failed, fault.word, cause),
         message=fault.message,
         maker=_maker(failed, search.book),
-        is_routine=is_vague or run.kind in words("routine_kinds"),
-        is_explained=not failed.call.command and run.kind in words("explained_kinds"),
+        is_routine=is_vague or (run.kind in words("routine_kinds") and not is_remote),
+        is_explained=not failed.call.command and (run.kind in words("explained_kinds") or is_slip),
         remedy=(rule and rule.remedy) or "",
         actor=rule.actor if rule else None,
         hint=hint_in(failed.call.output, fault.message) if run.failed else "",

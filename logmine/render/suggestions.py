@@ -16,7 +16,6 @@ from logmine.records.suggestion import Action, Basis, Source, Suggestion, Unsolv
 from logmine.records.verdict import Actor, Misuse
 from logmine.render.wording import Wording, wording_of
 
-_SETTINGS = (EditKind.STEP, EditKind.FOLDER, EditKind.VARIABLE, EditKind.PROGRAM)
 _BASES = {Finding.EDIT: Basis.RETRY, Finding.RULE: Basis.RULE}
 
 
@@ -48,7 +47,7 @@ def _suggestion(lesson: Lesson, *, is_named: bool) -> Suggestion:
         task=task,
         agent_note=wording.agent if wording.agent and is_for_agents else None,
         change=task + aside,
-        holds_in=_projects(lesson),
+        holds_in=lesson.holds_in,
         token=_token(lesson),
         target=_target(edit, wording.action) if edit else None,
         confirmed=len(lesson.witnesses) if lesson.finding is Finding.EDIT else 0,
@@ -147,21 +146,6 @@ def _worked(lesson: Lesson, example: Failure) -> str:
         if e.kind in (EditKind.STEP, EditKind.LOOK_UP)
     ]
     return " && ".join(steps) or example.recovery.fix
-
-
-def _projects(lesson: Lesson) -> list[str]:
-    """An interface, a shell's dialect and a machine's programs are the same in every project."""
-    cause, edit = lesson.cause, next(iter(lesson.edits), None)
-    is_of_machine = edit is not None and (
-        edit.kind in (EditKind.ESCALATE, EditKind.REPEAT)
-        or (cause.kind == "no_program" and edit.kind is EditKind.NO_LAUNCHER)
-        or (cause.kind == "no_program" and edit.kind is EditKind.PROGRAM and edit.new.isalnum())
-    )
-    is_of_tool = cause.type is CauseType.OPERATION and (edit is None or edit.kind not in _SETTINGS)
-    if lesson.finding is Finding.RULE or is_of_tool or is_of_machine:
-        return []
-    names = Counter(repository_of(each.use.project) for each in lesson.witnesses or lesson.failures)
-    return [name for name, _ in names.most_common()]
 
 
 def _source(failures: Sequence[Failure]) -> Source | None:

@@ -58,9 +58,10 @@ def wording_of(lesson: Lesson, example: Failure) -> Wording:
         action = Action.NORMALIZE
     elif action is Action.ADD and edits[0].new in example.recovery.hint:
         action = Action.FOLLOW_MESSAGE
-    if not lesson.is_harmless and (deed := text("deed", " and ")):
-        keeper = _table()["observation"].format(**fields[0], deed=deed)
-    return Wording(action, text("agent") * lesson.is_harmless, text("author"), keeper)
+    if not lesson.is_harmless and ((deed := text("deed", " and ")) or not keeper):
+        keeper = _table()["observation"].format(**fields[0], deed=deed or "changing the command")
+    author = "" if any(edit.is_risky for edit in edits) else text("author")
+    return Wording(action, text("agent") * lesson.is_harmless, author, keeper)
 
 
 def _entry_for(lesson: Lesson, edit: Edit) -> str:
@@ -72,6 +73,8 @@ def _entry_for(lesson: Lesson, edit: Edit) -> str:
             return "bad_hint"
         case Finding.LACK if cause.type is CauseType.PATH:
             return "is_folder" if cause.kind else "no_path"
+        case Finding.LACK if cause.type is CauseType.MESSAGE:
+            return "no_name"
         case Finding.LACK if cause.kind in _table()["entries"]:
             return cause.kind
         case Finding.LACK:
@@ -96,7 +99,7 @@ def _fields(lesson: Lesson, edit: Edit, example: Failure) -> dict[str, str]:
     use, recovery, cause = example.use, example.recovery, lesson.cause
     tool, subject = _plain(cause.tool or use.tool_name), recovery.subject or VALUE
     is_verb, joint = cause.kind == Misuse.UNKNOWN_SUBCOMMAND, " " if use.argv else "__"
-    path = cause.subcommand if is_verb else use.subcommand
+    path = cause.subcommand if is_verb or (use.argv and cause.subcommand) else use.subcommand
     command = _plain(joint.join(filter(None, [tool, path])))
     typed = f"{command}{joint}{edit.old or subject}"
     is_name = is_verb or is_flag(subject) or cause.kind == Misuse.UNKNOWN_FLAG
@@ -157,7 +160,7 @@ def _makeshift(lesson: Lesson, tool: str) -> str:
     usages = Counter(way.usage for way in ways if way.edits and way.edits[0].is_harmless)
     for usage, count in usages.most_common(1):
         if count > 1 and any(map(is_flag, usage.split())):
-            return f" The nearest that works is `{tool} {usage}`."
+            return f" Try `{tool} {usage}`."
     return ""
 
 

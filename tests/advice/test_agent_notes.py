@@ -53,9 +53,7 @@ def test_a_misplaced_word_is_the_users_and_stays_out():
 
 def test_a_missing_feature_comes_with_its_makeshift():
     uses = in_sessions(4, lambda n: [rejected("diff 7 --stat", "--stat"), ok("diff 7 --name-only")])
-    assert notes(*uses).endswith(
-        "has no `--stat`. The nearest that works is `tix diff <number> --name-only`.\n"
-    )
+    assert notes(*uses).endswith("has no `--stat`. Try `tix diff <number> --name-only`.\n")
 
 
 def test_a_positional_that_moved_behind_another_flag_leaves_the_example_with_it():

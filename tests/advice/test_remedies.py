@@ -288,6 +288,66 @@ def test_a_flag_that_a_few_failing_tests_lost_is_no_remedy():
     assert order(sessions(3, failing, "pytest a.py") + mended) == []
 
 
-def test_a_cause_too_rare_for_its_remedy_is_not_called_unsolved():
-    found = advice(sessions(2, ("ls *.tmp", "zsh: no matches found: *.tmp", 1)))
-    assert (found.suggestions, found.unsolved) == ((), [])
+REFUSED = "error: unexpected argument '{}' found\n\nUsage: tix [OPTIONS]".format
+INVALID = "error: invalid value '{}' for '{} <X>'".format
+NO_TEST = ("npm run test", 'npm error Missing script: "test"', 1)
+
+
+@pytest.mark.parametrize(
+    ("failure", "fix"),
+    [
+        (("tix push --force-with-lease", REFUSED("--force-with-lease"), 2), "tix push --force"),
+        (("tix drop 3 --dry-run", REFUSED("--dry-run"), 2), "tix drop 3 --run"),
+        (("tix reset --env test", INVALID("test", "--env"), 2), "tix reset --env prod"),
+        (("git pull --ff-only", "fatal: Not possible to fast-forward", 128), "git pull"),
+        (NO_TEST, "npm run db:wipe:test"),
+        (("firejail make", "bash: firejail: command not found", 127), "make"),
+    ],
+)
+def test_an_edit_that_loses_a_guard_or_brings_in_a_risk_is_only_observed(failure, fix):
+    found = only(sessions(4, failure, fix))
+    assert (found.agent_note, found.actor, "Review" in found.task) == (None, "environment", True)
+
+
+@pytest.mark.parametrize(
+    ("failure", "fix"),
+    [
+        (("tix ping --pw hunter", INVALID("hunter", "--pw"), 2), "tix ping --pw Hunter"),
+        (("tix drop 3", "Error: no project is set", 1), "tix drop 3 --project hunter"),
+        (("pytest", "No module named 'app'", 1), "PYTHONPATH=../../home/hunter pytest"),
+        (
+            ("go vet", "open /a/.cache/b: permission denied", 1),
+            "GOCACHE=/tmp/a/-Users-hunter go vet",
+        ),
+        (NO_TEST, "npm run hunter:latest"),
+    ],
+)
+def test_no_sentence_repeats_a_value_that_may_be_private(failure, fix):
+    found = advice(sessions(4, failure, fix))
+    assert found.suggestions or found.unsolved
+    assert "hunter" not in "".join(f"{e.task}{e.agent_note}" for e in found.suggestions).lower()
+
+
+def test_each_project_gets_its_own_remedy_for_one_cause():
+    unformatted = "2 files would be reformatted", 1
+    web = sessions(3, ("npm test", *unformatted), "npm run format", "npm test", cwd="/srv/web")
+    api = sessions(
+        3, ("ruff format --check", *unformatted), "ruff format", name="t", cwd="/srv/api"
+    )
+    found = {(*each.holds_in, each.target, each.attempts) for each in order(web + api)}
+    assert found == {("web", "npm run format", 3), ("api", "ruff format", 3)}
+
+
+def test_a_script_answers_for_the_flags_that_it_is_given():
+    logs = sessions(3, ("npm run format -- --write", "error: unknown option '--write'", 1))
+    assert only(logs).agent_note == "`npm run format` has no `--write`."
+
+
+def test_a_skill_that_agents_keep_asking_for_is_called_missing():
+    logs = sessions(3, ("Skill", {"skill": "commit"}, "Unknown skill: commit"))
+    assert only(logs).agent_note == "`Skill` has no `commit` here: do not ask for it."
+
+
+def test_a_connection_that_keeps_timing_out_is_listed():
+    timeout = ("git fetch", "ssh: connect to host a.test port 22: Operation timed out", 128)
+    assert len(advice(sessions(3, timeout)).unsolved) == 1

@@ -136,6 +136,34 @@ def test_a_missing_program_stops_when_agents_use_the_one_that_the_line_names(pro
     assert "in 6 of 6 sessions before, in 0 of 8 since" in repr(logmine.status(logs=source))
 
 
+def test_rewording_keeps_a_lines_date_and_at_changes_it(project):
+    source = logs(project, *after(project, 8, "npm run build"))
+    logmine.apply(VITE, at=APPLIED, logs=source, yes=True)
+    logmine.apply(VITE, line="Install first.", logs=source, yes=True)
+    assert states(logs=source)[VITE]["state"] == "stopped"
+    logmine.apply(VITE, at="2026-06-01", logs=source, yes=True)
+    found = states(logs=source)[VITE]
+    assert (found["line"], found["state"]) == ("Install first.", "too_early")
+
+
+@pytest.mark.filterwarnings("ignore:Left out")
+def test_a_line_is_advised_and_applied_only_once(project):
+    source = logs(project)
+    with pytest.raises(logmine.LogmineError, match="only for single projects"):
+        logmine.apply(VITE, user=True, logs=source)
+    logmine.apply(user=True, logs=source, yes=True)
+    found = logmine.suggest(logs=source)
+    assert dict(found.suggestions["id", "applied"].rows()) == {PYTHON: True, VITE: False}
+    assert "python3" not in repr(found)
+    assert [*logmine.apply(logs=source).lines["id"]] == [VITE]
+
+
+def test_a_cause_does_not_stop_because_work_moved_to_another_project(project):
+    source = logs(project, *after(project.parent / "other", 12, "npm run build"))
+    causes = logmine.compare(at=APPLIED, logs=source).causes
+    assert dict(causes["id", "status"].rows())[VITE] == "unseen"
+
+
 def test_a_colleagues_store_can_judge_the_line(project, tmp_path):
     logmine.apply(VITE, at=APPLIED, logs=logs(project), yes=True)
     theirs = written(tmp_path / "theirs", after(project, 4, "npm run build"))

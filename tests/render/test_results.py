@@ -71,7 +71,7 @@ def test_a_report_has_one_list_of_what_to_change():
     text = prose(report(EARLIER))
     assert text.count("Implement `tix update --team`") == 1
     assert "candidates" not in text
-    assert "alias of view" in text
+    assert "alias of `view`" in text
 
 
 def test_a_comparison_names_its_commit_verdict_and_fixes():

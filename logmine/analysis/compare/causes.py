@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 from typing import Any
 
 from msgspec import Struct
 
-from logmine.advice.causes import commonest, count_sessions, shared_message, tools_of
+from logmine.advice.causes import commonest, count_sessions, shared_message
 from logmine.analysis.compare.baseline_format import SavedCause
 from logmine.analysis.stats.recurrence import LEVEL, Met, chance_of_fall
 from logmine.records.recovery import Failure
 from logmine.records.verdict import Category
 
-SessionsOf = Callable[[Collection[str]], int]
-"""How many sessions of one side used any of these tools."""
+SessionsOf = Callable[[Sequence[Failure]], int]
+"""How many sessions of one side could have met the cause of these failures."""
 
 
 class Fate(StrEnum):
@@ -68,11 +68,10 @@ def find_cause_changes(
     for key in sorted({*before, *frozen, *after}):
         was, now, known = before.get(key, []), after.get(key, []), frozen.get(key, [])
         failures = [*was, *now]
-        tools = tools_of(failures)
         # Sessions that met several causes of one kind cannot be told apart, so take the fewest.
         failed = count_sessions(was) + max((each.sessions for each in known), default=0)
         met = [
-            Met(max(count(tools), failed), failed)
+            Met(max(count(failures), failed), failed)
             for count, failed in zip(sessions, (failed, count_sessions(now)), strict=True)
         ]
         chance = 1 if by_kind else min(chance_of_fall(*met), chance_of_fall(*met[::-1]))

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from logmine.advice.causes import exposed
 from logmine.advice.operations import MIN_ATTEMPTS
 from logmine.analysis.advising import Advice
 from logmine.analysis.compare.baseline import thaw
@@ -190,15 +190,13 @@ def _cause_changes(earlier: _Part | Baseline, later: _Part) -> list[CauseChange]
     before = earlier.advice.failures if isinstance(earlier, _Part) else []
     failures = (*before, *later.advice.failures)
     tools = {name for e in failures for name in (e.use.tool, e.use.tool_name, e.recovery.stand_in)}
+    named = {later.uses.tool_name()} - {""}
 
     def sessions_of(part: _Part | Baseline) -> SessionsOf:
-        if not isinstance(part, _Part) or part.side.report.tool:
+        if not isinstance(part, _Part):
             return lambda _: part.side.report.sessions
-        used = defaultdict(set)
-        for number, session in enumerate(part.uses.sessions(tools)):
-            for tool in session.tools:
-                used[tool].add(number)
-        return lambda names: len(set[int]().union(*(used[name] for name in names)))
+        sessions = [each for each in part.uses.sessions(tools | named) if each.tools]
+        return lambda met: len(exposed(sessions, met, named))
 
     saved = [] if isinstance(earlier, _Part) else earlier.side.causes
     if saved is None:

@@ -59,7 +59,8 @@ def advice_document(advice: WorkOrder, evidence: Evidence) -> Document:
         Paragraph("Nothing to change: no recurring failure has a known remedy.")
     ]
     blocks += unsolved_causes(advice.unsolved, evidence)
-    if any(each.agent_note and not each.worked_since for each in advice.suggestions) and not tool:
+    is_due = any(e.agent_note and not (e.worked_since or e.applied) for e in advice.suggestions)
+    if is_due and not tool:
         blocks.append(
             Paragraph(("To put the lines into a project's instructions: ", code("logmine apply")))
         )

@@ -66,6 +66,7 @@ class Status(Struct, frozen=True, kw_only=True):
     applied: list[AppliedLine]
     new_since: datetime
     new: list[Unsolved]  # recurring causes that were first met since then
+    dismissed: list[str]  # of the causes that these calls met
     last_ingest: datetime | None  # None, like `hook`, for an answer from `--logs`
     hook: HookState | None
     scope: Scope
@@ -122,8 +123,12 @@ def dismissal_document(done: Dismissal) -> Document:
     ids = " ".join(done.ids)
     if done.undo:
         return Document([Paragraph(f"No longer dismissed: {ids}")])
+    undo, remove = code(f"logmine dismiss {ids} --undo"), code(f"logmine apply {ids} --remove")
     return Document(
-        [Paragraph((f"Dismissed {ids}. To undo it: ", code(f"logmine dismiss {ids} --undo")))]
+        [
+            Paragraph((f"Dismissed {ids}. To undo it: ", undo)),
+            Note(("A line that was applied stays until ", remove)),
+        ]
     )
 
 
@@ -143,6 +148,8 @@ def status_document(status: Status) -> Document:
         if status.new
         else [Paragraph(f"No recurring cause is new {since}.")]
     )
+    if status.dismissed:
+        blocks.append(Note(f"Dismissed: {', '.join(status.dismissed)}"))
     if status.last_ingest and status.hook:
         blocks.append(
             Facts(

@@ -48,14 +48,19 @@ def work_order(suggestions: Sequence[Suggestion], evidence: Evidence) -> list[Bl
         ]
         return Entries(items, Top(_IN_SIGHT), unfolded=True)
 
-    due = [each for each in suggestions if not each.worked_since]
+    due = [each for each in suggestions if not (each.worked_since or each.applied)]
     fixed = [each for each in suggestions if each.worked_since]
     blocks: list[Block] = [Note(_RANKING), entries(due, 1)] if due else []
-    return blocks + ([Heading("Already fixed"), entries(fixed, len(due) + 1)] if fixed else [])
+    if fixed:
+        blocks += [Heading("Already fixed"), entries(fixed, len(due) + 1)]
+    if count := len(suggestions) - len(due) - len(fixed):
+        said = f"Already in the instructions: {plural(count, 'line')}. See "
+        blocks.append(Paragraph((said, to_paste("logmine status"))))
+    return blocks
 
 
 def unsolved_causes(causes: Sequence[Unsolved], evidence: Evidence) -> list[Block]:
-    heading = Heading("Recurring, with no known remedy")
+    heading = Heading("Recurring, with no proven remedy")
     return [heading, *cause_entries(causes, evidence)] if causes else []
 
 

@@ -7,10 +7,13 @@ WITH used AS (
     GROUP BY ALL
 ),
 spans AS (
-    SELECT agent, session_id, min(started_at) AS start, arg_max(version, started_at) AS version
+    SELECT
+        agent, session_id, min(started_at) AS start, arg_max(version, started_at) AS version,
+        coalesce(list(DISTINCT project) FILTER (project IS NOT NULL), []) AS projects
     FROM scoped GROUP BY ALL
 )
 SELECT to_json({
-    agent: agent, id: session_id, start: iso(start), version: version, tools: coalesce(tools, [])
+    agent: agent, id: session_id, start: iso(start), version: version, projects: projects,
+    tools: coalesce(tools, [])
 })
 FROM spans LEFT JOIN used USING (agent, session_id);
