@@ -92,6 +92,8 @@ def find_lessons(
     found = Lessons([], [])
     groups = by_cause(each for each in failures if is_named or not each.recovery.is_explained)
     waiting = list(groups.items())
+    # Several rules tell the ways apart in which a glob fails, but they show one habit.
+    habits = Counter(e.use.kind for group in groups.values() for e in group if _is_dialect(e))
     while waiting:
         cause, group = waiting.pop()
         is_wanted = is_named and cause.type is CauseType.OPERATION
@@ -107,13 +109,18 @@ def find_lessons(
             waiting += [(cause, rest)] if rest else []
         is_chance = len(group) < _LEAST_FAILURES and _is_of_code(cause, group)
         recurs = sessions >= _LEAST_SESSIONS and not is_chance
-        if lesson and (len(group) >= _LEAST_FAILURES or is_wanted):
+        count = habits[group[0].use.kind] if _is_dialect(group[0]) else len(group)
+        if lesson and (count >= _LEAST_FAILURES or is_wanted):
             found.solved.append(lesson)
         elif recurs and not group[-1].recovery.is_routine:
             found.unsolved.append(group)
     found.solved.sort(key=lambda each: (each.is_made, -weight_of(each.failures), each.cause))
     found.unsolved.sort(key=lambda group: (-weight_of(group), group[0].recovery.cause))
     return found
+
+
+def _is_dialect(failure: Failure) -> bool:
+    return failure.use.category is Category.SHELL and bool(failure.recovery.remedy)
 
 
 def _is_of_code(cause: Cause, failures: Sequence[Failure]) -> bool:
@@ -144,8 +151,8 @@ def _best_lesson(
     )
     has_rule = 2 * sum(bool(each.recovery.remedy) for each in failures) > len(failures)
     if best and has_rule and cause.type is CauseType.RULE:
-        is_dialect = last.use.category is Category.SHELL
-        return best if best.is_harmless and len(best.witnesses) > 1 and not is_dialect else known
+        is_better = best.is_harmless and len(best.witnesses) > 1 and not _is_dialect(last)
+        return best if is_better else known
     if best or all(each.use.certainty is Certainty.GUESS for each in failures):
         return best
     for each in tallied:

@@ -351,3 +351,9 @@ def test_a_skill_that_agents_keep_asking_for_is_called_missing():
 def test_a_connection_that_keeps_timing_out_is_listed():
     timeout = ("git fetch", "ssh: connect to host a.test port 22: Operation timed out", 128)
     assert len(advice(sessions(3, timeout)).unsolved) == 1
+
+
+def test_the_ways_in_which_globs_fail_count_together():
+    flag = sessions(2, ("grep x --include=*.py .", "zsh: no matches found: --include=*.py", 1))
+    plain = sessions(1, ("ls *.tmp", "zsh: no matches found: *.tmp", 1), name="t")
+    assert (len(order(flag)), len(order(flag + plain))) == (0, 1)
