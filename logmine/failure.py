@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from enum import IntEnum
 
+OWN_HELP = "logmine schema"  # a hint, which the command line turns into the typed command's help
+
 
 class ErrorKind(IntEnum):
     """What went wrong. The value is the exit status of the command line."""
@@ -51,3 +53,13 @@ class LogmineError(Exception):
 
     def __str__(self) -> str:
         return f"{self.message}\nTry: {self.hint}"
+
+
+def conflict(message: str, hint: str = OWN_HELP) -> LogmineError:
+    """For options that cannot go together."""
+    return LogmineError(ErrorKind.USAGE, "conflicting_flags", message, hint)
+
+
+def missing(message: str, hint: str) -> LogmineError:
+    """For a call that lacks an argument or an option."""
+    return LogmineError(ErrorKind.USAGE, "missing_argument", message, hint)

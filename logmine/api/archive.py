@@ -15,7 +15,7 @@ from logmine.api.result import Result
 from logmine.api.selection import Selection, opened, selected, several
 from logmine.api.sources import Location, existing_paths, update
 from logmine.api.values import BadValue, Time, instant
-from logmine.failure import ErrorKind, LogmineError
+from logmine.failure import ErrorKind, LogmineError, missing
 from logmine.ingestion import freshness
 from logmine.render.views.archive import export_document, ingest_document, removal_document
 from logmine.store.locations import rules_path, store_path
@@ -122,7 +122,7 @@ def forget(
     if not (names or criteria.before) or not all(name.strip() for name in names):
         message = "Say what to forget with --project, --session or --before, and a value."
         hint = "logmine forget --before 365d"
-        raise LogmineError(ErrorKind.USAGE, "missing_argument", message, hint)
+        raise missing(message, hint)
     with opened({"db": db}, needs_verdicts=False) as connection:
         removal = preview_removal(connection, criteria)
     if yes:

@@ -26,7 +26,7 @@ from logmine.api.revisions import resolve_commit
 from logmine.api.selection import Selection, selected, several
 from logmine.api.sources import Location
 from logmine.api.values import Duration, Time, at_least_one, duration, instant, one_of
-from logmine.failure import ErrorKind, LogmineError
+from logmine.failure import ErrorKind, LogmineError, conflict, missing
 from logmine.ingestion.fingerprints import rules_meaning
 from logmine.records.listings import BaselineList, SavedBaseline
 from logmine.render.views.baselines import baselines_document, deleted_document, saved_document
@@ -208,20 +208,20 @@ def _check_one_split(tool: str | None, *, repo: object, **splits: object) -> Non
     )
     if len(given) > 1:
         message = f"{' and '.join(given)} each name the split. Give one of them."
-        raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, hint)
+        raise conflict(message, hint)
     if not given:
         message = "Say where to split the calls: --commit, --at, --baseline or --before."
-        raise LogmineError(ErrorKind.USAGE, "missing_argument", message, hint)
+        raise missing(message, hint)
     if repo is not None and given != ["--commit"]:
         message = f"--repo is for --commit, and {given[0]} needs no repository."
-        raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, hint)
+        raise conflict(message, hint)
 
 
 def _check_two_sets(before: object, after: object, **others: object) -> None:
     hint = "logmine compare --help"
     if not (before and after):
         message = "--before and --after each name a set of logs, and one needs the other."
-        raise LogmineError(ErrorKind.USAGE, "missing_argument", message, hint)
+        raise missing(message, hint)
     for name in (name for name, value in others.items() if value):
         message = f"--{name} cannot go with --before and --after, which compare whole sets of logs."
-        raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, hint)
+        raise conflict(message, hint)

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
 
-from logmine.failure import ErrorKind, LogmineError
+from logmine.failure import OWN_HELP, ErrorKind, LogmineError
 from logmine.files import is_stream, replacing, write_whole
 from logmine.readers import export
 from logmine.readers.detect import READERS
@@ -24,7 +24,6 @@ from logmine.records.export import EXPORT_FORMAT, FORMAT_KEY
 from logmine.render.text import plural
 from logmine.store.snapshot import is_duckdb_file
 
-_OWN_HELP = "logmine schema"  # the command line turns this into the help of the typed command
 # Only its name tells such a file from a result in Markdown.
 _INSTRUCTIONS = re.compile(r"(?i)(?:agents|claude|gemini|skill|copilot-instructions)(?:\.\w+)?\.md")
 _JSON_LINES = re.compile(rb'\s*\{".*\n\s*\{"')
@@ -65,7 +64,7 @@ def reporting_failure(path: Path, content: Content) -> Iterator[None]:
     except OSError as error:
         reason = "unwritable_baseline" if content is Content.BASELINE else "unwritable_output"
         message = f"Cannot write {path}: {error.strerror or error}."
-        raise LogmineError(ErrorKind.OUTPUT, reason, message, _OWN_HELP) from error
+        raise LogmineError(ErrorKind.OUTPUT, reason, message, OWN_HELP) from error
 
 
 def _refuse_loss(path: Path, new: Content, export_draft: Path | None = None) -> None:
@@ -83,7 +82,7 @@ def _refuse_loss(path: Path, new: Content, export_draft: Path | None = None) -> 
         f"{path} holds {what}, and was left untouched. "
         "Choose another name, or replace it with --force."
     )
-    raise LogmineError(ErrorKind.OUTPUT, reason, message, _OWN_HELP)
+    raise LogmineError(ErrorKind.OUTPUT, reason, message, OWN_HELP)
 
 
 def _content_of(path: Path) -> Content:

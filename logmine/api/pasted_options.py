@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from logmine.api.selection import Selection, Source, several
+from logmine.api.values import flag_of
 from logmine.render.pasting import Options
 
 
@@ -20,7 +21,7 @@ def options_for(selection: Mapping[str, Any], folder: Path, *, shared: bool) -> 
     source: list[str | None] = []
     filters: list[str] = []
     for name in Selection.__annotations__:
-        flag, value = f"--{name.replace('_', '-')}", selection.get(name)
+        flag, value = flag_of(name), selection.get(name)
         for each in several(str(value) if value and name in ("since", "until") else value):
             if name in Source.__annotations__:
                 source += [flag, _path(each, folder, shared)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import atexit
 from contextlib import ExitStack
 from itertools import compress
-from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from logmine.api.arguments import refusing_lists
 from logmine.api.selection import Source, opened, refuse_unknown, several
@@ -18,11 +18,6 @@ if TYPE_CHECKING:
     import polars
     from duckdb import DuckDBPyConnection as Connection
     from duckdb import DuckDBPyRelation as Relation
-
-
-class Rows(NamedTuple):
-    columns: list[str]
-    values: list[tuple[Any, ...]]
 
 
 @refusing_lists
@@ -56,22 +51,12 @@ def sql(query: str, **source: Unpack[Source]) -> polars.DataFrame:
         return select(connection, query, _to_frame)
 
 
-def sql_rows(query: str, **source: Unpack[Source]) -> Rows:
-    """`sql` as plain values, for output: importing polars takes longer than most queries."""
-    with opened(source) as connection:
-        return select(connection, query, _to_rows)
-
-
-def _to_rows(relation: Relation) -> Rows:
-    return Rows(_distinct(relation.columns), relation.fetchall())
-
-
 def _to_frame(relation: Relation) -> polars.DataFrame:
     """polars cannot import an INTERVAL, such as `finished_at - started_at`, so it gets a number."""
     import polars
 
     is_interval = [kind.id == "interval" for kind in relation.types]
-    names = _distinct(relation.columns)
+    names = distinct(relation.columns)
     if any(is_interval):
         columns = (f"epoch_us(#{n})" if it else f"#{n}" for n, it in enumerate(is_interval, 1))
         relation = relation.project(", ".join(columns))
@@ -80,7 +65,7 @@ def _to_frame(relation: Relation) -> polars.DataFrame:
     return frame.cast(dict.fromkeys(compress(names, is_interval), polars.Duration("us")))
 
 
-def _distinct(names: list[str]) -> list[str]:
+def distinct(names: list[str]) -> list[str]:
     """A second `id` becomes `id_1`, since a JSON object would keep only one of them."""
     taken: list[str] = []
     for name in names:

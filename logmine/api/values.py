@@ -10,7 +10,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from typing import TypeVar
 
-from logmine.failure import ErrorKind, LogmineError
+from logmine.failure import OWN_HELP, ErrorKind, LogmineError
 from logmine.nearest import nearest
 
 Time = str | date | datetime
@@ -47,10 +47,14 @@ class BadValue(LogmineError):
 
     def __init__(self, flag: str, typed: object, cause: str, example: str) -> None:
         message = f"{flag} cannot be {str(typed)!r}: {cause}."
-        super().__init__(ErrorKind.USAGE, "invalid_value", message, "logmine schema")
+        super().__init__(ErrorKind.USAGE, "invalid_value", message, OWN_HELP)
         self.flag = flag
         self.typed = str(typed)
         self.example = example
+
+
+def flag_of(keyword: str) -> str:
+    return f"--{keyword.replace('_', '-')}"
 
 
 def instant(value: Time, flag: str, *, end: bool = False) -> datetime:

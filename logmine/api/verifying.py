@@ -17,9 +17,9 @@ from logmine.api.overwriting import Content, reporting_failure, write_file
 from logmine.api.result import Fields, Result
 from logmine.api.selection import Selection, refuse_unknown, selected, several
 from logmine.api.sources import Location
-from logmine.api.values import BadValue, Duration, duration, one_of, share
+from logmine.api.values import BadValue, Duration, duration, flag_of, one_of, share
 from logmine.classify.rules.book import load_rulebook
-from logmine.failure import ErrorKind, LogmineError
+from logmine.failure import ErrorKind, LogmineError, conflict, missing
 from logmine.records.use import ToolType
 from logmine.render.views.verification import verification_document
 from logmine.store.forms import load_arguments, load_commands
@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
 
 _HELP = "logmine verify --help"
+_conflict = partial(conflict, hint=_HELP)
 
 
 class Verification(Result):
@@ -106,9 +107,7 @@ def verify(
     # The store and the rules may be set for every command, but these are meant for logs.
     for_logs = [key for key, value in selection.items() if value and key not in ("db", "rules")]
     if file and not path and for_logs:
-        raise _conflict(
-            f"--forms reads no logs, so --{for_logs[0].replace('_', '-')} needs --save."
-        )
+        raise _conflict(f"--forms reads no logs, so {flag_of(for_logs[0])} needs --save.")
     if spec is not None and (env or cwd or skip):
         raise _conflict("--spec starts nothing, so it cannot go with --env, --cwd or --skip.")
     if path and dry_run:
@@ -215,11 +214,11 @@ def _tool_to_verify(
 ) -> str:
     if not (tool := tool or (file.tool if file else None)):
         message = "Name the tool, which `logmine report` lists, or a file of forms with --forms."
-        raise LogmineError(ErrorKind.USAGE, "missing_argument", message, "logmine report")
+        raise missing(message, "logmine report")
     if build is None and parser is None and spec is None:
         message = "Name what to verify: --build or --parser for a CLI, or --spec for an MCP server."
         hint = f"logmine verify {quote(tool)} --build ./{quote(tool)}"
-        raise LogmineError(ErrorKind.USAGE, "missing_argument", message, hint)
+        raise missing(message, hint)
     if spec is not None and (build is not None or parser is not None):
         raise _conflict("--spec is for an MCP server, and --build and --parser are for a CLI.")
     if file and not _is_for(file, tool, is_mcp=spec is not None):
@@ -234,7 +233,3 @@ def _is_for(file: FormsFile, tool: str, *, is_mcp: bool) -> bool:
     if is_mcp:
         return plain_name(file.tool) == plain_name(f"mcp__{tool.removeprefix('mcp__')}")
     return file.tool == tool and not tool.startswith("mcp__")
-
-
-def _conflict(message: str) -> LogmineError:
-    return LogmineError(ErrorKind.USAGE, "conflicting_flags", message, _HELP)

@@ -1,350 +1,99 @@
-"""Every command. Each passes its arguments to the public function of the same name."""
+"""Every command. Each passes its options to a public function, and shows the result."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Any
 
 import typer
-from typer import Argument
 
 import logmine
-from logmine.api.values import share
-from logmine.cli import advice, options
-from logmine.cli.declaring import command
-from logmine.cli.groups import Grouped
+from logmine.api.values import BadValue, share
+from logmine.cli.declaring import Prints, app, command
 from logmine.cli.options import (
+    DB,
+    FORCE,
     MIN_ATTEMPTS,
+    PROJECTS,
+    REQUIRED,
+    RULES,
     SELECTION,
     SOURCE,
     SPLIT,
+    TOOL,
     UNUSED_DB,
-    Format,
-    MinAttempts,
-    Tool,
-    ToolArgument,
-    either,
-    one_tool,
-    required,
+    YES,
+    argument,
+    in_place_of,
+    option,
     switch,
-    text,
 )
-from logmine.cli.output import Output
-from logmine.cli.verify import verify
-from logmine.failure import ErrorKind, LogmineError
+from logmine.cli.output import Format, Output
+from logmine.failure import conflict
 
-if TYPE_CHECKING:
-    from logmine.api.reports import Rated
-
-_DOCUMENT = (Format.TEXT, Format.JSON, Format.MARKDOWN, Format.HTML)
-_REPORT = "analysis.reports.report:Report"
+_PAGES = (Format.TEXT, Format.JSON, Format.MARKDOWN, Format.HTML)
 _COMPARISON = "analysis.compare.comparison:Comparison"
 _BASELINE = "records.listings:SavedBaseline"
+_PROJECT = option("--project", "DIR", "The project's folder. Default: the current one.")
+_OTHER_FILTERS = [each for each in SELECTION if each is not PROJECTS]
 
 
-def _group(description: str, **settings: Any) -> typer.Typer:
-    return typer.Typer(help=description, add_completion=False, rich_markup_mode=None, **settings)
+def root() -> Any:
+    return typer.main.get_command(app)
 
 
-app = _group(
-    "Find out from coding agents' logs which calls keep failing, and what to change.",
-    cls=Grouped,
-    epilog="Next: logmine ingest, then logmine suggest",
-)
-baseline = _group("Save, list and delete baselines.")
-rules = _group("List and check the rules that classify errors.")
-app.add_typer(baseline, name="baseline")
-app.add_typer(rules, name="rules")
+def _document(*shapes: str, also: tuple[Format, ...] = ()) -> Prints:
+    return Prints(shapes, _PAGES + also, lists=True, to_file=True)
 
 
-@command(app, "ingest", shapes=["ingestion.summary:IngestSummary"])
-def ingest(
-    out: Output,
-    paths: Annotated[
-        list[str] | None,
-        Argument(metavar="PATH...", help="Files or folders. Default: every agent's own folders."),
-    ] = None,
-    db: options.Db = None,
-    rules: options.Rules = None,
-) -> None:
-    """Add the new calls in logs and exports to the store."""
-    out.show(logmine.ingest(*paths or (), db=db, rules=rules))
+def _ingest(out: Output, paths: list[str] | None, **source: Any) -> None:
+    out.show(logmine.ingest(*paths or (), **source))
 
 
-@command(app, "setup", shapes=["installation.changes:Setup"])
-def setup(
-    out: Output,
-    remove: Annotated[bool, switch("--remove", "Take back what setup added.")] = False,
-    yes: Annotated[bool, switch("--yes", "Do it. Without it, only show it.", "-y")] = False,
-    db: options.Db = None,
-    rules: options.Rules = None,
-) -> None:
-    """Make Claude Code ingest after each session, and give it a skill."""
-    out.show(logmine.setup(remove=remove, yes=yes, db=db, rules=rules))
-
-
-@command(
-    app,
-    "report",
-    shapes=[_REPORT, "analysis.reports.overview:Overview", _COMPARISON],
-    formats=_DOCUMENT,
-    shared=SPLIT | SELECTION,
-    writes_files=True,
-    lists=True,
-)
-def report(
-    out: Output,
-    name: ToolArgument = None,
-    tool: Tool = None,
-    by: Annotated[
-        str | None, text("--by", "agent|model|version|project", "Split the rate by this.")
-    ] = None,
-    min_attempts: MinAttempts = MIN_ATTEMPTS,
-    max_error_rate: Annotated[
-        str | None, text("--max-error-rate", "RATE", "Fail if the rate is above this, such as 10%.")
-    ] = None,
-    **shared: Any,
-) -> None:
-    """Show how often a tool fails, why, and what to change.
-
-    With no tool, rank them all. With --commit, --at or --baseline, do what `compare` does.
-    """
-    tool = one_tool(name, tool)
+def _report(out: Output, by: str | None, max_error_rate: str | None, **options: Any) -> None:
     if max_error_rate:
         share(max_error_rate, "--max-error-rate")  # a mistake in it is reported before any output
-    split = {key: value for key in SPLIT if (value := shared.pop(key))}
+    split = {each.name: value for each in SPLIT if (value := options.pop(each.name))}
     if split and by:
         message = f"--by cannot go with --{next(iter(split))}. Filter the comparison instead."
-        raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, "logmine compare --help")
-    if split:
-        comparison = logmine.compare(tool, min_attempts=min_attempts, **split, **shared)
-        out.show(comparison, check=lambda: _hold_to(comparison.after, max_error_rate))
-    else:
-        found = logmine.report(tool, by=by, min_attempts=min_attempts, **shared)
-        out.show(found, check=lambda: _hold_to(found, max_error_rate))
+        raise conflict(message, "logmine compare --help")
+    found = logmine.compare(**split, **options) if split else logmine.report(by=by, **options)
+    rated: Any = found.after if split else found
+    out.show(found, check=lambda: max_error_rate and rated.check(max_error_rate=max_error_rate))
 
 
-@command(
-    app,
-    "errors",
-    shapes=["analysis.reports.errors:ErrorList"],
-    formats=(*_DOCUMENT, Format.CSV),
-    shared=SELECTION,
-    writes_files=True,
-    lists=True,
-)
-def errors(
-    out: Output,
-    name: ToolArgument = None,
-    tool: Tool = None,
-    category: Annotated[
-        str | None,
-        text("--category", "interface|logic|api|auth|shell|workload|other", "Only this category."),
-    ] = None,
-    kind: Annotated[
-        str | None, text("--kind", "KIND", "Only this kind, such as unknown_flag or parallel.")
-    ] = None,
-    subcommand: Annotated[
-        str | None, text("--subcommand", "PATH", "Only this subcommand, such as 'pr view'.")
-    ] = None,
-    token: Annotated[
-        str | None, text("--token", "TOKEN", "Only errors that rejected this word.")
-    ] = None,
-    masked: Annotated[bool, switch("--masked", "Only errors that the exit status hid.")] = False,
-    outcome: Annotated[
-        str | None, text("--outcome", "not_run|unknown", "List calls that were set aside instead.")
-    ] = None,
-    grep: Annotated[
-        str | None, text("--grep", "TEXT", "Only errors with this in their message or command.")
-    ] = None,
-    **shared: Any,
-) -> None:
-    """List the calls behind a figure, grouped by their message."""
-    found = logmine.errors(
-        one_tool(name, tool),
-        category=category,
-        kind=kind,
-        subcommand=subcommand,
-        token=token,
-        masked=masked,
-        outcome=outcome,
-        grep=grep,
-        **shared,
-    )
-    out.show(found)
-
-
-@command(
-    app,
-    "show",
-    shapes=["store.detail:CallDetail", "analysis.reports.cause:CauseDetail"],
-    formats=_DOCUMENT,
-    shared=SOURCE,
-)
-def show(
-    out: Output,
-    call_id: Annotated[str, Argument(metavar="ID", help="A cause's id, or a call's or its start.")],
-    **shared: Any,
-) -> None:
-    """Show a cause with what agents did about it, or one call."""
-    out.show(logmine.show(call_id, **shared))
-
-
-@command(
-    app,
-    "suggest",
-    shapes=["render.views.advice:WorkOrder"],
-    formats=(*_DOCUMENT, Format.AGENTS, Format.CASES),
-    shared=SELECTION,
-    writes_files=True,
-    lists=True,
-)
-def suggest(
-    out: Output,
-    name: ToolArgument = None,
-    tool: Tool = None,
-    min_attempts: MinAttempts = MIN_ATTEMPTS,
-    **shared: Any,
-) -> None:
-    """List what to change so that fewer calls fail.
-
-    The greatest saving comes first. With no tool, the list covers them all. The format `agents` is
-    a block for an AGENTS.md or CLAUDE.md, `markdown` is a brief for a coding agent, and `cases` is
-    regression cases as JSON Lines.
-    """
-    out.show(logmine.suggest(one_tool(name, tool), min_attempts=min_attempts, **shared))
-
-
-_LOOP = "render.views.instructions"
-_ONE_PROJECT = {name: hint for name, hint in SELECTION.items() if name != "project"}
-command(app, "apply", shapes=[f"{_LOOP}:Application"], shared=_ONE_PROJECT)(advice.apply)
-command(app, "status", shapes=[f"{_LOOP}:Status"], shared=_ONE_PROJECT, lists=True)(advice.status)
-command(app, "dismiss", shapes=[f"{_LOOP}:Dismissal"], shared=SOURCE)(advice.dismiss)
-
-
-@command(
-    app,
-    "compare",
-    shapes=[_COMPARISON],
-    formats=_DOCUMENT,
-    shared=SPLIT | SELECTION,
-    writes_files=True,
-    lists=True,
-)
-def compare(
-    out: Output,
-    name: ToolArgument = None,
-    tool: Tool = None,
-    min_attempts: MinAttempts = MIN_ATTEMPTS,
-    fail_on: Annotated[
-        str | None, text("--fail-on", "worse|inconclusive", "Fail on this verdict, or a worse one.")
-    ] = None,
-    **shared: Any,
-) -> None:
-    """Say whether a commit helped: before against after."""
-    found = logmine.compare(one_tool(name, tool), min_attempts=min_attempts, **shared)
+def _compare(out: Output, fail_on: str | None, **options: Any) -> None:
+    found = logmine.compare(**options)
     out.show(found, check=lambda: found.check(fail_on=fail_on) if fail_on else None)
 
 
-command(
-    app,
-    "verify",
-    shapes=["verification.results:Verification"],
-    formats=_DOCUMENT,
-    shared=SELECTION,
-    writes_files=True,
-    lists=True,
-)(verify)
+def _verify(out: Output, fail_on: str | None, max_error_rate: str | None, **options: Any) -> None:
+    if max_error_rate:
+        share(max_error_rate, "--max-error-rate")  # a mistake in it is reported before any probe
+    if max_error_rate and options["forms"]:
+        message = "A file of forms has no error rate, so --max-error-rate cannot go with --forms."
+        raise conflict(message)
+    env = dict(map(_variable, options.pop("env") or ()))
+    found = logmine.verify(env=env, force=out.force, **options)
+    out.show(found, check=lambda: found.check(fail_on=fail_on, max_error_rate=max_error_rate))
 
 
-@command(
-    app,
-    "audit",
-    shapes=["analysis.reports.audit:Audit"],
-    formats=_DOCUMENT,
-    shared=SELECTION,
-    writes_files=True,
-    lists=True,
-)
-def audit(out: Output, name: ToolArgument = None, tool: Tool = None, **shared: Any) -> None:
-    """Hold a CLI or an MCP server to the contract that agents rely on."""
-    out.show(logmine.audit(required(one_tool(name, tool)), **shared))
+def _variable(typed: str) -> tuple[str, str]:
+    name, equals, value = typed.partition("=")
+    if not (name and equals):
+        raise BadValue("--env", typed, "give NAME=VALUE", f"{name or 'NAME'}=VALUE")
+    return name, value
 
 
-@command(
-    app,
-    "sql",
-    shapes=["cli.rows:QueryResult"],
-    formats=(Format.TEXT, Format.JSON, Format.MARKDOWN, Format.CSV),
-    shared=SOURCE,
-    writes_files=True,
-    lists=True,
-)
-def sql(
-    out: Output,
-    query: Annotated[str, Argument(metavar="QUERY", help="One DuckDB query.")],
-    **shared: Any,
-) -> None:
-    """Run a read-only query.
+def _sql(out: Output, query: str, **source: Any) -> None:
+    from logmine.cli.rows import answer
 
-    The views are `calls`, `invocations`, `retries` and `usage`."""
-    from logmine.api.queries import sql_rows
-    from logmine.cli.rows import show_rows
-
-    show_rows(out, sql_rows(query, **shared))
+    out.show(answer(query, **source))
 
 
-@command(app, "export", shapes=["store.exporting:Export"], shared=SELECTION)
-def export(
-    out: Output,
-    output: Annotated[str, text("--output", "FILE", "The Parquet file to write.", "-o")],
-    name: ToolArgument = None,
-    tool: Tool = None,
-    with_output: Annotated[
-        bool, switch("--with-output", "With --tool, keep whole command lines and all output.")
-    ] = False,
-    force: options.Force = False,
-    **shared: Any,
-) -> None:
-    """Write calls to a Parquet file, to pool, send or back up."""
-    tool = one_tool(name, tool)
-    out.show(logmine.export(output, tool=tool, with_output=with_output, force=force, **shared))
-
-
-@command(app, "forget", shapes=["store.forgetting:Removal"])
-def forget(
-    out: Output,
-    project: options.Projects = None,
-    session: Annotated[
-        list[str] | None, text("--session", "ID", "Only this session. Its start will do.")
-    ] = None,
-    before: Annotated[
-        str | None, text("--before", "TIME", "Only calls before a date, a time or 90d ago.")
-    ] = None,
-    yes: Annotated[bool, switch("--yes", "Remove them. Without it, only show them.", "-y")] = False,
-    db: options.Db = None,
-) -> None:
-    """Remove calls from the store for good."""
-    out.show(logmine.forget(project=project, session=session, before=before, yes=yes, db=db))
-
-
-@command(
-    app,
-    "schema",
-    shapes=["cli.schema:Schema", "cli.overview:SchemaOverview"],
-    formats=(Format.JSON, Format.MARKDOWN),
-)
-def schema(
-    out: Output,
-    words: Annotated[
-        list[str] | None, Argument(metavar="COMMAND...", help="Only this command.")
-    ] = None,
-    overview: Annotated[bool, switch("--overview", "Only each command's usage.")] = False,
-) -> None:
-    """Describe every command, flag, output and exit code as JSON."""
-    from logmine.cli.overview import overview_as_markdown, overview_of
-    from logmine.cli.reference import to_reference
-    from logmine.cli.schema import describe
+def _schema(out: Output, words: list[str] | None, overview: bool) -> None:
+    from logmine.cli.reference import overview_as_markdown, to_reference
+    from logmine.cli.schema import describe, overview_of
     from logmine.render.data import to_json
 
-    described = describe(typer.main.get_command(app), " ".join(words or ()))
+    described = describe(root(), " ".join(words or ()))
     if overview:
         short = overview_of(described)
         out.write(to_json(short) if out.format is Format.JSON else overview_as_markdown(short))
@@ -352,66 +101,224 @@ def schema(
         out.write(to_json(described) if out.format is Format.JSON else to_reference(described))
 
 
-@command(baseline, "baseline save", shapes=[_BASELINE], shared=SELECTION)
-def save_baseline(
-    out: Output,
-    name: Annotated[str, Argument(metavar="NAME", help="What to call the baseline.")],
-    tool_argument: ToolArgument = None,
-    tool: Tool = None,
-    output: Annotated[
-        str | None, text("--output", "FILE", "Write it here instead of in your data folder.", "-o")
-    ] = None,
-    force: options.Force = False,
-    **shared: Any,
-) -> None:
-    """Freeze a tool's present measurement, without logged text."""
-    tool = required(one_tool(tool_argument, tool))
-    out.show(logmine.save_baseline(name, tool, output=output, force=force, **shared))
+command(
+    "ingest",
+    "Add the new calls in logs and exports to the store.",
+    argument("paths", "PATH...", "Files or folders. Default: every agent's own folders."),
+    DB,
+    RULES,
+    prints=Prints(["ingestion.summary:IngestSummary"]),
+    run=_ingest,
+)
+command(
+    "setup",
+    "Make Claude Code ingest after each session, and give it a skill.",
+    switch("--remove", "Take back what setup added."),
+    YES,
+    DB,
+    RULES,
+    prints=Prints(["installation.changes:Setup"]),
+)
+command(
+    "report",
+    """Show how often a tool fails, why, and what to change.
 
+    With no tool, rank them all. With --commit, --at or --baseline, do what `compare` does.""",
+    *TOOL,
+    option("--by", "agent|model|version|project", "Split the rate by this."),
+    MIN_ATTEMPTS,
+    option("--max-error-rate", "RATE", "Fail if the rate is above this, such as 10%."),
+    *SPLIT,
+    *SELECTION,
+    prints=_document(
+        "analysis.reports.report:Report", "analysis.reports.overview:Overview", _COMPARISON
+    ),
+    run=_report,
+)
+command(
+    "errors",
+    "List the calls behind a figure, grouped by their message.",
+    *TOOL,
+    option("--category", "interface|logic|api|auth|shell|workload|other", "Only this category."),
+    option("--kind", "KIND", "Only this kind, such as unknown_flag or parallel."),
+    option("--subcommand", "PATH", "Only this subcommand, such as 'pr view'."),
+    option("--token", "TOKEN", "Only errors that rejected this word."),
+    switch("--masked", "Only errors that the exit status hid."),
+    option("--outcome", "not_run|unknown", "List calls that were set aside instead."),
+    option("--grep", "TEXT", "Only errors with this in their message or command."),
+    *SELECTION,
+    prints=_document("analysis.reports.errors:ErrorList", also=(Format.CSV,)),
+)
+command(
+    "show",
+    "Show a cause with what agents did about it, or one call.",
+    argument("call_id", "ID", "A cause's id, or a call's or its start.", REQUIRED),
+    *SOURCE,
+    prints=Prints(["store.detail:CallDetail", "analysis.reports.cause:CauseDetail"], _PAGES),
+)
+command(
+    "suggest",
+    """List what to change so that fewer calls fail.
 
-@command(
-    baseline,
+    The greatest saving comes first. With no tool, the list covers them all. The format `agents` is
+    a block for an AGENTS.md or CLAUDE.md, `markdown` is a brief for a coding agent, and `cases` is
+    regression cases as JSON Lines.""",
+    *TOOL,
+    MIN_ATTEMPTS,
+    *SELECTION,
+    prints=_document("render.views.advice:WorkOrder", also=(Format.AGENTS, Format.CASES)),
+)
+command(
+    "apply",
+    "Put advice into the instructions that agents load.",
+    argument("ids", "ID...", "Causes. Default: each suggestion that has a line."),
+    _PROJECT,
+    switch("--user", "Change your own instructions, for all projects."),
+    option("--file", "FILE", "Change this file, not the one that agents load."),
+    option("--line", "TEXT", "The line, in your own words."),
+    option("--at", "TIME", "When it took effect. Default: now."),
+    switch("--remove", "Take these lines out, or else all."),
+    YES,
+    *_OTHER_FILTERS,
+    prints=Prints(["render.views.instructions:Application"]),
+)
+command(
+    "status",
+    "Say what became of each applied line, and what is new.",
+    _PROJECT,
+    option("--file", "FILE", "Read this file, not those that agents load."),
+    *_OTHER_FILTERS,
+    prints=Prints(["render.views.instructions:Status"], lists=True),
+)
+command(
+    "dismiss",
+    "Hide a cause from all advice. No count changes.",
+    argument("ids", "ID...", "The causes.", REQUIRED),
+    switch("--undo", "Show them again."),
+    *SOURCE,
+    prints=Prints(["render.views.instructions:Dismissal"]),
+)
+command(
+    "compare",
+    "Say whether a commit helped: before against after.",
+    *TOOL,
+    MIN_ATTEMPTS,
+    option("--fail-on", "worse|inconclusive", "Fail on this verdict, or a worse one."),
+    *SPLIT,
+    *SELECTION,
+    prints=_document(_COMPARISON),
+    run=_compare,
+)
+command(
+    "verify",
+    "Say what a new build fixes and breaks. It runs no logged command.",
+    *TOOL,
+    option("--build", "PATH", "The new executable. It only gets names and --help."),
+    option("--parser", "CMD", "A parse-only command that reads an argv as JSON."),
+    option("--spec", "FILE", "An MCP server's answer to tools/list."),
+    option("--forms", "FILE", "Hold the build to this file of forms, with no logs."),
+    option("--save", "FILE", "Write or update a file of forms, to commit."),
+    option("--env", "NAME=VALUE", "Give the build this variable.", repeats=True),
+    option("--cwd", "DIR", "Start the build here, instead of in an empty folder."),
+    option("--skip", "SUBCOMMAND", "Do not probe this, such as 'stash list'.", repeats=True),
+    option("--timeout", "DURATION", "How long each probe may take.", default="10s"),
+    switch("--trust-help", "Take what the help does not list as removed."),
+    switch("--dry-run", "Start nothing, and print the probes."),
+    option("--fail-on", "broken", "Fail if a form that worked is now refused."),
+    option("--max-error-rate", "RATE", "Fail if the forecast is above this rate."),
+    *SELECTION,
+    prints=_document("verification.results:Verification"),
+    run=_verify,
+)
+command(
+    "audit",
+    "Hold a CLI or an MCP server to the contract that agents rely on.",
+    *TOOL,
+    *SELECTION,
+    prints=_document("analysis.reports.audit:Audit"),
+    needs_tool=True,
+)
+command(
+    "sql",
+    "Run a read-only query.\n\nThe views are `calls`, `invocations`, `retries` and `usage`.",
+    argument("query", "QUERY", "One DuckDB query.", REQUIRED),
+    *SOURCE,
+    prints=_document("cli.rows:QueryResult")._replace(
+        formats=(Format.TEXT, Format.JSON, Format.MARKDOWN, Format.CSV)
+    ),
+    run=_sql,
+)
+command(
+    "export",
+    "Write calls to a Parquet file, to pool, send or back up.",
+    option("--output", "FILE", "The Parquet file to write.", "-o", default=REQUIRED),
+    *TOOL,
+    switch("--with-output", "With --tool, keep whole command lines and all output."),
+    FORCE,
+    *SELECTION,
+    prints=Prints(["store.exporting:Export"]),
+)
+command(
+    "forget",
+    "Remove calls from the store for good.",
+    PROJECTS,
+    option("--session", "ID", "Only this session. Its start will do.", repeats=True),
+    option("--before", "TIME", "Only calls before a date, a time or 90d ago."),
+    switch("--yes", "Remove them. Without it, only show them.", "-y"),
+    DB,
+    prints=Prints(["store.forgetting:Removal"]),
+)
+command(
+    "schema",
+    "Describe every command, flag, output and exit code as JSON.",
+    argument("words", "COMMAND...", "Only this command."),
+    switch("--overview", "Only each command's usage."),
+    prints=Prints(
+        ["cli.schema:Schema", "cli.schema:SchemaOverview"], (Format.JSON, Format.MARKDOWN)
+    ),
+    run=_schema,
+)
+command(
+    "baseline save",
+    "Freeze a tool's present measurement, without logged text.",
+    argument("name", "NAME", "What to call the baseline.", REQUIRED),
+    *TOOL,
+    option("--output", "FILE", "Write it here instead of in your data folder.", "-o"),
+    FORCE,
+    *SELECTION,
+    prints=Prints([_BASELINE]),
+    run="save_baseline",
+    needs_tool=True,
+)
+command(
     "baseline list",
-    shapes=["records.listings:BaselineList"],
-    shared=UNUSED_DB,
-    lists=True,
+    "List the baselines in your data folder.",
+    UNUSED_DB,
+    prints=Prints(["records.listings:BaselineList"], lists=True),
+    run="list_baselines",
 )
-def list_baselines(out: Output, **_: Any) -> None:
-    """List the baselines in your data folder."""
-    out.show(logmine.list_baselines())
-
-
-@command(baseline, "baseline delete", shapes=[_BASELINE], shared=UNUSED_DB)
-def delete_baseline(
-    out: Output, name: Annotated[str, Argument(metavar="NAME", help="The baseline.")], **_: Any
-) -> None:
-    """Delete a baseline from your data folder."""
-    out.show(logmine.delete_baseline(name))
-
-
-@command(
-    rules,
+command(
+    "baseline delete",
+    "Delete a baseline from your data folder.",
+    argument("name", "NAME", "The baseline.", REQUIRED),
+    UNUSED_DB,
+    prints=Prints([_BASELINE]),
+    run="delete_baseline",
+)
+command(
     "rules list",
-    shapes=["records.listings:RuleList"],
-    shared=UNUSED_DB,
-    lists=True,
+    "List the rules in force: yours, then the built-in ones.",
+    RULES,
+    UNUSED_DB,
+    prints=Prints(["records.listings:RuleList"], lists=True),
+    run="list_rules",
 )
-def list_rules(out: Output, rules: options.Rules = None, **_: Any) -> None:
-    """List the rules in force: yours, then the built-in ones."""
-    out.show(logmine.list_rules(rules=rules))
-
-
-@command(rules, "rules check", shapes=["records.listings:CheckedRules"], shared=UNUSED_DB)
-def check_rules(
-    out: Output,
-    file: Annotated[str | None, Argument(metavar="FILE", help="The same as --rules.")] = None,
-    rules: options.Rules = None,
-    **_: Any,
-) -> None:
-    """Check your rules file, and every rule against its examples."""
-    out.show(logmine.check_rules(rules=either(file, rules, "--rules")))
-
-
-def _hold_to(report: "Rated", max_error_rate: str | None) -> None:
-    if max_error_rate:
-        report.check(max_error_rate=max_error_rate)
+command(
+    "rules check",
+    "Check your rules file, and every rule against its examples.",
+    in_place_of(RULES, "FILE"),
+    RULES,
+    UNUSED_DB,
+    prints=Prints(["records.listings:CheckedRules"]),
+    run="check_rules",
+)

@@ -1,32 +1,67 @@
-"""Turn a function into a command, with the shared options and the output formats added."""
+"""Make a command of a public function, with its options and the output formats."""
 
 from __future__ import annotations
 
-import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextvars import copy_context
 from functools import partial
-from typing import Annotated, Any, NamedTuple, TypeVar
+from inspect import Parameter, Signature
+from typing import Any, NamedTuple
 
 import typer
-from typer.core import TyperCommand
+from typer.core import TyperCommand, TyperGroup
 
-from logmine.api.values import BadValue, one_of
-from logmine.cli.options import Force, Format, switch, text
-from logmine.cli.output import Output, choose_file, choose_format, choose_limit
+import logmine
+from logmine.api.values import BadValue, flag_of, one_of
+from logmine.cli.options import FORCE, STANDS_FOR, UNUSED_DB, option, switch
+from logmine.cli.output import Format, Output, choose_file, choose_format, choose_limit
+from logmine.failure import conflict, missing
 
-Function = TypeVar("Function", bound=Callable[..., None])
+_BY_PURPOSE = {
+    "Start here, in this order": ("ingest", "suggest", "apply"),
+    "Follow up on advice": ("status", "show", "dismiss"),
+    "Measure": ("report", "errors", "sql"),
+    "Improve a tool": ("verify", "compare", "audit", "baseline"),
+    "Keep the store": ("setup", "export", "forget", "rules", "schema"),
+}
 
 
-class Contract(NamedTuple):
+class Prints(NamedTuple):
     """What a command promises beyond its options, for `logmine schema`."""
 
-    formats: Sequence[Format]
     shapes: Sequence[str]  # the records that it may print as JSON, as `module:Class`
-    lists: bool  # whether it takes --limit
+    formats: Sequence[Format] = (Format.TEXT, Format.JSON)
+    lists: bool = False  # it takes --limit
+    to_file: bool = False  # it takes --output and --force
 
 
-CONTRACTS: dict[str, Contract] = {}
+PRINTS: dict[str, Prints] = {}
+
+
+class _Program(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return [name for names in _BY_PURPOSE.values() for name in names]
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for title, names in _BY_PURPOSE.items():
+            rows = [(f"{name:8}", self.commands[name].get_short_help_str(66)) for name in names]
+            with formatter.section(title):
+                formatter.write_dl(rows)
+
+
+_group = partial(typer.Typer, add_completion=False, rich_markup_mode=None)
+_GROUPS = {
+    "": _group(
+        help="Find out from coding agents' logs which calls keep failing, and what to change.",
+        cls=_Program,
+        epilog="Next: logmine ingest, then logmine suggest",
+    ),
+    "baseline": _group(help="Save, list and delete baselines."),
+    "rules": _group(help="List and check the rules that classify errors."),
+}
+app = _GROUPS[""]
+app.add_typer(_GROUPS["baseline"], name="baseline")
+app.add_typer(_GROUPS["rules"], name="rules")
 
 
 class _Command(TyperCommand):
@@ -59,55 +94,63 @@ def choices_of(parameter: Any) -> list[str] | None:
 
 
 def command(
-    app: typer.Typer,
     name: str,
-    *,
-    shapes: Sequence[str],
-    formats: Sequence[Format] = (Format.TEXT, Format.JSON),
-    shared: Mapping[str, object] = {},
-    writes_files: bool = False,
-    lists: bool = False,
-) -> Callable[[Function], Function]:
-    """The function takes an `Output` first, then its own options, then `**shared`."""
+    about: str,
+    *own: Parameter,
+    prints: Prints,
+    run: str | Callable[..., None] = "",
+    needs_tool: bool = False,
+) -> None:
+    """`run` names the public function whose result is shown, if that is not `name`.
 
-    def declare(function: Function) -> Function:
-        _, *parameters = inspect.signature(function).parameters.values()
-        own = [each for each in parameters if each.kind is not each.VAR_KEYWORD]
-        added = [
-            inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=hint)
-            for key, hint in {**shared, **_output_options(formats, writes_files, lists)}.items()
-        ]
+    It can also be a function that takes an `Output` and the options, and does the showing itself.
+    """
 
-        def run(*, format: str | None, json: bool | None, **values: Any) -> None:
-            file = choose_file(values.pop("output_file", None))
-            chosen = choose_format(format, bool(json), file, formats)
-            limit = choose_limit(values.pop("limit", None))
-            force = writes_files and bool(values.pop("force"))
-            out = Output(chosen, file, limit, force)
-            copy_context().run(function, out, **values)  # see `selection.USERS`
+    def start(*, format: str | None, json: bool, **values: Any) -> None:
+        file = choose_file(values.pop("output")) if prints.to_file else None
+        chosen = choose_format(format, json, file, prints.formats)
+        limit = choose_limit(values.pop("limit", None))
+        out = Output(chosen, file, limit, force=prints.to_file and values.pop("force"))
+        keywords = _as_keywords(values)
+        if needs_tool and keywords["tool"] is None:
+            message = "Name the tool with --tool. `logmine report` lists them."
+            raise missing(message, "logmine report")
+        if isinstance(run, str):
+            out.show(getattr(logmine, run or name)(**keywords))
+        else:
+            copy_context().run(run, out, **keywords)  # see `selection.USERS`
 
-        run.__signature__ = inspect.Signature(own + added)  # type: ignore[attr-defined]
-        run.__annotations__ = {each.name: each.annotation for each in own + added}
-        app.command(name.split()[-1], cls=_Command, help=function.__doc__)(run)
-        CONTRACTS[name] = Contract(formats, shapes, lists)
-        return function
+    parameters = [*own, *_output_options(prints)]
+    start.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    start.__annotations__ = {each.name: each.annotation for each in parameters}
+    group, _, verb = name.rpartition(" ")
+    _GROUPS[group].command(verb, cls=_Command, help=about)(start)
+    PRINTS[name] = prints
 
-    return declare
+
+def _as_keywords(values: dict[str, Any]) -> dict[str, Any]:
+    values.pop(UNUSED_DB.name, None)
+    for name in [key.removesuffix(STANDS_FOR) for key in values if key.endswith(STANDS_FOR)]:
+        argument, flagged = values.pop(name + STANDS_FOR), values[name]
+        if argument and flagged and argument != flagged:
+            raise conflict(
+                f"The argument {argument!r} and {flag_of(name)} {flagged!r} differ. "
+                "Give one of them."
+            )
+        values[name] = flagged or argument
+    return values
 
 
-def _output_options(
-    formats: Sequence[Format], writes_files: bool, lists: bool
-) -> dict[str, object]:
-    about = f"Default: LOGMINE_FORMAT, else {formats[0]}."
-    options: dict[str, object] = {
-        "format": Annotated[str | None, text("--format", "|".join(formats), about)],
-        "json": Annotated[bool | None, switch("--json", "Short for --format json.")],
-    }
-    if lists:
+def _output_options(prints: Prints) -> list[Parameter]:
+    default = f"Default: LOGMINE_FORMAT, else {prints.formats[0]}."
+    options = [
+        option("--format", "|".join(prints.formats), default),
+        switch("--json", "Short for --format json."),
+    ]
+    if prints.lists:
         about = "Show the first N of every list, with its total."
-        options["limit"] = Annotated[str | None, text("--limit", "N", about, "-n")]
-    if writes_files:
+        options.append(option("--limit", "N", about, "-n"))
+    if prints.to_file:
         about = "Write to this file. Its ending chooses the format, unless one is given."
-        options["output_file"] = Annotated[str | None, text("--output", "FILE", about, "-o")]
-        options["force"] = Force
+        options += [option("--output", "FILE", about, "-o"), FORCE]
     return options

@@ -7,11 +7,11 @@ import shlex
 from collections.abc import Sequence
 from typing import Any
 
-from logmine.api.values import BadValue
+from logmine.api.values import BadValue, flag_of
 from logmine.cli.failures import values_of
-from logmine.cli.options import SELECTION, SOURCE, flag_of
+from logmine.cli.options import SELECTION, SOURCE
 from logmine.cli.schema import leaves
-from logmine.failure import ErrorKind, LogmineError
+from logmine.failure import OWN_HELP, ErrorKind, LogmineError
 from logmine.grammar.vocabulary import are_akin
 from logmine.nearest import did_you_mean, nearest
 
@@ -72,7 +72,7 @@ def fitted_hint(error: LogmineError, root: Any, words: Sequence[str]) -> str:
     commands = dict(leaves(root))
     typed = next((name for name in commands if _starts_with(words, name)), None)
     hint = error.hint
-    if hint == "logmine schema" and typed:
+    if hint == OWN_HELP and typed:
         return f"logmine {typed} --help"
     program, *hinted = hint.split()
     target = next((name for name in commands if _starts_with(hinted, name)), None)
@@ -80,7 +80,8 @@ def fitted_hint(error: LogmineError, root: Any, words: Sequence[str]) -> str:
         return hint
     accepted = {name for each in commands[target].params if not each.hidden for name in each.opts}
     # A gate's hint lists the calls that it counted. Any other may be about a filter gone wrong.
-    for flag in map(flag_of, SELECTION if error.kind is ErrorKind.GATE else SOURCE):
+    kept = SELECTION if error.kind is ErrorKind.GATE else SOURCE
+    for flag in (flag_of(each.name) for each in kept):
         if flag in accepted and not values_of(flag, hinted):
             hint += "".join(f" {flag} {shlex.quote(value)}" for value in values_of(flag, words))
     return hint

@@ -14,7 +14,7 @@ from typing import Any
 import typer
 
 import logmine
-from logmine.cli.commands import app
+from logmine.cli.commands import root
 from logmine.cli.stopping import stop_signals
 from logmine.failure import ErrorKind, LogmineError
 
@@ -31,7 +31,7 @@ def main(arguments: Sequence[str]) -> int:
         with stop_signals() as signals, warnings.catch_warnings():
             warnings.simplefilter("always", UserWarning)
             warnings.showwarning = _show_warning
-            status = _run(typer.main.get_command(app), words, signals)
+            status = _run(root(), words, signals)
         sys.stdout.flush()
     except OSError as error:
         _discard_stdout()
@@ -57,15 +57,15 @@ def _tolerate(words: list[str]) -> list[str]:
     return words or ["--help"]
 
 
-def _run(root: Any, words: list[str], signals: list[int]) -> int:
+def _run(program: Any, words: list[str], signals: list[int]) -> int:
     try:
         if words[0] in ("--version", "-V", "version"):
             _print_version(words)
             return 0
         # Even an unused help option would make typer import pydantic.
         help_names = _HELP if any(word in _HELP for word in words) else []
-        with root.make_context("logmine", list(words), help_option_names=help_names) as context:
-            root.invoke(context)
+        with program.make_context("logmine", list(words), help_option_names=help_names) as context:
+            program.invoke(context)
     except typer.Exit as stop:
         return stop.exit_code
     except BrokenPipeError:
@@ -77,7 +77,7 @@ def _run(root: Any, words: list[str], signals: list[int]) -> int:
         if set(signals) - {signal.SIGINT}:
             return ErrorKind.INTERRUPTED.value  # the signal is about to end the process
         failure = _as_failure(KeyboardInterrupt() if signals else error, words)
-        report_failure(failure, fitted_hint(failure, root, words), words)
+        report_failure(failure, fitted_hint(failure, program, words), words)
         return failure.kind.value
     return 0
 

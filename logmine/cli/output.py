@@ -6,15 +6,26 @@ import os
 import sys
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from logmine.api.values import BadValue, one_of
-from logmine.cli.options import Format
-from logmine.failure import ErrorKind, LogmineError
+from logmine.failure import OWN_HELP, ErrorKind, LogmineError, conflict
 
 if TYPE_CHECKING:
     from logmine.api.result import Result
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    MARKDOWN = "markdown"
+    HTML = "html"
+    CSV = "csv"
+    AGENTS = "agents"
+    CASES = "cases"
+
 
 _BY_ENDING = {
     ".json": Format.JSON,
@@ -24,7 +35,6 @@ _BY_ENDING = {
     ".csv": Format.CSV,
     ".jsonl": Format.CASES,
 }
-_OWN_HELP = "logmine schema"  # hints.py turns this into the help of the command that was typed
 
 
 class Output(NamedTuple):
@@ -33,7 +43,7 @@ class Output(NamedTuple):
     limit: int | None
     force: bool  # replace a file whatever it holds
 
-    def show(self, result: Result, *, check: Callable[[], None] = lambda: None) -> None:
+    def show(self, result: Result, *, check: Callable[[], object] = lambda: None) -> None:
         """Under JSON, a failed `check` leaves stdout to the error. A file still gets the result."""
         if self.limit:
             result = result.limit(self.limit)
@@ -90,7 +100,7 @@ def choose_format(
 ) -> Format:
     if json and chosen not in (None, Format.JSON):
         message = f"--json is short for --format json, and cannot go with --format {chosen}."
-        raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, _OWN_HELP)
+        raise conflict(message)
     if json or chosen:
         return Format(chosen or Format.JSON)
     if file and (implied := _BY_ENDING.get(file.suffix.lower())):
@@ -99,7 +109,7 @@ def choose_format(
                 f"This command writes no {file.suffix} file. "
                 f"Choose another ending, or a --format: {', '.join(formats)}."
             )
-            raise LogmineError(ErrorKind.USAGE, "invalid_value", message, _OWN_HELP)
+            raise LogmineError(ErrorKind.USAGE, "invalid_value", message, OWN_HELP)
         return implied
     name = os.environ.get("LOGMINE_FORMAT")
     preferred = one_of(list(Format), name, "LOGMINE_FORMAT") if name else formats[0]

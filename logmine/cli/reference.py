@@ -1,11 +1,11 @@
-"""The schema as the Markdown of docs/cli.md."""
+"""The schema as Markdown, of which docs/cli.md is the long form."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from logmine.cli.schema import Command, Parameter, Schema
+from logmine.cli.schema import Command, Parameter, Schema, SchemaOverview
 
 _SHARED_BY = 3  # an option of this many commands is described once
 _INTRODUCTION = """\
@@ -44,6 +44,11 @@ def to_reference(schema: Schema) -> str:
             _table(("variable", "meaning"), variables),
         ]
     )
+
+
+def overview_as_markdown(overview: SchemaOverview) -> str:
+    lines = [f"- `{each.usage}`: {each.description}" for each in overview.commands]
+    return "\n".join([*lines, "", f"More: `{overview.more}`"])
 
 
 def _section(command: Command, shared: Sequence[tuple[str, str]]) -> str:

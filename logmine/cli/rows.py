@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from msgspec import Struct
 
+from logmine.api.queries import distinct
 from logmine.api.result import Result
-from logmine.cli.output import Output
+from logmine.api.selection import Source, opened
 from logmine.render.data import to_cell, to_csv
 from logmine.render.document import Column, Document, Note, Table, Text, muted
 from logmine.render.text import plural
+from logmine.store.selects import select
 
 if TYPE_CHECKING:
-    from logmine.api.queries import Rows
+    from duckdb import DuckDBPyRelation as Relation
 
 
 class QueryResult(Struct, frozen=True):
@@ -30,9 +32,15 @@ class _Answer(Result):
         return to_csv(self._record.columns, (list(row.values()) for row in rows))
 
 
-def show_rows(out: Output, found: Rows) -> None:
-    rows = [dict(zip(found.columns, row, strict=True)) for row in found.values]
-    out.show(_Answer(QueryResult(found.columns, rows), _document))
+def answer(query: str, **source: Unpack[Source]) -> Result:
+    """`logmine.sql` as plain values: importing polars takes longer than most queries."""
+    with opened(source) as connection:
+        return _Answer(select(connection, query, _fetch), _document)
+
+
+def _fetch(relation: Relation) -> QueryResult:
+    names = distinct(relation.columns)
+    return QueryResult(names, [dict(zip(names, row, strict=True)) for row in relation.fetchall()])
 
 
 def _document(result: QueryResult) -> Document:

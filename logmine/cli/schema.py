@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 import logmine
-from logmine.cli.declaring import CONTRACTS, choices_of
+from logmine.cli.declaring import PRINTS, choices_of
 from logmine.cli.failures import Envelope
 from logmine.failure import MEANINGS, ErrorKind, LogmineError
 from logmine.nearest import did_you_mean, nearest
@@ -95,18 +95,18 @@ def leaves(group: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
 
 
 def _command(name: str, command: Any) -> Command:
-    contract = CONTRACTS[name]
+    prints = PRINTS[name]
     shown = [each for each in command.params if not each.hidden]
-    shapes = [_record(shape) for shape in contract.shapes]
+    shapes = [_record(shape) for shape in prints.shapes]
     references, definitions = msgspec.json.schema_components(shapes, ref_template="#/$defs/{name}")
-    for shape in shapes if contract.lists else ():
+    for shape in shapes if prints.lists else ():
         definitions[shape.__name__]["properties"]["truncated"] = _TRUNCATED
     return Command(
         name=name,
         description=cleandoc(command.help),
         arguments=[_parameter(each) for each in shown if each.param_type_name == "argument"],
         options=[_parameter(each) for each in shown if each.param_type_name == "option"],
-        formats=list(contract.formats),
+        formats=list(prints.formats),
         output={"anyOf": references, "$defs": definitions},
     )
 
@@ -132,3 +132,43 @@ def _parameter(parameter: Any) -> Parameter:
         default=False if is_switch else parameter.default,
         description=parameter.help,
     )
+
+
+class Usage(Struct, frozen=True, kw_only=True):
+    name: str
+    description: str
+    usage: str
+
+
+# Enough to call every command, without the shapes of their output.
+class SchemaOverview(Struct, frozen=True, kw_only=True):
+    name: str
+    version: str
+    commands: list[Usage]
+    exit_codes: list[ExitCode]
+    more: str
+
+
+def overview_of(schema: Schema) -> SchemaOverview:
+    return SchemaOverview(
+        name=schema.name,
+        version=schema.version,
+        commands=list(map(_usage, schema.commands)),
+        exit_codes=schema.exit_codes,
+        more="logmine schema COMMAND",
+    )
+
+
+def _usage(command: Command) -> Usage:
+    words = map(_as_typed, [*command.arguments, *command.options])
+    return Usage(
+        name=command.name,
+        description=command.description.partition("\n\n")[0],
+        usage=" ".join(["logmine", command.name, *words]),
+    )
+
+
+def _as_typed(parameter: Parameter) -> str:
+    flag = parameter.name if parameter.name.startswith("-") else None
+    typed = " ".join(filter(None, [flag, parameter.metavar]))
+    return typed if parameter.required else f"[{typed}]"

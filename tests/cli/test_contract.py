@@ -186,7 +186,7 @@ def test_the_reference_in_the_docs_is_the_live_one(cli):
 
 
 def test_the_default_shown_is_the_one_that_the_analysis_has():
-    assert options.MIN_ATTEMPTS == MIN_ATTEMPTS
+    assert options.MIN_ATTEMPTS.default == MIN_ATTEMPTS
 
 
 @pytest.mark.parametrize("line", ["report lql --json", "ingest {logs} --json"])
