@@ -54,8 +54,9 @@ weights: .venv/installed-train
 accuracy: .venv/installed
 	$(BIN)/python -m training.score
 
+# On your own logs, or only some parts: make benchmark LOGS=folder PARTS='ingest user'
 benchmark: .venv/installed
-	$(BIN)/python benchmarks/run.py
+	$(BIN)/python benchmarks/run.py $(PARTS) $(if $(LOGS),--logs "$(LOGS)")
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "logmine needs Python 3.11 or later: make PYTHON=python3.11")'

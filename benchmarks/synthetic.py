@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -33,13 +33,57 @@ _RARE_CALLS = [
 ]
 
 
-def write_sessions(folder: Path, numbers: range, padding: int) -> None:
+def write_sessions(folder: Path, numbers: Iterable[int], padding: int) -> None:
     """`padding` is the mean size of what logmine skips in each call: prose and file contents."""
-    folder.mkdir(parents=True, exist_ok=True)
     for number in numbers:
-        with (folder / f"{number}.jsonl").open("w", encoding="utf-8") as file:
-            for record in _session(number, padding):
-                print(json.dumps(record, separators=(",", ":")), file=file)
+        _write(folder / f"{number}.jsonl", _session(number, padding))
+
+
+def write_commands(file: Path, name: str, calls: Iterable[dict[str, Any]]) -> None:
+    """Shell calls, given as rows of the view `calls`. `name` makes their ids distinct."""
+    _write(file, (it for n, call in enumerate(calls) for it in _command(f"{name}x{n}", name, call)))
+
+
+def failing_commands(count: int) -> Iterator[dict[str, Any]]:
+    """One thread of an agent that is stuck: every call is the same mistake."""
+    _, command, output, status = _RARE_CALLS[-1]
+    for number in range(count):
+        yield {
+            "session_id": "stuck",
+            "subagent_id": None,
+            "project": "/work/app",
+            "started_at": (START + timedelta(seconds=number)).isoformat(),
+            "command": command.format(name=f"T-{number}"),
+            "output": output,
+            "exit_code": status,
+        }
+
+
+def _write(path: Path, records: Iterable[dict[str, Any]]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", encoding="utf-8") as file:
+        for record in records:
+            print(json.dumps(record, separators=(",", ":")), file=file)
+
+
+def _command(key: str, name: str, call: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    envelope = {
+        "parentUuid": None,
+        "sessionId": f"{name}-{call['session_id']}",
+        "agentId": call["subagent_id"],
+        "cwd": call["project"],
+        "timestamp": call["started_at"],
+    }
+    call_id, status = f"toolu_{key:_>24}", call["exit_code"]
+    request = {"id": call_id, "name": "Bash", "input": {"command": call["command"]}}
+    result = (f"Exit code {status}\n" if status else "") + call["output"]
+    answer = {"tool_use_id": call_id, "content": result, "is_error": bool(status)}
+    yield {
+        **envelope,
+        "type": "assistant",
+        "message": {"content": [{"type": "tool_use", **request}]},
+    }
+    yield {**envelope, "type": "user", "message": {"content": [{"type": "tool_result", **answer}]}}
 
 
 def _session(number: int, padding: int) -> Iterator[dict[str, Any]]:
