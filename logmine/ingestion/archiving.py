@@ -26,10 +26,13 @@ _LONGEST_CALL_BYTES = 400_000
 _TEXTS = ("command", "executed_command", "output")  # the readers have cut these
 
 
-def read_file(log: FoundFile, keep: Callable[[list[Call]], None]) -> FileResult:
-    """Hand a file's calls to `keep`. A file that meets any trouble is read again next time."""
+def read_file(log: FoundFile, keep: Callable[[list[Call], bool], None]) -> FileResult:
+    """Hand a file's calls to `keep`, and say whether they are all of them.
+
+    A file that meets any trouble is read again next time.
+    """
     faults: list[Fault] = []
-    reading = Reading(overflow=lambda calls: keep(_storable_calls(calls, faults)))
+    reading = Reading(overflow=lambda calls: keep(_storable_calls(calls, faults), False))
     known = None
     try:
         # Taken first, so that a write during the reading shows as a change next time.
@@ -42,7 +45,7 @@ def read_file(log: FoundFile, keep: Callable[[list[Call]], None]) -> FileResult:
         reading.warn(f"cannot be read: {error.strerror or error}")
     except Exception as error:
         faults.append(Fault(Stage.READING, contain(error), log.name))
-    keep(_storable_calls(reading.calls.values(), faults))
+    keep(_storable_calls(reading.calls.values(), faults), not reading.has_overflowed)
     return FileResult(
         path=log.name,
         known=None if faults else known,

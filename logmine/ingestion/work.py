@@ -24,8 +24,8 @@ def do_job(job: Job) -> Done:
     unjudged: list[Call] = []
     faults: list[Fault] = []
 
-    def write(calls: Sequence[Call]) -> None:
-        rows = _rows(calls, job.rules)
+    def write(calls: Sequence[Call], rules: Rules | None = job.rules) -> None:
+        rows = _rows(calls, rules)
         for first in rows:
             row_files.append(job.stem.with_name(f"{job.stem.name}-{len(row_files)}.json"))
             with row_files[-1].open("wb", _BUFFER_BYTES) as file:
@@ -37,8 +37,12 @@ def do_job(job: Job) -> Done:
         write(_ended(unjudged))
         unjudged.clear()
 
-    def keep(calls: list[Call]) -> None:
-        unjudged.extend(calls)  # all at once, since a thread that is cut must be judged again
+    def keep(calls: list[Call], is_whole: bool) -> None:
+        """A thread that is cut would be judged again, so a file in pieces waits for the store."""
+        if not is_whole:
+            write(calls, None)
+            return
+        unjudged.extend(calls)
         if len(unjudged) >= _CALLS_AT_ONCE:
             flush()
 

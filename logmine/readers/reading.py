@@ -41,6 +41,7 @@ class Reading:
     skipped_lines: list[int] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     overflow: Callable[[Iterable[Call]], None] | None = None
+    has_overflowed: bool = False
     passed_over: str | None = None  # why the file is not read at all
     modified_at: int = 0  # the file's time, in milliseconds
     _stand_in_times: dict[str, int] = field(default_factory=dict)
@@ -54,7 +55,7 @@ class Reading:
         known = self.calls.get(part.id)
         if known is None and self.overflow and len(self.calls) >= _CALLS_HELD:
             self.overflow(self.calls.values())
-            self.calls = {}
+            self.calls, self.has_overflowed = {}, True
         self.calls[part.id] = part if known is None else merge(known, part)
         return part
 
