@@ -74,6 +74,7 @@ def main() -> None:
         # An exception that logmine would contain fails the run. No setting of the user's counts.
         os.environ.update(LOGMINE_STRICT="1", HOME=home, XDG_CONFIG_HOME=home, XDG_DATA_HOME=home)
         os.environ.pop("LOGMINE_RULES", None)
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed logmine is compiled
         logs = options.logs or Path(home, "logs")
         if not options.logs:
             write_sessions(logs, range(300), REALISTIC_PADDING)

@@ -14,7 +14,7 @@ from logmine.store.snapshot import Stamp
 
 _PACKAGE = Path(__file__).parent.parent
 _SOURCES = (".py", ".toml", ".json", ".sql")
-
+_HASH_BYTES = 6
 
 _CLASSIFIER = ("shell", "grammar", "classify")
 VERDICT_SOURCES = (
@@ -39,7 +39,12 @@ def readers_fingerprint() -> str:
 def verdicts_fingerprint(rules: Path | None) -> str:
     """It is quick, since every command takes it. Any edit changes it, even to a comment."""
     built_in = _digest(*VERDICT_SOURCES)
-    return built_in if rules is None else _hash([built_in, _read_rules(rules)])
+    return built_in if rules is None else built_in + _hash([_read_rules(rules)])
+
+
+def differ_only_in_rules(one: str, other: str) -> bool:
+    """Whether the same code and built-in rules are behind two fingerprints of verdicts."""
+    return one[: 2 * _HASH_BYTES] == other[: 2 * _HASH_BYTES]
 
 
 def rules_meaning(rules: Path | None) -> str:
@@ -88,4 +93,4 @@ def _files(names: Iterable[str]) -> Iterator[Path]:
 
 
 def _hash(texts: Iterable[str]) -> str:
-    return blake2b("".join(texts).encode(), digest_size=6).hexdigest()
+    return blake2b("".join(texts).encode(), digest_size=_HASH_BYTES).hexdigest()

@@ -15,7 +15,7 @@ from msgspec.structs import astuple, replace
 
 from logmine.failure import ErrorKind, LogmineError
 from logmine.ingestion.discovery import FoundFile, find_files, is_unchanged
-from logmine.ingestion.fingerprints import archive_stamp, verdicts_fingerprint
+from logmine.ingestion.fingerprints import archive_stamp, differ_only_in_rules, verdicts_fingerprint
 from logmine.ingestion.jobs import Done, FileResult, Job, Rules
 from logmine.ingestion.members import known_contents, open_archives
 from logmine.ingestion.summary import AgentCount, Damage, IngestSummary, PassedOver
@@ -27,6 +27,8 @@ from logmine.store.snapshot import Stamp
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
+
+    from logmine.classify.rules.book import RuleBook
 
 Progress = Callable[[str, int, int], None]  # what is being done, bytes done, bytes in all
 
@@ -114,9 +116,7 @@ def _write(store: Path, changed: list[FoundFile], named: Sequence[str], run: _Ru
     from logmine.store.draft import draft, write_lock
 
     if run.rules and run.rules.file:
-        from logmine.ingestion.judging import book_of
-
-        book_of(run.rules)  # a mistake in a user's rules is found before any work
+        _book(run)  # a mistake in a user's rules is found before any work
     with write_lock(store, lambda: run.progress("Waiting for another logmine", 0, 0)) as scratch:
         stored = snapshot.stamp_of(store) if snapshot.exists(store) else None
         anew = stored is not None and not stored.has_archive_of(run.stamp)
@@ -127,7 +127,9 @@ def _write(store: Path, changed: list[FoundFile], named: Sequence[str], run: _Ru
         with running(jobs) as finished, draft(store, scratch, anew=anew) as connection:
             add_rows = partial(loading.add_rows, connection, scratch=scratch, faults=run.faults)
             if stored != run.stamp:
-                loading.clear_verdicts(connection)
+                kept = stored.fingerprint if stored and not anew else ""
+                is_edit = differ_only_in_rules(kept, run.stamp.fingerprint)
+                loading.outdate_verdicts(connection, _book(run), is_edit=is_edit)
                 loading.stamp(connection, run.stamp)
             if anew:
                 dumps = loading.dump_old_calls(connection, scratch)
@@ -142,6 +144,14 @@ def _write(store: Path, changed: list[FoundFile], named: Sequence[str], run: _Ru
                 _judge_stale_threads(connection, scratch, run)
             run.calls_after = loading.calls_by_agent(connection)
     run.reclassified = stored != run.stamp and bool(run.rules and run.calls_before)
+
+
+def _book(run: _Run) -> RuleBook | None:
+    if run.rules is None:
+        return None
+    from logmine.ingestion.judging import book_of
+
+    return book_of(run.rules)
 
 
 def _judge_stale_threads(connection: Connection, scratch: Path, run: _Run) -> None:

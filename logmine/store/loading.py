@@ -25,6 +25,8 @@ from logmine.store.snapshot import Stamp
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
 
+    from logmine.classify.rules.book import RuleBook
+
 _ROWS_A_DUMP = 8192
 
 
@@ -125,8 +127,18 @@ def correct_subcommands(connection: Connection) -> None:
     run(connection, "correct_subcommands")
 
 
-def clear_verdicts(connection: Connection) -> None:
-    run(connection, "create_verdicts")
+def outdate_verdicts(connection: Connection, book: RuleBook | None, *, is_edit: bool) -> None:
+    """Make way for the verdicts of `book`. An edit of the user's rules leaves most as they are."""
+    if book is None:
+        run(connection, "create_verdicts")
+        return
+    from logmine.classify.rules.reach import Entry, entries_of, reach_of_change
+
+    if is_edit and (reach := reach_of_change(fetch(connection, "stored_rules", Entry), book)):
+        run(connection, "mark_reached", **msgspec.structs.asdict(reach))
+    else:
+        run(connection, "create_verdicts")
+    run(connection, "remember_rules", entries=msgspec.json.encode(entries_of(book)).decode())
 
 
 def add_verdicts(connection: Connection, files: Sequence[Path]) -> None:

@@ -23,6 +23,7 @@ class RuleBook:
     """All that logmine knows of programs and their messages. A user's rules come first."""
 
     def __init__(self, builtin: Sequence[RulesFile], user: RulesFile) -> None:
+        self.user = user
         # Of two rules that fit a line equally well the earlier wins, so the loose ones come last.
         rules = (rule for file in builtin for rule in file.rule)
         self.rules: tuple[Rule, ...] = (*user.rule, *sorted(rules, key=lambda rule: rule.loose))

@@ -7,7 +7,8 @@ import re
 MAX_OUTPUT = 64_000
 MAX_EVIDENCE = 300
 
-_ESCAPES = re.compile(r"\x1b(?:\[[0-9;?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+\x07?|[()][0-9A-B]|\\)")
+ESCAPE = r"\x1b(?:\[[0-9;?]*[ -/]*[@-~]|\][^\x07\x1b\n]*\x07?|[()][0-9A-B]|\\)"
+_ESCAPES = re.compile(ESCAPE)
 _ERASING = re.compile("\b{2,}+")
 _CURLY_QUOTES = {"\u2018": "'", "\u2019": "'", "\u201c": '"', "\u201d": '"'}
 _FRAME = " \t│┃|\u203a\u2009"

@@ -1,11 +1,12 @@
 -- All that is derived from the archive. It is no part of the format: a new fingerprint rebuilds it.
 CREATE OR REPLACE TABLE internal.verdicts (
     id VARCHAR, FIELDS(records.verdict.Judgement), commands_in_call INTEGER, argv VARCHAR[],
-    ran BOOLEAN, failed BOOLEAN, seen_with BIGINT, fault VARCHAR
+    ran BOOLEAN, failed BOOLEAN, seen_with BIGINT, fault VARCHAR, uncorrected VARCHAR
 );
 
 CREATE OR REPLACE TABLE internal.invocations (
-    id VARCHAR, FIELDS(records.verdict.Invocation), is_lead BOOLEAN, ran BOOLEAN, failed BOOLEAN
+    id VARCHAR, FIELDS(records.verdict.Invocation), is_lead BOOLEAN, ran BOOLEAN, failed BOOLEAN,
+    uncorrected VARCHAR
 );
 
 DROP TABLE IF EXISTS internal.follow_ups; -- of a store of format 1 or 2

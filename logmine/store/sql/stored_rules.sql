@@ -1,0 +1,1 @@
+SELECT to_json(rules) FROM internal.rules ORDER BY position;
