@@ -43,12 +43,12 @@ class ErrorGroup(Struct, frozen=True, kw_only=True):
 
 def by_cause(failures: Iterable[Failure]) -> dict[Cause, list[Failure]]:
     """A call in which several programs met one cause counts once."""
-    groups: dict[Cause, list[Failure]] = defaultdict(list)
+    groups: dict[str, list[Failure]] = defaultdict(list)
     for failure in failures:
-        group = groups[failure.recovery.cause]
+        group = groups[failure.recovery.cause_id]
         if not group or group[-1].use.id != failure.use.id:
             group.append(failure)
-    return groups
+    return {group[0].recovery.cause: group for group in groups.values()}
 
 
 def group_errors(failures: Iterable[Failure]) -> list[ErrorGroup]:
@@ -128,11 +128,8 @@ def exposed(
     return [
         each
         for each in sessions
-        if (each.agent, each.id) in failed
-        or (
-            not tools.isdisjoint(each.tools)
-            and (is_general or not projects.isdisjoint(map(repository_of, each.projects)))
-        )
+        if (is_general or not projects.isdisjoint(map(repository_of, each.projects)))
+        if not tools.isdisjoint(each.tools) or (each.agent, each.id) in failed
     ]
 
 
@@ -140,7 +137,7 @@ def count_sessions(failures: Iterable[Failure]) -> int:
     return len({failure.use.session for failure in failures})
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)
 def repository_of(project: str | None) -> str:
     """The name of a project's folder. All worktrees of a repository are one project."""
     path = (project or "").replace("\\", "/").rstrip("/")

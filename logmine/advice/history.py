@@ -8,7 +8,6 @@ from datetime import datetime
 from itertools import pairwise
 from typing import NamedTuple
 
-from logmine.advice.causes import by_cause
 from logmine.advice.operations import REJECTIONS, Operation, operation_of
 from logmine.grammar.words import (
     NUMBER,
@@ -59,10 +58,10 @@ def wanted_successes(forms: Forms, failures: Iterable[Failure] = ()) -> Wanted:
     )
 
 
-def wanted_names(failures: Iterable[Failure]) -> set[str]:
+def wanted_names(groups: Iterable[Sequence[Failure]]) -> set[str]:
     """The missing things that recur, and the steps that may be mere habit."""
     names = set()
-    for group in by_cause(failures).values():
+    for group in groups:
         if len(group) > 1:
             names.add(_missing_name(group[-1]))
             edits = (edit for each in group for edit in each.recovery.edits)
@@ -71,21 +70,24 @@ def wanted_names(failures: Iterable[Failure]) -> set[str]:
 
 
 def background_of(
-    failures: Sequence[Failure],
-    successes: Iterable[Success],
+    groups: Mapping[Cause, Sequence[Failure]],
+    successes: Iterable[tuple[Operation, Success]],
     sightings: Sequence[Sighting],
     calls: int,
     answering_servers: Collection[str],
 ) -> Background:
     seen: dict[Operation | str, list[Success | Sighting]] = defaultdict(list)
-    for operation, success in in_the_same_form(forms_of(failures), successes):
+    for operation, success in successes:
         seen[operation].append(success)
     needless = {sighting.name: sighting.calls for sighting in sightings}
     for sighting in sightings:
         seen[sighting.name].append(sighting)
     histories = {}
-    for cause, group in by_cause(failures).items():
-        keys = {_as_typed(each) or _missing_name(each) for each in group}
+    for cause, group in groups.items():
+        telling = (
+            group if cause.type is CauseType.OPERATION or cause.kind == "no_script" else group[-1:]
+        )
+        keys = {_as_typed(each) or _missing_name(each) for each in telling}
         if found := [each for key in keys for each in seen.get(key, ())]:
             first, last = group[0].use.started_at, group[-1].use.started_at
             histories[cause] = History(

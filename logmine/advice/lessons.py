@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from logmine.advice.causes import by_cause, commonest, count_sessions, repository_of, weight_of
+from logmine.advice.causes import commonest, count_sessions, repository_of, weight_of
 from logmine.advice.history import Background
 from logmine.advice.operations import REJECTIONS, is_candidate
 from logmine.grammar.vocabulary import are_interchangeable, is_misspelt_verb, reads
@@ -86,12 +86,15 @@ class Lessons(NamedTuple):
 
 
 def find_lessons(
-    failures: Iterable[Failure], background: Background, *, is_named: bool, min_attempts: int
+    groups: Mapping[Cause, Sequence[Failure]],
+    background: Background,
+    *,
+    is_named: bool,
+    min_attempts: int,
 ) -> Lessons:
     """`is_named` says that the failures are those of one tool, which the user asked about."""
     found = Lessons([], [])
-    groups = by_cause(each for each in failures if is_named or not each.recovery.is_explained)
-    waiting = list(groups.items())
+    waiting = [each for each in groups.items() if is_named or not each[1][-1].recovery.is_explained]
     # Several rules tell the ways apart in which a glob fails, but they show one habit.
     habits = Counter(e.use.kind for group in groups.values() for e in group if _is_dialect(e))
     while waiting:

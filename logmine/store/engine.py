@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from threading import Event, Thread
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 SQL_FOLDER = Path(__file__).parent / "sql"
+_BATCH = 2048  # rows, so that the texts of a large answer are never all in memory
 _WAIT_SECONDS = 0.1  # on Windows, only a wait with a time limit lets Ctrl-C through
 
 
@@ -74,7 +75,8 @@ def interruptibly(connection: Connection, query: Callable[[], T]) -> T:
 def fetch(connection: Connection, name: str, row: type[T], /, **parameters: object) -> list[T]:
     """Run a query whose one column is JSON: much faster than DuckDB's own conversion to Python."""
     decode = _decoder(row).decode  # type: ignore[arg-type]
-    return [decode(text) for (text,) in run(connection, name, **parameters).fetchall()]
+    batches = iter(partial(run(connection, name, **parameters).fetchmany, _BATCH), [])
+    return [decode(text) for batch in batches for (text,) in batch]
 
 
 def value(connection: Connection, name: str, /, **parameters: object) -> Any:

@@ -6,8 +6,9 @@ import re
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cache, partial
+from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
@@ -32,6 +33,8 @@ from logmine.store.names import find_tool, other_meaning, resolve_filters
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
+
+_NEVER = datetime.max.replace(tzinfo=UTC)
 
 
 class Uses(NamedTuple):
@@ -64,7 +67,11 @@ class Uses(NamedTuple):
 
     def failures(self, *, of_each_program: bool = False) -> list[Failure]:
         """In order of time. Among all tools a call counts once, unless told otherwise."""
-        failures = [each for each in self.all_failures() if self._covers(each.use.started_at)]
+        failures, (since, until) = self.all_failures(), self._span().values()
+        if since is not None or until is not None:  # as `is_between` does, to agree with the counts
+            times = ((each, milliseconds(each.use.started_at)) for each in failures)
+            start, end = -inf if since is None else since, inf if until is None else until
+            failures = [each for each, time in times if time is not None and start <= time < end]
         if of_each_program or self.tool_name():
             return failures
         return [each for each in failures if each.recovery.is_primary]
@@ -125,13 +132,6 @@ class Uses(NamedTuple):
         span = {f"earlier_{name}": time for name, time in earlier._span().items()}
         return int(value(self.connection, "continued_calls", **span, **self._span()))
 
-    def _covers(self, moment: datetime | None) -> bool:
-        """As `is_between` does in SQL, so that the failures agree with the counts."""
-        time, (since, until) = milliseconds(moment), self._span().values()
-        if time is None:
-            return since is None and until is None
-        return (since is None or time >= since) and (until is None or time < until)
-
     def _span(self) -> dict[str, int | None]:
         return {"since": milliseconds(self.scope.since), "until": milliseconds(self.scope.until)}
 
@@ -151,6 +151,8 @@ def chosen_uses(connection: Connection, scope: Scope) -> Uses:
 
 def _load_failures(connection: Connection, scope: Scope) -> list[Failure]:
     failures = fetch(connection, "failures", Failure)
+    # Sorting in the query would keep a second copy of them all, and leave it to one thread.
+    failures.sort(key=lambda e: (e.use.started_at or _NEVER, e.use.id, not e.recovery.is_primary))
     if not (scope.projects or scope.excluded_projects):
         return failures
     ids = [id for each in failures for id in (each.recovery.fix_id, *each.recovery.taught_by[:1])]

@@ -6,7 +6,8 @@ from types import SimpleNamespace
 
 from msgspec.structs import asdict
 
-from logmine.advice.history import background_of, wanted_successes
+from logmine.advice.causes import by_cause
+from logmine.advice.history import background_of, forms_of, in_the_same_form, wanted_successes
 from logmine.advice.lessons import find_lessons
 from logmine.advice.operations import MIN_ATTEMPTS, burden_of
 from logmine.classify.rules.book import load_rulebook
@@ -59,8 +60,9 @@ def advice_on(threads, tool=None, min_attempts=MIN_ATTEMPTS):
         if run.outcome is Outcome.OK
     ]
     successes = [Success(u, u.started_at, u.started_at, False) for u in worked if u.id not in fixes]
-    background = background_of(failures, successes, [], 0, {use.tool_name for use in worked})
-    lessons = find_lessons(failures, background, is_named=bool(tool), min_attempts=min_attempts)
+    groups, alike = by_cause(failures), in_the_same_form(forms_of(failures), successes)
+    background = background_of(groups, alike, [], 0, {use.tool_name for use in worked})
+    lessons = find_lessons(groups, background, is_named=bool(tool), min_attempts=min_attempts)
     errors, calls = [e for e in failures if e.use.failed], sum(its.ran for _, its in judged)
     suggestions = suggestions_of(lessons, tool)
     notes = [each.agent_note for each in suggestions if each.agent_note and not each.worked_since]

@@ -6,16 +6,23 @@ WITH names AS (
 calls AS NOT MATERIALIZED (
     FROM scoped WHERE is_between(started_at, $since::BIGINT, $until::BIGINT)
 ),
+runs AS NOT MATERIALIZED (FROM store.internal.invocations WHERE outcome = 'ok'),
+-- A command's name starts with its program and subcommand, so few runs need their words compared.
+commands AS MATERIALIZED (
+    SELECT name, id
+    FROM runs JOIN (
+        SELECT name, words, words[1] AS program, array_to_string(words[2:last], ' ') AS subcommand
+        FROM names, range(1, len(words) + 1) AS ends(last) WHERE len(words) > 1
+    ) USING (program, subcommand)
+    WHERE list_has_all(argv[2:], words[2:])
+),
 seen AS (
+    SELECT name, id, started_at FROM commands JOIN calls USING (id)
+    UNION ALL
     SELECT name, id, started_at
-    FROM store.internal.invocations AS run
-    JOIN names ON run.program = words[1]
-    JOIN calls USING (id)
-    WHERE outcome = 'ok' AND CASE
-        WHEN len(words) > 1 THEN list_has_all(argv[2:], words[2:])
-        ELSE (starts_with(command, name || ' ') OR contains(command, '&& ' || name || ' '))
-            AND NOT regexp_matches(command, 'PATH|source |activate| use ')
-    END
+    FROM (SELECT DISTINCT name, id FROM runs JOIN names ON program = name) JOIN calls USING (id)
+    WHERE (starts_with(command, name || ' ') OR contains(command, '&& ' || name || ' '))
+      AND NOT regexp_matches(command, 'PATH|source |activate| use ')
     UNION ALL
     SELECT name, id, started_at
     FROM calls JOIN names ON parse_filename(target) = parse_filename(name)
