@@ -32,7 +32,9 @@ def read_file(log: FoundFile, keep: Callable[[list[Call], bool], None]) -> FileR
     A file that meets any trouble is read again next time.
     """
     faults: list[Fault] = []
-    reading = Reading(overflow=lambda calls: keep(_storable_calls(calls, faults), False))
+    reading = Reading(
+        rows=log.rows, overflow=lambda calls: keep(_storable_calls(calls, faults), False)
+    )
     known = None
     try:
         # Taken first, so that a write during the reading shows as a change next time.
@@ -48,6 +50,7 @@ def read_file(log: FoundFile, keep: Callable[[list[Call], bool], None]) -> FileR
     keep(_storable_calls(reading.calls.values(), faults), not reading.has_overflowed)
     return FileResult(
         path=log.name,
+        key=log.key,
         known=None if faults else known,
         skipped_lines=reading.skipped_lines,
         warnings=reading.warnings,

@@ -26,6 +26,7 @@ class FoundFile(Struct, frozen=True, gc=False):
     key: str
     signature: str
     is_settled: bool  # whether any later write is sure to change the signature
+    rows: range | None = None  # for a piece of an export
 
 
 def find_files(paths: Iterable[str], warnings: list[str]) -> list[FoundFile]:

@@ -31,6 +31,7 @@ class Job(Struct, frozen=True, kw_only=True):
 
 class FileResult(Struct, frozen=True, kw_only=True):
     path: str
+    key: str
     known: KnownFile | None  # None if it could not be read, so that the next ingest tries again
     skipped_lines: list[int] = []
     warnings: list[str] = []

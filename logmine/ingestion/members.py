@@ -10,6 +10,7 @@ import os
 import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,8 +19,11 @@ from msgspec.structs import replace
 from logmine.failure import ErrorKind, LogmineError
 from logmine.ingestion.archives import TooLarge, is_archive
 from logmine.ingestion.discovery import FoundFile, checksum, is_companion
+from logmine.ingestion.jobs import FileResult
 from logmine.ingestion.unpacking import size_limit, unpack
 from logmine.store.loading import KnownFile
+
+_LOG_BYTES_A_CALL = 10_000
 
 
 @dataclass
@@ -58,7 +62,19 @@ def open_archives(
                 hint = "logmine ingest --help"
                 raise LogmineError(ErrorKind.INPUT, "archive_too_large", message, hint) from None
             opened.warnings.append(message)
+    opened.files = [piece for file in opened.files for piece in _pieces(file)]
     return opened
+
+
+def joined(results: Iterable[FileResult]) -> list[FileResult]:
+    """One result for each file. An export is known only if all its pieces were read."""
+    files: dict[tuple[str, str], FileResult] = {}
+    for result in results:
+        if other := files.get((result.path, result.key)):
+            warnings = list(dict.fromkeys(other.warnings + result.warnings))
+            result = replace(result, known=other.known and result.known, warnings=warnings)
+        files[result.path, result.key] = result
+    return [files[place] for place in sorted(files)]
 
 
 def known_contents(
@@ -95,6 +111,16 @@ def _open(archive: FoundFile, folder: Path, limit: int, opened: Opened) -> None:
     opened.warnings += problems
     if not problems:
         opened.archives.append(KnownFile(archive.key, archive.signature, content_mark, None))
+
+
+def _pieces(file: FoundFile) -> list[FoundFile]:
+    """An export is small, and as much work as all the logs behind it. The workers share it."""
+    from logmine.readers import export
+
+    with suppress(OSError), open(file.path, "rb", buffering=0) as content:
+        if export.recognises(content.read(4)) and (pieces := export.pieces(Path(file.path))):
+            return [replace(file, rows=it, size=len(it) * _LOG_BYTES_A_CALL) for it in pieces]
+    return [file]
 
 
 def _archive_key(key: str) -> str:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from os.path import getsize
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,7 +17,7 @@ from logmine.failure import ErrorKind, LogmineError
 from logmine.ingestion.discovery import FoundFile, find_files, is_unchanged
 from logmine.ingestion.fingerprints import archive_stamp, differ_only_in_rules, verdicts_fingerprint
 from logmine.ingestion.jobs import Done, FileResult, Job, Rules
-from logmine.ingestion.members import known_contents, open_archives
+from logmine.ingestion.members import joined, known_contents, open_archives
 from logmine.ingestion.summary import AgentCount, Damage, IngestSummary, PassedOver
 from logmine.records.fault import Fault
 from logmine.store import loading, snapshot
@@ -138,6 +138,7 @@ def _write(store: Path, changed: list[FoundFile], named: Sequence[str], run: _Ru
             with loading.on_threads(connection, spare_cores(jobs)):
                 for batch in _batches(finished, jobs, "Reading logs", run):
                     add_rows(batch)
+            run.files = joined(run.files)
             read = [file.known for file in run.files if file.known]
             loading.finish(connection, read + opened.read_whole(read), scratch, run.faults)
             if run.rules:
@@ -218,7 +219,7 @@ def _batches(
 
 
 def _summary(store: Path, unchanged: list[tuple[str, KnownFile]], run: _Run) -> IngestSummary:
-    results = sorted(run.files, key=attrgetter("path"))
+    results = run.files
     read = [(file.path, file.known) for file in results if file.known]
     files = Counter(file.agent for _, file in unchanged + read if file.agent)
     passed_over = [

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise, starmap
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from logmine.records.export import EXPORT_FORMAT, FORMAT_KEY
 
 AGENT = "export"
 _TIME_COLUMNS = ("started_at", "finished_at")
+_ROWS_A_PIECE = 2000
 
 
 def roots() -> list[Path]:
@@ -32,11 +34,39 @@ def read(path: Path, reading: Reading) -> None:
         with path.open("rb") as file:
             parquet = pyarrow.parquet.ParquetFile(file)
             _check_format(parquet.metadata.metadata or {})
-            for batch in parquet.iter_batches(batch_size=5_000):
+            for batch in _batches(parquet, reading.rows or range(parquet.metadata.num_rows)):
                 for call in _calls(batch):
                     reading.add(call)
     except (pyarrow.ArrowException, msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise Unreadable(f"is a damaged Parquet file ({error})") from error
+
+
+def pieces(path: Path) -> list[range]:
+    """Rows that can be read apart, each ending with a session. A damaged file has none."""
+    import pyarrow.compute
+    import pyarrow.parquet
+
+    try:
+        with path.open("rb") as file:
+            sessions = pyarrow.parquet.ParquetFile(file).read(["session_id"])["session_id"]
+        ends = pyarrow.compute.run_end_encode(sessions.combine_chunks()).run_ends.to_pylist()
+    except (pyarrow.ArrowException, OSError, KeyError, UnicodeError):
+        return []  # `read` says why
+    cuts = [0]
+    for end in ends:
+        if end - cuts[-1] >= _ROWS_A_PIECE or end == len(sessions):
+            cuts.append(end)
+    return list(starmap(range, pairwise(cuts)))
+
+
+def _batches(parquet: Any, rows: range) -> Iterator[Any]:
+    start = 0
+    for group in range(parquet.num_row_groups):
+        end = start + parquet.metadata.row_group(group).num_rows
+        if start < rows.stop and rows.start < end:
+            table = parquet.read_row_group(group, use_threads=False)
+            yield table[max(rows.start - start, 0) : rows.stop - start]
+        start = end
 
 
 def _check_format(metadata: dict[bytes, bytes]) -> None:

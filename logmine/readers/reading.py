@@ -41,6 +41,7 @@ class Reading:
     skipped_lines: list[int] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     overflow: Callable[[Iterable[Call]], None] | None = None
+    rows: range | None = None  # of an export, if others read the rest
     has_overflowed: bool = False
     passed_over: str | None = None  # why the file is not read at all
     modified_at: int = 0  # the file's time, in milliseconds

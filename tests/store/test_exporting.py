@@ -149,3 +149,30 @@ def test_an_audit_does_not_take_a_cut_output_for_the_tools_own(sent):
         return next(each for each in checks if each["promise"] == "typed_errors")["examined"]
 
     assert (heard(db=sent / "db"), heard(logs=sent / "gh.parquet")) == (1, 0)
+
+
+@pytest.fixture
+def in_pieces(sample_store, tmp_path, monkeypatch):
+    monkeypatch.setattr("logmine.readers.export._ROWS_A_PIECE", 300)
+    logmine.export(tmp_path / "all.parquet", db=sample_store)
+    return tmp_path / "all.parquet"
+
+
+def test_workers_share_an_export_and_it_counts_as_one_file(
+    in_pieces, sample_store, db, with_workers
+):
+    summary = logmine.ingest(in_pieces, db=db)
+    assert with_workers
+    assert (summary.files, summary.read_files) == (1, 1)
+    assert archive(db) == archive(sample_store)
+    assert logmine.ingest(in_pieces, db=db).read_files == 0
+
+
+def test_an_export_with_one_damaged_piece_is_tried_again(in_pieces, db):
+    frame = pl.read_parquet(in_pieces)
+    broken = frame.with_columns(frame["status"].scatter(400, "no status"))
+    broken.write_parquet(in_pieces, metadata={"logmine_export_format": "3"})
+    for _ in range(2):
+        summary = logmine.ingest(in_pieces, db=db)
+        assert sum("damaged Parquet file" in each for each in summary.warnings) == 1
+        assert 400 <= summary.stored_calls < len(frame)

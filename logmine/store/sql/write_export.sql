@@ -5,6 +5,6 @@ COPY (
     )
     FROM exported
 ) TO $file (
-    FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE 8192, USE_TMP_FILE false,
+    FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE 2048, USE_TMP_FILE false,
     KV_METADATA {logmine_export_format: '3'}
 );
