@@ -109,4 +109,4 @@ def _tamed(name: str, value: object) -> Any:
     return value
 
 
-_encode = msgspec.json.Encoder().encode
+_encode = msgspec.msgpack.Encoder().encode  # quicker than JSON, and as strict about surrogates

@@ -50,7 +50,12 @@ def redact_call(call: Call) -> Call:
 
 @lru_cache(maxsize=1024)
 def _are_clean(values: tuple[Any, ...]) -> bool:
-    return not any(_split(value)[1] for value in values if value)
+    return all(map(_is_clean, filter(None, values)))
+
+
+@lru_cache(maxsize=1024)
+def _is_clean(value: str | tuple[str, ...]) -> bool:
+    return not _split(value)[1]
 
 
 def _split(value: str | tuple[str, ...]) -> tuple[Any, list[str]]:

@@ -89,7 +89,7 @@ class Line(Struct, frozen=True, gc=False):
     replaced: tuple[Command, ...] = ()  # typed commands that a hook took out
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=8192)  # a batch of calls, whose lines are read again to find the retries
 def read_line(text: str, shell: str, book: RuleBook) -> Line:
     return line_of(compile_flow(text, shell, book.wrappers), book)
 
