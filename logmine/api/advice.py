@@ -17,14 +17,13 @@ from logmine.advice.lessons import Lessons
 from logmine.advice.operations import MIN_ATTEMPTS
 from logmine.analysis.advising import Advice, advise
 from logmine.analysis.reports.cause import CauseDetail, episodes_of
-from logmine.api.arguments import refusing_lists
 from logmine.api.result import Result
 from logmine.api.selection import (
     Selection,
     Source,
+    checking_arguments,
     opened,
     refuse_empty_store,
-    refuse_unknown,
     selected,
     several,
 )
@@ -87,7 +86,7 @@ class Suggestions(Result):
         )
 
 
-@refusing_lists
+@checking_arguments
 def suggest(
     tool: str | None = None, *, min_attempts: int = MIN_ATTEMPTS, **selection: Unpack[Selection]
 ) -> Suggestions:
@@ -122,7 +121,7 @@ def suggest(
     return Suggestions(record, advice, selection)
 
 
-@refusing_lists
+@checking_arguments
 def dismiss(ids: str | Sequence[str], *, undo: bool = False, **source: Unpack[Source]) -> Result:
     """Hide causes from `suggest`, `apply` and a report's advice, in every store. No count changes.
 
@@ -130,7 +129,6 @@ def dismiss(ids: str | Sequence[str], *, undo: bool = False, **source: Unpack[So
         undo: Show them again.
         source: `db`, `logs` and `rules`, in which the ids are checked.
     """
-    refuse_unknown(source, Source)
     chosen, before = cause_ids(ids), dismissed_ids()
     if unknown := [id for id in chosen if id not in before]:
         with opened(source) as connection:

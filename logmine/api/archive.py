@@ -10,9 +10,8 @@ from typing import Unpack
 
 from msgspec.structs import replace
 
-from logmine.api.arguments import refusing_lists
 from logmine.api.result import Result
-from logmine.api.selection import Selection, opened, selected, several
+from logmine.api.selection import Selection, checking_arguments, opened, selected, several
 from logmine.api.sources import Location, existing_paths, update
 from logmine.api.values import BadValue, Time, instant
 from logmine.failure import ErrorKind, LogmineError, missing
@@ -21,7 +20,7 @@ from logmine.render.views.archive import export_document, ingest_document, remov
 from logmine.store.locations import rules_path, store_path
 
 
-@refusing_lists
+@checking_arguments
 def ingest(
     *paths: Location | Sequence[Location], db: Location | None = None, rules: Location | None = None
 ) -> Result:
@@ -59,7 +58,7 @@ def _lies_in(path: str, folders: Sequence[str]) -> bool:
     return any(real.is_relative_to(os.path.realpath(folder)) for folder in folders)
 
 
-@refusing_lists
+@checking_arguments
 def export(
     output: Location,
     *,
@@ -93,7 +92,7 @@ def export(
     return Result(replace(written, file=str(file)), export_document)
 
 
-@refusing_lists
+@checking_arguments
 def forget(
     *,
     project: Location | Sequence[Location] | None = None,

@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, Unpack
 from msgspec.structs import astuple
 
 from logmine.analysis.reports.errors import ErrorList, FailedCall, list_errors
-from logmine.api.arguments import refusing_lists
 from logmine.api.result import Result
 from logmine.api.selection import (
     Selection,
     Source,
+    checking_arguments,
     opened,
     refuse_empty_store,
-    refuse_unknown,
     selected,
 )
 from logmine.api.values import one_of
@@ -45,7 +44,7 @@ class Errors(Result):
         return to_csv(FailedCall.__struct_fields__, map(astuple, self._record.calls[: self._limit]))
 
 
-@refusing_lists
+@checking_arguments
 def errors(
     tool: str | None = None,
     *,
@@ -96,7 +95,7 @@ def errors(
     return Errors(found, errors_document, selection)
 
 
-@refusing_lists
+@checking_arguments
 def show(call_id: str, **source: Unpack[Source]) -> Result:
     """A cause, with its counts and three episodes; or one call in full, with those around it.
 
@@ -104,7 +103,6 @@ def show(call_id: str, **source: Unpack[Source]) -> Result:
         call_id: A cause's id. Or a call's `id` or `call_id`, or enough of its start.
         source: `db`, `logs` and `rules`.
     """
-    refuse_unknown(source, Source)
     with opened(source) as connection:
         if has_cause(connection, id := call_id.strip()):
             from logmine.api.advice import show_cause

@@ -19,11 +19,10 @@ from logmine.analysis.reports import report as reports
 from logmine.analysis.stats.difference import Conclusion
 from logmine.api import baseline_files
 from logmine.api.advice import advice_to_show
-from logmine.api.arguments import refusing_lists
 from logmine.api.reports import Report
 from logmine.api.result import Result
 from logmine.api.revisions import resolve_commit
-from logmine.api.selection import Selection, selected, several
+from logmine.api.selection import Selection, checking_arguments, selected, several
 from logmine.api.sources import Location
 from logmine.api.values import Duration, Time, at_least_one, duration, instant, one_of
 from logmine.failure import ErrorKind, LogmineError, conflict, missing
@@ -82,7 +81,7 @@ class Comparison(Result):
         return side.limit(self._limit) if self._limit else side
 
 
-@refusing_lists
+@checking_arguments
 def compare(
     tool: str | None = None,
     *,
@@ -157,7 +156,7 @@ def compare(
     return Comparison(comparison, selection)
 
 
-@refusing_lists
+@checking_arguments
 def save_baseline(
     name: str,
     tool: str,
@@ -190,7 +189,7 @@ def list_baselines() -> Result:
     return Result(BaselineList(baseline_files.list_baselines()), baselines_document)
 
 
-@refusing_lists
+@checking_arguments
 def delete_baseline(name: str) -> Result:
     """Delete a baseline from the user's data folder."""
     path = baseline_files.delete_baseline(name)

@@ -21,9 +21,14 @@ from logmine.analysis.advising import Advice, advise
 from logmine.analysis.stats.recurrence import state_of
 from logmine.analysis.status import AppliedLine, judge_line
 from logmine.api.advice import advice_to_show, cause_ids, lessons_to_show, lines_due, unknown_cause
-from logmine.api.arguments import refusing_lists
 from logmine.api.result import Result
-from logmine.api.selection import Selection, Source, refuse_unknown, selected, several
+from logmine.api.selection import (
+    Selection,
+    Source,
+    checking_arguments,
+    selected,
+    several,
+)
 from logmine.api.setup import state_of_hook
 from logmine.api.sources import Location
 from logmine.api.values import BadValue, Time, instant
@@ -52,7 +57,7 @@ _NEW_WITHIN = timedelta(days=7)
 _READS_AGENTS_MD = (2, 1, 277)  # the first version of Claude Code that does
 
 
-@refusing_lists
+@checking_arguments
 def apply(
     ids: str | Sequence[str] | None = None,
     *,
@@ -125,7 +130,7 @@ def apply(
     return Result(done, application_document)
 
 
-@refusing_lists
+@checking_arguments
 def status(*, file: Location | None = None, **selection: Unpack[Selection]) -> Result:
     """What became of the cause behind each applied line, which causes are new, and the last ingest.
 
@@ -168,7 +173,6 @@ def status(*, file: Location | None = None, **selection: Unpack[Selection]) -> R
 
 def _folder(selection: Selection, *, user: bool, has_file: bool) -> Path | None:
     """None for the user's own instructions, or for a project that is only a name in the logs."""
-    refuse_unknown(selection, Selection)
     named = several(selection.get("project"))
     if len(named) > (not user):
         message = "Give one --project, or --user."

@@ -7,8 +7,7 @@ from contextlib import ExitStack
 from itertools import compress
 from typing import TYPE_CHECKING, Unpack
 
-from logmine.api.arguments import refusing_lists
-from logmine.api.selection import Source, opened, refuse_unknown, several
+from logmine.api.selection import Source, checking_arguments, opened, several
 from logmine.api.sources import Location, open_source
 from logmine.store.selects import select, share_views
 
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation as Relation
 
 
-@refusing_lists
+@checking_arguments
 def connect(
     db: Location | None = None,
     *,
@@ -43,10 +42,9 @@ def connect(
     return connection
 
 
-@refusing_lists
+@checking_arguments
 def sql(query: str, **source: Unpack[Source]) -> polars.DataFrame:
     """The rows of one read-only query on the public views. It takes `db`, `logs` and `rules`."""
-    refuse_unknown(source, Source)
     with opened(source) as connection:
         return select(connection, query, _to_frame)
 

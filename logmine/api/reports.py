@@ -12,9 +12,8 @@ from logmine.advice.operations import MIN_ATTEMPTS
 from logmine.analysis.reports import report as reports
 from logmine.analysis.stats.groups import Dimension
 from logmine.api.advice import advice_to_show
-from logmine.api.arguments import refusing_lists
 from logmine.api.result import Result
-from logmine.api.selection import Selection, refuse_empty_store, selected
+from logmine.api.selection import Selection, checking_arguments, refuse_empty_store, selected
 from logmine.api.values import at_least_one, one_of, share
 from logmine.render.views.evidence import Evidence
 from logmine.render.views.report import report_document
@@ -89,7 +88,7 @@ def report(
     min_attempts: int = ...,
     **selection: Unpack[Selection],
 ) -> Overview: ...
-@refusing_lists
+@checking_arguments
 def report(
     tool: str | None = None,
     *,
@@ -117,7 +116,7 @@ def report(
     return Report(worded, Evidence(found.advice.failures, scope), selection)
 
 
-@refusing_lists
+@checking_arguments
 def audit(tool: str, **selection: Unpack[Selection]) -> Result:
     """Hold a CLI or an MCP server to the contract that agents rely on. Options as for `report`."""
     from logmine.analysis.reports.audit import build_audit

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from shlex import quote
 
-from logmine.api.arguments import refusing_lists
 from logmine.api.result import Result
+from logmine.api.selection import checking_arguments
 from logmine.api.sources import Location
 from logmine.classify import examples
 from logmine.classify.rules.book import load_rulebook
@@ -17,7 +17,7 @@ from logmine.render.views.rules import checked_document, rules_document
 from logmine.store.locations import default_rules_path, rules_path
 
 
-@refusing_lists
+@checking_arguments
 def list_rules(*, rules: Location | None = None) -> Result:
     """Every rule in force: the user's own, then the built-in ones.
 
@@ -39,7 +39,7 @@ def list_rules(*, rules: Location | None = None) -> Result:
     return Result(found, rules_document, {"rules": rules})
 
 
-@refusing_lists
+@checking_arguments
 def check_rules(*, rules: Location | None = None) -> Result:
     """Send every rule's examples through all the rules, and raise `LogmineError` on a mistake."""
     file = rules_path(rules)

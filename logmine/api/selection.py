@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
+from functools import wraps
 from types import MappingProxyType
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, ParamSpec, TypedDict, TypeVar
 
 from logmine.api.sources import Location, open_source
 from logmine.api.values import BadValue, Time, instant, local_zone
@@ -21,6 +22,9 @@ from logmine.store.snapshot import read_stamp, reporting_damage
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
+
+Arguments = ParamSpec("Arguments")
+Answer = TypeVar("Answer")
 
 # The users in the stores that the present call has opened. Each result takes them from here, so no
 # command can forget to keep them off its page.
@@ -61,11 +65,46 @@ class Selection(Source, total=False):
     agent: str | Sequence[str] | None
 
 
+def checking_arguments(function: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
+    """For a public function, so that a wrong argument does not fail far from its cause.
+
+    A misspelt filter would count every call. A list fits only where the annotation names one.
+    """
+    own, code = function.__annotations__, function.__code__
+    group = Selection if "selection" in own else Source if "source" in own else None
+    shared = group.__annotations__ if group else {}
+
+    @wraps(function)
+    def checked(*values: Arguments.args, **named: Arguments.kwargs) -> Answer:
+        given = dict(zip(code.co_varnames[: code.co_argcount], values, strict=False)) | named
+        hints = {name: own[name] for name in own.keys() - {"selection", "source"}} | shared
+        for name, value in given.items():
+            if shared and name not in hints:
+                known = f"the shared options are {', '.join(shared)}"
+                raise TypeError(f"unexpected keyword argument {name!r}; {known}")
+            if name in hints and _is_too_many(value, str(hints[name])):
+                message = (
+                    f"{function.__name__}() takes one value for `{name}`, "
+                    f"not a {type(value).__name__}. Call it once for each."
+                )
+                hint = f"help(logmine.{function.__name__})"
+                raise LogmineError(ErrorKind.USAGE, "invalid_value", message, hint)
+        return copy_context().run(function, *values, **named)  # see `USERS`
+
+    return checked
+
+
+def _is_too_many(value: object, annotation: str) -> bool:
+    is_several = isinstance(value, Collection) and not isinstance(value, str | bytes)
+    return (
+        is_several and ("Mapping" if isinstance(value, Mapping) else "Sequence") not in annotation
+    )
+
+
 @contextmanager
 def selected(
     selection: Selection, *, needs_verdicts: bool = True
 ) -> Iterator[tuple[Connection, Scope]]:
-    refuse_unknown(selection, Selection)
     since, until = selection.get("since"), selection.get("until")
     start = None if since is None else instant(since, "--since")
     end = None if until is None else instant(until, "--until", end=True)
@@ -105,13 +144,6 @@ def refuse_empty_store(scope: Scope) -> None:
     if scope == Scope(timezone=scope.timezone, rules=scope.rules):
         message = "The store holds no call yet. Ingest your agents' logs, or name their folder."
         raise LogmineError(ErrorKind.NO_DATA, "empty_store", message, "logmine ingest")
-
-
-def refuse_unknown(options: Source, known: type[Source]) -> None:
-    """A misspelt filter must not silently count every call."""
-    for name in options.keys() - known.__annotations__.keys():
-        choices = ", ".join(known.__annotations__)
-        raise TypeError(f"unexpected keyword argument {name!r}; the shared options are {choices}")
 
 
 def several(values: Location | Sequence[Location] | None) -> tuple[str, ...]:

@@ -9,8 +9,8 @@ import warnings
 from contextlib import suppress
 from pathlib import Path
 
-from logmine.api.arguments import refusing_lists
 from logmine.api.result import Result
+from logmine.api.selection import checking_arguments
 from logmine.api.sources import Location
 from logmine.failure import ErrorKind, LogmineError
 from logmine.ingestion.fingerprints import current_stamp
@@ -29,7 +29,7 @@ from logmine.store.locations import default_rules_path, rules_path, store_path
 _LOGS_TO_ASK = 10
 
 
-@refusing_lists
+@checking_arguments
 def setup(
     *,
     remove: bool = False,

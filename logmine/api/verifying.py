@@ -12,10 +12,9 @@ from typing import TYPE_CHECKING, Unpack
 
 from msgspec.structs import replace
 
-from logmine.api.arguments import refusing_lists
 from logmine.api.overwriting import Content, reporting_failure, write_file
 from logmine.api.result import Fields, Result
-from logmine.api.selection import Selection, refuse_unknown, selected, several
+from logmine.api.selection import Selection, checking_arguments, selected, several
 from logmine.api.sources import Location
 from logmine.api.values import BadValue, Duration, duration, flag_of, one_of, share
 from logmine.classify.rules.book import load_rulebook
@@ -64,7 +63,7 @@ class Verification(Result):
         check_limits(self._record, fail_on_broken=fail_on is not None, max_rate=limit)
 
 
-@refusing_lists
+@checking_arguments
 def verify(
     tool: str | None = None,
     *,
@@ -100,7 +99,6 @@ def verify(
         dry_run: Start nothing, and list the probes.
         selection: As for `report`.
     """
-    refuse_unknown(selection, Selection)
     file = None if forms is None else read_forms(Path(forms).expanduser())
     path = None if save is None else Path(save).expanduser()
     tool = _tool_to_verify(tool, file, build=build, parser=parser, spec=spec)
