@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from msgspec.structs import astuple
 
-from logmine.analysis.reports.errors import ErrorList, FailedCall, list_errors
+from logmine.analysis.reports.errors import ErrorFilter, ErrorList, FailedCall, list_errors
 from logmine.api.result import Result
 from logmine.api.selection import (
     Selection,
@@ -69,23 +69,20 @@ def errors(
         grep: Text in the error's message or in the command, in any case.
         selection: As for `report`.
     """
-    chosen = None if category is None else one_of(list(Category), category, "--category")
     set_aside = [Outcome.NOT_RUN, Outcome.UNKNOWN]
-    ending = None if outcome is None else one_of(set_aside, outcome, "--outcome")
-    kind = kind and kind.strip().replace("-", "_").replace(" ", "_")
+    wanted = ErrorFilter(
+        tool=tool,
+        category=None if category is None else one_of(list(Category), category, "--category"),
+        kind=kind and kind.strip().replace("-", "_").replace(" ", "_"),
+        subcommand=subcommand,
+        token=token,
+        masked=masked,
+        outcome=None if outcome is None else one_of(set_aside, outcome, "--outcome"),
+        grep=grep,
+    )
     with selected(selection) as (connection, scope):
         uses = select_uses(connection, tool, scope)
-        found = list_errors(
-            tool,
-            uses,
-            category=chosen,
-            kind=kind,
-            subcommand=subcommand,
-            token=token,
-            masked=masked,
-            outcome=ending,
-            grep=grep,
-        )
+        found = list_errors(uses, wanted)
         if not found.calls:
             known = uses.names()
             if not known:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from shlex import quote
@@ -13,12 +13,11 @@ from msgspec.structs import replace
 
 from logmine.advice.operations import MIN_ATTEMPTS
 from logmine.analysis.compare import comparison as comparing
-from logmine.analysis.compare.baseline import freeze
 from logmine.analysis.compare.gate import check_verdict
 from logmine.analysis.reports import report as reports
 from logmine.analysis.stats.difference import Conclusion
-from logmine.api import baseline_files
 from logmine.api.advice import advice_to_show
+from logmine.api.baselines import load_baseline, rules_of
 from logmine.api.reports import Report
 from logmine.api.result import Result
 from logmine.api.revisions import resolve_commit
@@ -26,12 +25,8 @@ from logmine.api.selection import Selection, checking_arguments, selected, sever
 from logmine.api.sources import Location
 from logmine.api.values import Duration, Time, at_least_one, duration, instant, one_of
 from logmine.failure import ErrorKind, LogmineError, conflict, missing
-from logmine.ingestion.fingerprints import rules_meaning
-from logmine.records.listings import BaselineList, SavedBaseline
-from logmine.render.views.baselines import baselines_document, deleted_document, saved_document
 from logmine.render.views.comparison import Sides, comparison_document
 from logmine.render.views.evidence import Evidence
-from logmine.store.locations import rules_path
 from logmine.store.queries import select_uses
 
 if TYPE_CHECKING:
@@ -128,7 +123,7 @@ def compare(
     pause = timedelta(0) if grace is None else duration(grace, "--grace")
     span = None if window is None else duration(window, "--window")
     if baseline is not None:
-        frozen = baseline_files.load_baseline(baseline)
+        frozen = load_baseline(baseline)
         if tool not in (None, frozen.tool):
             message = f"The baseline {frozen.name!r} measured {frozen.tool}, not {tool}."
             hint = f"logmine compare --baseline {quote(str(baseline))}"
@@ -138,7 +133,7 @@ def compare(
             comparison = comparing.compare_with_baseline(
                 frozen,
                 uses,
-                rules=_rules(selection),
+                rules=rules_of(selection),
                 grace=pause,
                 window=span,
                 min_attempts=min_attempts,
@@ -154,50 +149,6 @@ def compare(
                 tool, uses, split, grace=pause, window=span, min_attempts=min_attempts
             )
     return Comparison(comparison, selection)
-
-
-@checking_arguments
-def save_baseline(
-    name: str,
-    tool: str,
-    *,
-    output: Location | None = None,
-    force: bool = False,
-    **selection: Unpack[Selection],
-) -> Result:
-    """Freeze a tool's present measurement, without logged text, for a later `compare`.
-
-    Args:
-        output: A file or folder to write to, instead of the user's data folder.
-        force: Replace the file, whatever it holds.
-        selection: As for `report`.
-    """
-    with selected(selection) as (connection, scope):
-        uses = select_uses(connection, tool, scope)
-        frozen = freeze(name, tool, uses, rules=_rules(selection), now=datetime.now(UTC))
-    path = baseline_files.save_baseline(
-        frozen, output=None if output is None else Path(output), overwrite=force
-    )
-    reference = name if output is None else str(path)
-    timeless = {**selection, "since": None, "until": None}
-    saved = replace(baseline_files.summarise_file(path), name=name)
-    return Result(saved, lambda row: saved_document(row, reference), timeless)
-
-
-def list_baselines() -> Result:
-    """The baselines in the user's data folder."""
-    return Result(BaselineList(baseline_files.list_baselines()), baselines_document)
-
-
-@checking_arguments
-def delete_baseline(name: str) -> Result:
-    """Delete a baseline from the user's data folder."""
-    path = baseline_files.delete_baseline(name)
-    return Result(SavedBaseline(name=name, path=str(path)), deleted_document)
-
-
-def _rules(selection: Selection) -> str:
-    return rules_meaning(rules_path(selection.get("rules")))
 
 
 def _check_one_split(tool: str | None, *, repo: object, **splits: object) -> None:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from logmine.advice.operations import MIN_ATTEMPTS
 from logmine.analysis.reports import report as reports
-from logmine.analysis.stats.groups import Dimension
+from logmine.analysis.stats.rates import Dimension
 from logmine.api.advice import advice_to_show
 from logmine.api.result import Result
 from logmine.api.selection import Selection, checking_arguments, refuse_empty_store, selected

@@ -11,9 +11,14 @@ from logmine.classify import examples
 from logmine.classify.rules.book import load_rulebook
 from logmine.failure import ErrorKind, LogmineError
 from logmine.ingestion.fingerprints import verdicts_fingerprint
-from logmine.records.listings import CheckedRules, ListedRule, RuleList
 from logmine.render.text import one_line
-from logmine.render.views.rules import checked_document, rules_document
+from logmine.render.views.rules import (
+    CheckedRules,
+    ListedRule,
+    RuleList,
+    checked_document,
+    rules_document,
+)
 from logmine.store.locations import default_rules_path, rules_path
 
 

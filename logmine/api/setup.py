@@ -15,8 +15,15 @@ from logmine.api.sources import Location
 from logmine.failure import ErrorKind, LogmineError
 from logmine.ingestion.fingerprints import current_stamp
 from logmine.ingestion.freshness import is_behind, reminders
-from logmine.installation.changes import Setup, carry_out, changes_of
-from logmine.installation.plan import hook_for, installed_hooks, plan_removal, plan_setup
+from logmine.installation.plan import (
+    Setup,
+    carry_out,
+    changes_of,
+    hook_for,
+    installed_hooks,
+    plan_removal,
+    plan_setup,
+)
 from logmine.installation.settings import Hook, as_line
 from logmine.readers.claude_code import configured_homes
 from logmine.readers.detect import read_log

@@ -30,7 +30,7 @@ from logmine.failure import conflict
 
 _PAGES = (Format.TEXT, Format.JSON, Format.MARKDOWN, Format.HTML)
 _COMPARISON = "analysis.compare.comparison:Comparison"
-_BASELINE = "records.listings:SavedBaseline"
+_BASELINE = "render.views.baselines:SavedBaseline"
 _PROJECT = option("--project", "DIR", "The project's folder. Default: the current one.")
 _OTHER_FILTERS = [each for each in SELECTION if each is not PROJECTS]
 
@@ -294,7 +294,7 @@ command(
     "baseline list",
     "List the baselines in your data folder.",
     UNUSED_DB,
-    prints=Prints(["records.listings:BaselineList"], lists=True),
+    prints=Prints(["render.views.baselines:BaselineList"], lists=True),
     run="list_baselines",
 )
 command(
@@ -310,7 +310,7 @@ command(
     "List the rules in force: yours, then the built-in ones.",
     RULES,
     UNUSED_DB,
-    prints=Prints(["records.listings:RuleList"], lists=True),
+    prints=Prints(["render.views.rules:RuleList"], lists=True),
     run="list_rules",
 )
 command(
@@ -319,6 +319,6 @@ command(
     in_place_of(RULES, "FILE"),
     RULES,
     UNUSED_DB,
-    prints=Prints(["records.listings:CheckedRules"]),
+    prints=Prints(["render.views.rules:CheckedRules"]),
     run="check_rules",
 )

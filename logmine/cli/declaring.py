@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextvars import copy_context
 from functools import partial
 from inspect import Parameter, Signature
@@ -154,3 +154,11 @@ def _output_options(prints: Prints) -> list[Parameter]:
         about = "Write to this file. Its ending chooses the format, unless one is given."
         options += [option("--output", "FILE", about, "-o"), FORCE]
     return options
+
+
+def leaves(group: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, command in group.commands.items():
+        if hasattr(command, "commands"):
+            yield from leaves(command, f"{prefix}{name} ")
+        else:
+            yield prefix + name, command

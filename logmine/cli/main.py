@@ -72,12 +72,11 @@ def _run(program: Any, words: list[str], signals: list[int]) -> int:
         raise
     except (Exception, KeyboardInterrupt) as error:
         from logmine.cli.failures import report_failure
-        from logmine.cli.hints import fitted_hint
 
         if set(signals) - {signal.SIGINT}:
             return ErrorKind.INTERRUPTED.value  # the signal is about to end the process
         failure = _as_failure(KeyboardInterrupt() if signals else error, words)
-        report_failure(failure, fitted_hint(failure, program, words), words)
+        report_failure(failure, program, words)
         return failure.kind.value
     return 0
 
@@ -86,7 +85,7 @@ def _as_failure(error: BaseException, words: list[str]) -> LogmineError:
     import shlex
     import traceback
 
-    from logmine.cli.hints import usage_error
+    from logmine.cli.failures import usage_error
 
     if isinstance(error, LogmineError):
         return error

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from importlib import import_module
 from inspect import cleandoc
 from typing import Any
@@ -11,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 import logmine
-from logmine.cli.declaring import PRINTS, choices_of
+from logmine.cli.declaring import PRINTS, choices_of, leaves
 from logmine.cli.failures import Envelope
 from logmine.failure import MEANINGS, ErrorKind, LogmineError
 from logmine.nearest import did_you_mean, nearest
@@ -84,14 +83,6 @@ def describe(root: Any, wanted: str) -> Schema:
         exit_codes=[ExitCode(code=0, kind=None, meaning="Success."), *failures],
         environment=_VARIABLES,
     )
-
-
-def leaves(group: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for name, command in group.commands.items():
-        if hasattr(command, "commands"):
-            yield from leaves(command, f"{prefix}{name} ")
-        else:
-            yield prefix + name, command
 
 
 def _command(name: str, command: Any) -> Command:

@@ -85,16 +85,6 @@ def says_the_same(old: object, new: object) -> bool:
     return (type_of(old) is type_of(new) and old == new) or conversion(old, new) is not None
 
 
-def keeps_values(earlier: str | None, later: str | None) -> bool:
-    """Whether every single value of one call is in another, under any name and in any type."""
-    kept = values_of(later).values()
-    return all(
-        any(says_the_same(value, other) for other in kept)
-        for value in values_of(earlier).values()
-        if not isinstance(value, dict)
-    )
-
-
 def call_text(tool: str, names: Collection[str], arguments: str | None) -> str:
     """`get_ticket(id="5")`, or only the names where the values were not stored."""
     values = values_of(arguments)

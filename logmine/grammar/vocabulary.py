@@ -66,11 +66,6 @@ def is_initial(one: str, other: str) -> bool:
     return len(letter) == 1 < len(name) and name.startswith(letter)
 
 
-def differ_in_dashes(one: str, other: str) -> bool:
-    """`version` and `--version`, either way round."""
-    return f"--{one}" == other or f"--{other}" == one
-
-
 def names_other_data(typed: str, meant: str) -> bool:
     """Whether a field's name only adds a word that makes it another field."""
     *stem, last = parts_of(meant) or [""]

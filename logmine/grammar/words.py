@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Sequence
-from itertools import pairwise
 
 from logmine.grammar.lexicon import words_in
 
@@ -120,12 +119,6 @@ def positionals_of(words: Sequence[str]) -> list[str]:
 def items_of(word: str) -> list[str]:
     """The members of a list such as `title,state`; any other word alone."""
     return [word] if " " in word else word.split(",")
-
-
-def value_after(flag: str, words: Sequence[str]) -> str | None:
-    """The word that follows a flag, unless it is a flag itself."""
-    following = next((after for word, after in pairwise(words) if word == flag), None)
-    return None if following is None or is_flag(following) else following
 
 
 def asks_for_help(argv: Sequence[str]) -> bool:

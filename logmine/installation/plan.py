@@ -1,4 +1,4 @@
-"""Work out the edits that set logmine up, or that take exactly those back.
+"""Work out and make the edits that set logmine up, or that take exactly those back.
 
 A receipt in Claude Code's folder says what was not there before, so that a removal can tell
 logmine's folders, keys and skill from the user's own.
@@ -21,6 +21,7 @@ import msgspec
 from msgspec import Struct
 
 from logmine.failure import ErrorKind, LogmineError
+from logmine.files import check_writable, make_private_folder, write_whole
 from logmine.installation import settings
 
 _SETTINGS = "settings.json"
@@ -178,3 +179,48 @@ def _real(edits: list[Edit]) -> list[Edit]:
 
 def _digest(content: bytes) -> str:
     return sha256(content).hexdigest()
+
+
+class Action(StrEnum):
+    ADD = "add"
+    UPDATE = "update"
+    REMOVE = "remove"
+
+
+class Change(Struct, frozen=True, kw_only=True):
+    action: Action
+    part: Part
+    file: str
+
+
+class Setup(Struct, frozen=True, kw_only=True):
+    remove: bool
+    changed: bool  # false for a preview, and if there was nothing to do
+    changes: list[Change]
+    command: str | None  # that the hook runs; None for a removal
+    store: str
+    warnings: list[str]
+
+
+def changes_of(plan: Plan, *, remove: bool) -> list[Change]:
+    changes = []
+    for edit in plan.edits:
+        is_there = plan.had_hook if edit.part is Part.HOOK else edit.before is not None
+        action = Action.REMOVE if remove else Action.UPDATE if is_there else Action.ADD
+        changes.append(Change(action=action, part=edit.part, file=str(edit.file)))
+    return sorted(changes, key=lambda change: list(Part).index(change.part))
+
+
+def carry_out(plans: list[Plan]) -> None:
+    edits = [edit for plan in plans for edit in plan.edits]
+    for edit in edits:
+        check_writable(edit.file)  # before any is changed
+    for edit in edits:
+        if edit.after is None:
+            edit.file.unlink(missing_ok=True)  # two folders may share it by a link
+        else:
+            make_private_folder(edit.file.parent)
+            write_whole(edit.file, edit.after)
+    for folder in (folder for plan in plans for folder in plan.folders):
+        with suppress(OSError):  # it holds something else by now
+            folder.rmdir()

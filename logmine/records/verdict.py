@@ -50,8 +50,6 @@ class Kind(StrEnum):
     HEREDOC = "heredoc"
     EXPANSION = "expansion"
     NOT_FOUND = "not_found"
-    COMMAND_NOT_FOUND = "command_not_found"
-    PERMISSION_DENIED = "permission_denied"
     TOOL_FAULT = "tool_fault"
     REJECTED = "rejected"
     UNAUTHORIZED = "unauthorized"

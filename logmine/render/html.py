@@ -6,16 +6,17 @@ import base64
 import hashlib
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import islice
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
+from msgspec import Struct
 
 from logmine.render.charts import bar_lengths, longest_label, plot_rates
-from logmine.render.document import Document, Top, spans
-from logmine.render.panels import MOST_IN_A_PANEL, Panels
+from logmine.render.document import Calls, Document, ShownCall, Top, spans
 from logmine.render.text import shareable
 
 _LEAST_IN_SIGHT = 8
@@ -24,6 +25,7 @@ _CALLS_ON_A_PAGE = 3000
 _CALLS_IN_A_NOTEBOOK = 1500
 # A flag that fits a phone's line, or a date.
 _HYPHENATED = re.compile(r"(?<![\w-])(?:--?[A-Za-z][\w-]{0,24}|\d{4}-\d\d-\d\d)(?![\w-])")
+MOST_IN_A_PANEL = 20
 
 
 def to_html(document: Document) -> str:
@@ -85,3 +87,48 @@ def _environment() -> Environment:
     environment.filters["unbroken"] = _unbroken
     environment.filters["grouped"] = "{:,}".format
     return environment
+
+
+class Panel(Struct, frozen=True):
+    id: str
+    calls: Calls
+    shown: list[ShownCall]
+
+
+class Panels:
+    """A template names each panel where its figure stands, and prints them all at the end."""
+
+    def __init__(self, prefix: str, most_calls: int) -> None:
+        self._prefix = prefix
+        self._most_calls = most_calls
+        self._named: dict[Calls, str] = {}
+        self._in_sight: set[Calls] = set()
+        self._is_folded = False
+
+    def id_of(self, calls: Calls) -> str:
+        if not self._is_folded:
+            self._in_sight.add(calls)
+        return self._named.setdefault(calls, f"{self._prefix}{len(self._named)}")
+
+    def folded(self, caller: Callable[[], str]) -> str:
+        """For `{% call %}`, around the part of a list that is out of sight at first."""
+        was_folded, self._is_folded = self._is_folded, True
+        text = caller()
+        self._is_folded = was_folded
+        return text
+
+    def filled(self) -> list[Panel]:
+        """Each gets one call. The figures in sight share the rest evenly, and then the others."""
+        sizes = dict.fromkeys(self._named, 1)
+        turns = sorted(
+            (calls not in self._in_sight, size, place)
+            for place, calls in enumerate(self._named)
+            for size in range(1, min(calls.count, MOST_IN_A_PANEL))
+        )
+        figures = list(self._named)
+        for _, _, place in turns[: max(self._most_calls - len(figures), 0)]:
+            sizes[figures[place]] += 1
+        return [
+            Panel(id, calls, list(islice(calls.find(), sizes[calls])))
+            for calls, id in self._named.items()
+        ]

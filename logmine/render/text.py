@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from datetime import datetime
 
 from logmine.render.users import without_users
 
@@ -92,3 +93,30 @@ def duration(seconds: float) -> str:
         return f"{seconds:.0f} s"
     minutes = round(seconds / 60)
     return f"{minutes} min" if minutes < 60 else f"{minutes // 60:,} h {minutes % 60} min"
+
+
+def zoned_time(instant: datetime | None) -> str:
+    """For a result that has no scope to name the zone."""
+    return f"{instant.astimezone():%Y-%m-%d %H:%M %Z}" if instant else "an unknown time"
+
+
+def span_of_days(first: datetime | None, last: datetime | None) -> str:
+    days = [f"{instant.astimezone():%Y-%m-%d}" for instant in (first, last) if instant]
+    return " to ".join(dict.fromkeys(days))
+
+
+def around(line: str, command: str, longest: int) -> str:
+    """The line from where `command` begins, such as `git rebase`. A short line stays whole."""
+    if len(line) <= longest:
+        return line
+    words = [re.escape(word) for word in command.split()[:3]]
+    # Flags can come between the words, as in `git -C app rebase`.
+    patterns = [r"[^\n;|&]{0,120}? ".join(words[:count]) for count in range(len(words), 0, -1)]
+    starts = (
+        re.search(rf"{opening}({pattern})(?![\w-])", line)
+        for pattern in patterns
+        for opening in (r"(?:^|[\n;|&(] {0,20})", r"(?<![\w.-])")
+    )
+    start = next((found.start(1) for found in starts if found), 0)
+    end = start + longest
+    return ("… " if start else "") + line[start:end] + (" …" if end < len(line) else "")

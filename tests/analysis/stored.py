@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 import msgspec
 from msgspec.structs import replace
 
+from logmine.analysis.reports.errors import ErrorFilter, list_errors
 from logmine.analysis.reports.report import measure
 from logmine.records.call import Call
 from logmine.records.scope import Scope
@@ -75,3 +76,8 @@ def stored(uses, scope=None):
 def report_of(uses, scope=None, **options):
     found = measure("tix", stored(uses, scope), **options)
     return replace(found.report, suggestions=suggestions_of(found.advice.lessons, "tix"))
+
+
+def errors_of_tix(uses, **filters):
+    unset = dict.fromkeys(ErrorFilter.__struct_fields__) | {"tool": "tix", "masked": False}
+    return list_errors(uses, ErrorFilter(**unset | filters))

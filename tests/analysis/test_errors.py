@@ -1,10 +1,9 @@
 import pytest
 from hypothesis import given, settings
 
-from logmine.analysis.reports.errors import list_errors
 from tests.advice.stories import ok, rejected, tool_call
 from tests.analysis.crowds import any_uses
-from tests.analysis.stored import report_of, stored
+from tests.analysis.stored import errors_of_tix, report_of, stored
 from tests.builder import use
 
 USES = [
@@ -20,7 +19,7 @@ USES = [
 
 
 def listed(uses=USES, **filters):
-    return list_errors("tix", stored(uses) if isinstance(uses, list) else uses, **filters)
+    return errors_of_tix(stored(uses) if isinstance(uses, list) else uses, **filters)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 from hypothesis import given
 
 from logmine.analysis.reports.report import WHO_ACTS
-from logmine.analysis.stats.groups import Dimension
+from logmine.analysis.stats.rates import Dimension
 from logmine.records.use import ToolType
 from logmine.records.verdict import Category
 from tests.analysis.crowds import any_uses, crowd

@@ -9,7 +9,7 @@ import pytest
 
 import logmine
 from logmine.render import document as d
-from logmine.render.panels import Panels
+from logmine.render.html import Panels
 from tests.builder import Log
 from tests.running import FIX
 

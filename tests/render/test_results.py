@@ -8,8 +8,7 @@ from msgspec.structs import replace
 
 from logmine.analysis.compare.comparison import Split
 from logmine.analysis.reports.audit import build_audit
-from logmine.analysis.reports.errors import list_errors
-from logmine.analysis.stats.groups import Dimension
+from logmine.analysis.stats.rates import Dimension
 from logmine.records.scope import Scope
 from logmine.render.html import to_html
 from logmine.render.markdown import to_markdown
@@ -20,7 +19,7 @@ from logmine.render.views.evidence import Evidence
 from logmine.render.views.report import report_document
 from tests.advice.stories import in_sessions, ok, rejected
 from tests.analysis.crowds import SPLIT, any_uses, compared, crowd, in_order, on_day
-from tests.analysis.stored import report_of, stored
+from tests.analysis.stored import errors_of_tix, report_of, stored
 from tests.builder import use
 from tests.render.samples import printed, prose
 
@@ -111,7 +110,7 @@ def test_an_inconclusive_comparison_says_what_would_settle_it(sessions, errors, 
 
 def test_a_long_line_is_listed_from_the_command_to_blame():
     failure = replace(TEAM, command=f"echo {'words ' * 40} && {TEAM.command}")
-    text = prose(errors_document(list_errors("tix", stored([failure]))))
+    text = prose(errors_document(errors_of_tix(stored([failure]))))
     assert "… tix update T-1 --team web unexpected argument" in text
 
 
@@ -120,7 +119,7 @@ def test_a_long_line_is_listed_from_the_command_to_blame():
 def test_any_calls_give_each_result_in_each_format(uses):
     documents = [
         report(uses, by=Dimension.MODEL),
-        errors_document(list_errors("tix", stored(uses))),
+        errors_document(errors_of_tix(stored(uses))),
         audit_document(build_audit("tix", uses, scope=Scope())),
         comparison_view(compared(uses, crowd(-1, 1, 1, 0), crowd(1, 1, 1, 0))),
     ]

@@ -1,10 +1,15 @@
-"""A measurement frozen without logged text, to compare with later calls anywhere."""
+"""A measurement frozen without logged text, to compare with later calls anywhere.
+
+A word that may be somebody's data is replaced by a digest. A later comparison digests the words
+of its own calls, and so gets back those that it has too.
+"""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
-from itertools import chain
+from hashlib import blake2b
 from shlex import quote
 from typing import NamedTuple, TypeVar
 
@@ -16,30 +21,28 @@ from logmine.analysis.compare.baseline_format import FORMAT, Baseline, SavedSide
 from logmine.analysis.compare.causes import saved_causes
 from logmine.analysis.compare.changes import FailedForms
 from logmine.analysis.compare.confounders import Factor, Mix
-from logmine.analysis.compare.digests import (
-    by_digest,
-    digest,
-    hide_form,
-    hide_subcommand,
-    hide_token,
-    hide_value,
-    reveal,
-)
 from logmine.analysis.compare.sides import Side, measure_side
 from logmine.failure import ErrorKind, LogmineError
+from logmine.grammar.words import SHAPES, VALUE, is_flag
 from logmine.records.cause import CAUSE_VERSION
 from logmine.records.scope import Scope
+from logmine.records.verdict import Misuse
 from logmine.store.queries import Uses
 
 _TICK = timedelta(milliseconds=1)  # the resolution of a call's time
 
 _AboutOperation = TypeVar("_AboutOperation", Candidate, FailedForms, OperationLoss)
+_NAME = re.compile(r"[A-Za-z][A-Za-z_:-]{0,39}")
+_FLAG = re.compile(f"-[A-Za-z]|--{_NAME.pattern}")  # not -pSECRET
+_PRODUCT = re.compile(r"[\w .\[\]-]{1,60}")  # not a model's address, which can name an account
+_DIGEST = re.compile(r"<hidden:[0-9a-f]{10}>")
+_KINDS_THAT_REJECT_NAMES = (Misuse.UNKNOWN_SUBCOMMAND, Misuse.UNKNOWN_FLAG)
 
 
 def fingerprint_filters(scope: Scope) -> str:
     """Equal for scopes that differ only in time, and empty for one with no such filter."""
     filters = scope.projects, scope.excluded_projects, scope.models, scope.agents
-    return digest(repr([sorted(set(values)) for values in filters])) if any(filters) else ""
+    return _digest(repr([sorted(set(values)) for values in filters])) if any(filters) else ""
 
 
 def freeze(name: str, tool: str, uses: Uses, *, rules: str, now: datetime) -> Baseline:
@@ -62,7 +65,7 @@ def freeze(name: str, tool: str, uses: Uses, *, rules: str, now: datetime) -> Ba
     side, advice = measure_side(tool, uses._replace(scope=unnamed), min_attempts=1)
     causes = {"causes": saved_causes(advice.failures), "cause_version": CAUSE_VERSION}
     side = _reword(
-        _without_text(side), _Wording(hide_subcommand, hide_token, hide_form, hide_value)
+        _without_text(side), _Wording(_hide_subcommand, _hide_token, _hide_form, _hide_value)
     )
     return Baseline(
         format=FORMAT,
@@ -77,10 +80,11 @@ def freeze(name: str, tool: str, uses: Uses, *, rules: str, now: datetime) -> Ba
 
 def thaw(baseline: Baseline, later_uses: Uses, later_mix: Mix, min_attempts: int) -> Side:
     """The baseline's side, with each hidden word that the later calls also have put back."""
-    known = by_digest(chain(later_uses.typed_words(), *later_mix.values()))
+    words = set(later_uses.typed_words()).union(*later_mix.values())
+    known = {_digest(word): word for word in words}
 
     def restore(*texts: str) -> str:
-        return reveal(texts[-1], known)
+        return _DIGEST.sub(lambda match: known.get(match[0], match[0]), texts[-1])
 
     side = _reword(
         live_side(baseline), _Wording(restore, restore, restore, restore), later_uses.tool_name()
@@ -140,3 +144,31 @@ def _reword(side: Side, wording: _Wording, tool: str = "") -> Side:
             for row in side.operations
         ],
     )
+
+
+def _digest(word: str) -> str:
+    return f"<hidden:{blake2b(word.encode(errors='replace'), digest_size=5).hexdigest()}>"
+
+
+def _hide_token(kind: str, token: str) -> str:
+    """Flags and verbs are words of an interface. A rejected value could be anything."""
+    is_name = kind in _KINDS_THAT_REJECT_NAMES and _NAME.fullmatch(token)
+    return token if is_name or token in (*SHAPES, VALUE) else _keep_if(_FLAG, token)
+
+
+def _hide_subcommand(subcommand: str) -> str:
+    return " ".join(_keep_if(_NAME, word) for word in subcommand.split(" "))
+
+
+def _hide_form(form: str) -> str:
+    return " ".join(_keep_if(_FLAG, word) if is_flag(word) else word for word in form.split(" "))
+
+
+def _hide_value(factor: Factor, name: str) -> str:
+    if factor is Factor.PROJECT:
+        return name and _digest(name)
+    return _hide_subcommand(name) if factor is Factor.SUBCOMMAND else _keep_if(_PRODUCT, name)
+
+
+def _keep_if(harmless: re.Pattern[str], word: str) -> str:
+    return word if not word or harmless.fullmatch(word) else _digest(word)

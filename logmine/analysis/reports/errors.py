@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import asdict, astuple, replace
 
 from logmine.advice.causes import ErrorGroup, group_errors
 from logmine.advice.operations import by_operation
@@ -40,7 +41,7 @@ class FailedCall(Struct, frozen=True, kw_only=True):
     evidence: str | None
 
 
-class ErrorList(Struct, frozen=True, kw_only=True):
+class ErrorFilter(Struct, frozen=True, kw_only=True):
     tool: str | None  # None for all tools
     category: Category | None
     kind: str | None
@@ -49,6 +50,9 @@ class ErrorList(Struct, frozen=True, kw_only=True):
     masked: bool
     outcome: Outcome | None  # of calls that were set aside
     grep: str | None
+
+
+class ErrorList(ErrorFilter, frozen=True, kw_only=True):
     errors: int  # the number of calls that match
     calls: list[FailedCall]  # the latest first
     messages: list[ErrorGroup]  # those of `calls` that failed, the commonest first
@@ -56,24 +60,14 @@ class ErrorList(Struct, frozen=True, kw_only=True):
     scope: Scope
 
 
-def list_errors(
-    tool: str | None,
-    uses: Uses,
-    *,
-    category: Category | None = None,
-    kind: str | None = None,
-    subcommand: str | None = None,
-    token: str | None = None,
-    masked: bool = False,
-    outcome: Outcome | None = None,
-    grep: str | None = None,
-) -> ErrorList:
+def list_errors(uses: Uses, wanted: ErrorFilter) -> ErrorList:
     """The report's errors, or those of them that pass every filter.
 
     What a report counts beside its errors is listed only when asked for: workload by its category
     or kind, and calls that were set aside by their outcome or kind.
     """
-    path = None if subcommand is None else " ".join(subcommand.split())
+    wanted = replace(wanted, subcommand=wanted.subcommand and " ".join(wanted.subcommand.split()))
+    _, category, kind, path, token, masked, outcome, grep = astuple(wanted)
     attempts = set() if token is None else _attempts_at(path, token, uses.failures())
     chosen = [
         use
@@ -93,14 +87,7 @@ def list_errors(
     ids = {use.id for use in chosen}
     failures = [each for each in uses.failures() if each.use.id in ids]
     return ErrorList(
-        tool=tool,
-        category=category,
-        kind=kind,
-        subcommand=path,
-        token=token,
-        masked=masked,
-        outcome=outcome,
-        grep=grep,
+        **asdict(wanted),
         errors=len(chosen),
         calls=[_row(use) for use in reversed(chosen)],
         messages=group_errors(failures),

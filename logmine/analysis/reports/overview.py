@@ -10,8 +10,7 @@ from msgspec.structs import asdict
 from logmine.advice.operations import Cost
 from logmine.analysis.advising import Advice, advise
 from logmine.analysis.reports.report import count_categories, count_guesses
-from logmine.analysis.stats.groups import Dimension, Group, rank_groups
-from logmine.analysis.stats.rates import Rate, rate_of
+from logmine.analysis.stats.rates import Dimension, Group, Rate, rank_groups, rate_of
 from logmine.records.scope import Scope
 from logmine.records.suggestion import Suggestion
 from logmine.records.tally import Tally

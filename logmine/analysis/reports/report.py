@@ -13,8 +13,7 @@ from msgspec.structs import asdict
 from logmine.advice.causes import ErrorGroup, group_errors
 from logmine.advice.operations import MIN_ATTEMPTS, Candidate, Cost, Tolerance
 from logmine.analysis.advising import Advice, advise
-from logmine.analysis.stats.groups import Dimension, Group, rank_groups
-from logmine.analysis.stats.rates import Interval, rate_of
+from logmine.analysis.stats.rates import Dimension, Group, Interval, rank_groups, rate_of
 from logmine.analysis.stats.trend import Trend, buckets_of, plan_trend
 from logmine.records.recovery import Failure
 from logmine.records.scope import Scope

@@ -6,10 +6,13 @@ docs/statistics.md gives the reasoning and the measured coverage.
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from enum import StrEnum
 from math import log, sqrt
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from logmine.records.tally import Sample
 
@@ -126,3 +129,22 @@ def _seen_design_effect(sample: Sample) -> float:
         for calls, errors, sessions in sample
     )
     return max(jackknife / (rate * (1 - rate) / all_calls), 1)
+
+
+class Dimension(StrEnum):
+    """What a rate can be split by."""
+
+    AGENT = "agent"
+    MODEL = "model"
+    VERSION = "version"
+    PROJECT = "project"
+
+
+class Group(Rate, frozen=True, kw_only=True):
+    name: str  # "" for no subcommand, or a value that the log lacks
+
+
+def rank_groups(samples: Mapping[str, Sample]) -> list[Group]:
+    """Most errors first; of two with as many, the one with the higher rate."""
+    groups = [Group(name=name, **asdict(rate_of(sample))) for name, sample in samples.items()]
+    return sorted(groups, key=lambda g: (-g.errors, -(g.error_rate or 0), -g.calls, g.name))

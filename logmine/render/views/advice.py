@@ -29,8 +29,7 @@ from logmine.render.document import (
     code,
 )
 from logmine.render.text import duration, percent, plural, rough
-from logmine.render.views.evidence import Evidence, opening
-from logmine.render.views.operations import named_attempts
+from logmine.render.views.evidence import Evidence, named_attempts, opening
 from logmine.render.views.phrases import (
     command,
     dates,

@@ -21,8 +21,7 @@ from logmine.render.document import (
     strong,
     to_paste,
 )
-from logmine.render.text import plural
-from logmine.render.views.clock import span_of_days
+from logmine.render.text import plural, span_of_days
 
 if TYPE_CHECKING:
     from logmine.ingestion.summary import Damage, IngestSummary, PassedOver

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from logmine.records.listings import BaselineList, SavedBaseline
+from datetime import datetime
+
+from msgspec import Struct
+
 from logmine.render.document import (
     Block,
     Column,
@@ -14,9 +17,26 @@ from logmine.render.document import (
     code,
     to_paste,
 )
-from logmine.render.text import percent, plural
-from logmine.render.views.clock import zoned_time
+from logmine.render.text import percent, plural, zoned_time
 from logmine.render.views.phrases import command
+
+
+class SavedBaseline(Struct, frozen=True, kw_only=True):
+    """A row of the list. A file that cannot be read has only a name, a path and a problem."""
+
+    name: str
+    path: str
+    tool: str | None = None
+    saved_at: datetime | None = None
+    until: datetime | None = None
+    calls: int | None = None
+    errors: int | None = None
+    error_rate: float | None = None
+    problem: str | None = None
+
+
+class BaselineList(Struct, frozen=True):
+    baselines: list[SavedBaseline]
 
 
 def saved_document(saved: SavedBaseline, reference: str) -> Document:

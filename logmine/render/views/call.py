@@ -22,8 +22,7 @@ from logmine.render.document import (
     muted,
     strong,
 )
-from logmine.render.text import one_line
-from logmine.render.views.clock import zoned_time
+from logmine.render.text import one_line, zoned_time
 from logmine.render.views.phrases import kind_in_words, short_id
 
 if TYPE_CHECKING:

@@ -45,9 +45,8 @@ from logmine.render.document import (
 from logmine.render.text import duration, one_line, percent, percent_range, plural, points, rough
 from logmine.render.views.advice import candidate_entries
 from logmine.render.views.causes import cause_changes, cause_headline
-from logmine.render.views.evidence import Evidence, opening
+from logmine.render.views.evidence import Evidence, named_attempts, opening
 from logmine.render.views.glossary import glossary
-from logmine.render.views.operations import named_attempts
 from logmine.render.views.phrases import (
     command,
     dates,

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from logmine.advice.causes import ErrorGroup
 from logmine.analysis.reports.errors import ErrorList, FailedCall
-from logmine.grammar.excerpts import around
 from logmine.records.scope import Scope
 from logmine.records.verdict import Category, Outcome
 from logmine.render.document import (
@@ -20,7 +19,7 @@ from logmine.render.document import (
     muted,
     to_paste,
 )
-from logmine.render.text import one_line, plural
+from logmine.render.text import around, one_line, plural
 from logmine.render.views.evidence import Evidence, typed
 from logmine.render.views.phrases import (
     command,

@@ -9,11 +9,11 @@ from functools import cached_property, partial
 from msgspec.structs import replace
 
 from logmine.advice.causes import ErrorGroup
-from logmine.advice.operations import Operation, by_operation
+from logmine.advice.operations import Candidate, Operation, OperationLoss, by_operation
+from logmine.analysis.compare.changes import Change
 from logmine.analysis.reports.overview import ToolRate
-from logmine.analysis.stats.groups import Dimension
+from logmine.analysis.stats.rates import Dimension
 from logmine.analysis.stats.trend import Period, local_time
-from logmine.grammar.excerpts import around
 from logmine.grammar.parameters import call_text
 from logmine.records.call import is_mcp_tool
 from logmine.records.recovery import Failure
@@ -21,11 +21,12 @@ from logmine.records.scope import Scope
 from logmine.records.use import Use
 from logmine.records.verdict import Certainty
 from logmine.render.document import Calls, ShownCall, Span
-from logmine.render.text import one_line, shareable
-from logmine.render.views.phrases import kind_in_words, short_id, time_of
+from logmine.render.text import around, one_line, shareable
+from logmine.render.views.phrases import kind_in_words, operation, short_id, time_of
 
 LONGEST_COMMAND = 240
 LONGEST_MESSAGE = 240
+Row = OperationLoss | Candidate | Change
 
 
 class Evidence:
@@ -161,3 +162,14 @@ def typed(use: Use) -> str:
 def opening(text: str | Span, calls: Calls | None) -> Span:
     """Text that a page opens onto the calls."""
     return replace(Span(text) if isinstance(text, str) else text, calls=calls)
+
+
+def named_attempts(row: Row, *sides: Evidence) -> tuple[Span, list[Calls | None]]:
+    """The name in the order in which it was typed, and the calls on each side."""
+    attempts = [
+        side.attempts(Operation(row.subcommand, row.kind, row.token, row.tool)) for side in sides
+    ]
+    argv = next((uses[0].argv for uses in attempts if uses), ())
+    name = operation(row.tool, row.subcommand, row.kind, row.token, argv)
+    title = f"Failed attempts at {name.text}"
+    return name, [side.calls(title, uses) for side, uses in zip(sides, attempts, strict=True)]

@@ -9,8 +9,7 @@ from typing import TypeVar
 
 from logmine.analysis.reports.overview import ToolRate
 from logmine.analysis.reports.report import Report
-from logmine.analysis.stats.groups import Dimension, Group
-from logmine.analysis.stats.rates import Rate
+from logmine.analysis.stats.rates import Dimension, Group, Rate
 from logmine.analysis.stats.trend import Period, local_time
 from logmine.records.scope import Scope
 from logmine.records.verdict import Category

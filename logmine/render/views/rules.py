@@ -2,9 +2,37 @@
 
 from __future__ import annotations
 
-from logmine.records.listings import CheckedRules, RuleFiles, RuleList
+from msgspec import Struct
+
+from logmine.records.verdict import Category
 from logmine.render.document import Block, Column, Document, Note, Paragraph, Table, code, to_paste
 from logmine.render.text import plural
+
+
+class ListedRule(Struct, frozen=True, kw_only=True):
+    id: str
+    category: Category
+    kind: str
+    tier: str
+    programs: tuple[str, ...]
+    pattern: str
+    source: str
+
+
+class RuleFiles(Struct, frozen=True, kw_only=True):
+    file: str | None  # the user's rules, if there are any
+    default_file: str  # where logmine looks for them
+
+
+class RuleList(RuleFiles, frozen=True, kw_only=True):
+    fingerprint: str
+    rules: list[ListedRule]
+
+
+class CheckedRules(RuleFiles, frozen=True, kw_only=True):
+    rules: int
+    examples: int
+    without_examples: list[str]
 
 
 def rules_document(book: RuleList) -> Document:

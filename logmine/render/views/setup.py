@@ -17,7 +17,7 @@ from logmine.render.document import (
 )
 
 if TYPE_CHECKING:
-    from logmine.installation.changes import Setup
+    from logmine.installation.plan import Setup
 
 _PARTS = {
     "hook": "the hook that ingests all agents' logs when a Claude Code session ends, in ",

@@ -6,7 +6,6 @@ import os
 import shlex
 from collections.abc import Iterator, Sequence
 
-from logmine.grammar.excerpts import around
 from logmine.records.forms import CallGroup
 from logmine.render.document import (
     Block,
@@ -24,7 +23,7 @@ from logmine.render.document import (
     Verbatim,
     code,
 )
-from logmine.render.text import one_line, percent, plural, shareable
+from logmine.render.text import around, one_line, percent, plural, shareable
 from logmine.render.views.evidence import LONGEST_COMMAND, LONGEST_MESSAGE
 from logmine.render.views.phrases import (
     excerpt,

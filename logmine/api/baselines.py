@@ -1,4 +1,4 @@
-"""Save, find and delete baseline files."""
+"""Save, find and delete baselines."""
 
 from __future__ import annotations
 
@@ -6,18 +6,32 @@ import json
 import os
 import re
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import Unpack
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from logmine.analysis.compare.baseline import live_side
+from logmine.analysis.compare.baseline import freeze, live_side
 from logmine.analysis.compare.baseline_format import FORMAT, Baseline
 from logmine.api.overwriting import Content, reporting_failure, write_file
+from logmine.api.result import Result
+from logmine.api.selection import Selection, checking_arguments, selected
+from logmine.api.sources import Location
 from logmine.failure import ErrorKind, LogmineError
+from logmine.ingestion.fingerprints import rules_meaning
 from logmine.nearest import did_you_mean, nearest
-from logmine.records.listings import SavedBaseline
-from logmine.store.locations import baselines_folder
+from logmine.render.views.baselines import (
+    BaselineList,
+    SavedBaseline,
+    baselines_document,
+    deleted_document,
+    saved_document,
+)
+from logmine.store.locations import baselines_folder, rules_path
+from logmine.store.queries import select_uses
 
 _NAME = re.compile(r"\w[\w .+@-]{0,79}")
 _SAVE = "logmine baseline save --help"
@@ -28,33 +42,77 @@ class _Header(Struct):
     format: int
 
 
-def save_baseline(baseline: Baseline, *, output: Path | None, overwrite: bool) -> Path:
+@checking_arguments
+def save_baseline(
+    name: str,
+    tool: str,
+    *,
+    output: Location | None = None,
+    force: bool = False,
+    **selection: Unpack[Selection],
+) -> Result:
+    """Freeze a tool's present measurement, without logged text, for a later `compare`.
+
+    Args:
+        output: A file or folder to write to, instead of the user's data folder.
+        force: Replace the file, whatever it holds.
+        selection: As for `report`.
+    """
+    with selected(selection) as (connection, scope):
+        uses = select_uses(connection, tool, scope)
+        frozen = freeze(name, tool, uses, rules=rules_of(selection), now=datetime.now(UTC))
+    path = write_baseline(frozen, None if output is None else Path(output), force=force)
+    reference = name if output is None else str(path)
+    timeless = {**selection, "since": None, "until": None}
+    saved = replace(_summary(path), name=name)
+    return Result(saved, lambda row: saved_document(row, reference), timeless)
+
+
+def list_baselines() -> Result:
+    """The baselines in the user's data folder."""
+    return Result(BaselineList([_summary(path) for path in _named().values()]), baselines_document)
+
+
+@checking_arguments
+def delete_baseline(name: str) -> Result:
+    """Delete a baseline from the user's data folder, and never any other file."""
+    if not (path := _named().get(name)):
+        raise _unknown(name, f"There is no baseline named {name!r}.")
+    try:
+        path.unlink()
+    except OSError as error:
+        message = f"Cannot delete {path}: {error.strerror}."
+        raise LogmineError(ErrorKind.OUTPUT, "undeletable_baseline", message, _LIST) from error
+    return Result(SavedBaseline(name=name, path=str(path)), deleted_document)
+
+
+def rules_of(selection: Selection) -> str:
+    return rules_meaning(rules_path(selection.get("rules")))
+
+
+def write_baseline(baseline: Baseline, output: Path | None, *, force: bool) -> Path:
     """Write to the file or into the folder `output`, or else among the named baselines."""
     path = baselines_folder() if output is None else output.expanduser()
     if output is None or path.is_dir():
         path /= _file_name(baseline.name)
     with reporting_failure(path, Content.BASELINE):
         path.parent.mkdir(parents=True, exist_ok=True)
-    write_file(path, _encode(baseline), Content.BASELINE, force=overwrite)
+    text = _lay_out(msgspec.to_builtins(baseline))
+    write_file(path, f"{text}\n".encode(), Content.BASELINE, force=force)
     return path
 
 
 def load_baseline(name_or_file: str | Path) -> Baseline:
     """Read a named baseline or a file. A name wins over a file of that name in this folder."""
     text = str(name_or_file)
-    if isinstance(name_or_file, str) and text in _names():
-        return _read(baselines_folder() / f"{text}.json")
-    path = Path(text).expanduser()
-    if not os.path.isfile(path):
+    named = _named().get(text) if isinstance(name_or_file, str) else None
+    path = named or Path(text).expanduser()
+    if not (named or os.path.isfile(path)):
         raise _unknown(text, f"There is no baseline or file named {text!r}.")
     return _read(path)
 
 
-def list_baselines() -> list[SavedBaseline]:
-    return [summarise_file(baselines_folder() / f"{name}.json") for name in _names()]
-
-
-def summarise_file(path: Path) -> SavedBaseline:
+def _summary(path: Path) -> SavedBaseline:
     try:
         baseline = _read(path)
     except LogmineError as error:
@@ -72,21 +130,8 @@ def summarise_file(path: Path) -> SavedBaseline:
     )
 
 
-def delete_baseline(name: str) -> Path:
-    """Delete a named baseline, and never any other file."""
-    if name not in _names():
-        raise _unknown(name, f"There is no baseline named {name!r}.")
-    path = baselines_folder() / f"{name}.json"
-    try:
-        path.unlink()
-    except OSError as error:
-        message = f"Cannot delete {path}: {error.strerror}."
-        raise LogmineError(ErrorKind.OUTPUT, "undeletable_baseline", message, _LIST) from error
-    return path
-
-
-def _names() -> list[str]:
-    return sorted(path.stem for path in baselines_folder().glob("*.json"))
+def _named() -> dict[str, Path]:
+    return dict(sorted((path.stem, path) for path in baselines_folder().glob("*.json")))
 
 
 def _file_name(name: str) -> str:
@@ -102,13 +147,9 @@ def _file_name(name: str) -> str:
 
 
 def _unknown(name: str, message: str) -> LogmineError:
-    names = _names()
+    names = _named()
     message += did_you_mean(nearest(name, names))
     return LogmineError(ErrorKind.INPUT, "unknown_baseline", message, _LIST if names else _SAVE)
-
-
-def _encode(baseline: Baseline) -> bytes:
-    return f"{_lay_out(msgspec.to_builtins(baseline))}\n".encode()
 
 
 def _lay_out(value: object, margin: str = "") -> str:

@@ -4,9 +4,11 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+import logmine
+from logmine import delete_baseline
 from logmine.analysis.compare.baseline import FORMAT, freeze
 from logmine.analysis.compare.comparison import compare_with_baseline
-from logmine.api.baseline_files import delete_baseline, list_baselines, load_baseline, save_baseline
+from logmine.api.baselines import load_baseline, write_baseline
 from logmine.failure import ErrorKind, LogmineError
 from tests.advice.stories import ok, rejected
 from tests.analysis.crowds import SPLIT, crowd, on_day
@@ -18,7 +20,11 @@ BASELINE = freeze("before-v2", "tix", stored(EARLIER), rules="", now=SPLIT)
 
 
 def save(baseline=BASELINE, *, output=None, overwrite=False):
-    return save_baseline(baseline, output=output, overwrite=overwrite)
+    return write_baseline(baseline, output, force=overwrite)
+
+
+def list_baselines():
+    return logmine.list_baselines()._record.baselines
 
 
 def refusal(function, *arguments, **options):
@@ -44,7 +50,7 @@ def test_a_baseline_is_saved_listed_loaded_and_deleted_by_name(home):
     assert load_baseline("before-v2") == BASELINE
     [row] = list_baselines()
     assert (row.name, row.tool, row.errors, row.calls) == ("before-v2", "tix", 6, 21)
-    assert not delete_baseline("before-v2").exists()
+    assert not Path(delete_baseline("before-v2").path).exists()
     assert list_baselines() == []
 
 
