@@ -25,7 +25,7 @@ from logmine.cli.options import (
     option,
     switch,
 )
-from logmine.cli.output import Format, Output
+from logmine.cli.output import Format, Printer
 from logmine.failure import conflict
 
 _PAGES = (Format.TEXT, Format.JSON, Format.MARKDOWN, Format.HTML)
@@ -43,11 +43,11 @@ def _document(*shapes: str, also: tuple[Format, ...] = ()) -> Prints:
     return Prints(shapes, _PAGES + also, lists=True, to_file=True)
 
 
-def _ingest(out: Output, paths: list[str] | None, **source: Any) -> None:
+def _ingest(out: Printer, paths: list[str] | None, **source: Any) -> None:
     out.show(logmine.ingest(*paths or (), **source))
 
 
-def _report(out: Output, by: str | None, max_error_rate: str | None, **options: Any) -> None:
+def _report(out: Printer, by: str | None, max_error_rate: str | None, **options: Any) -> None:
     if max_error_rate:
         share(max_error_rate, "--max-error-rate")  # a mistake in it is reported before any output
     split = {each.name: value for each in SPLIT if (value := options.pop(each.name))}
@@ -59,12 +59,12 @@ def _report(out: Output, by: str | None, max_error_rate: str | None, **options: 
     out.show(found, check=lambda: max_error_rate and rated.check(max_error_rate=max_error_rate))
 
 
-def _compare(out: Output, fail_on: str | None, **options: Any) -> None:
+def _compare(out: Printer, fail_on: str | None, **options: Any) -> None:
     found = logmine.compare(**options)
     out.show(found, check=lambda: found.check(fail_on=fail_on) if fail_on else None)
 
 
-def _verify(out: Output, fail_on: str | None, max_error_rate: str | None, **options: Any) -> None:
+def _verify(out: Printer, fail_on: str | None, max_error_rate: str | None, **options: Any) -> None:
     if max_error_rate:
         share(max_error_rate, "--max-error-rate")  # a mistake in it is reported before any probe
     if max_error_rate and options["forms"]:
@@ -82,13 +82,13 @@ def _variable(typed: str) -> tuple[str, str]:
     return name, value
 
 
-def _sql(out: Output, query: str, **source: Any) -> None:
+def _sql(out: Printer, query: str, **source: Any) -> None:
     from logmine.cli.rows import answer
 
     out.show(answer(query, **source))
 
 
-def _schema(out: Output, words: list[str] | None, overview: bool) -> None:
+def _schema(out: Printer, words: list[str] | None, overview: bool) -> None:
     from logmine.cli.reference import overview_as_markdown, to_reference
     from logmine.cli.schema import describe, overview_of
     from logmine.render.data import to_json
@@ -117,7 +117,7 @@ command(
     YES,
     DB,
     RULES,
-    prints=Prints(["installation.changes:Setup"]),
+    prints=Prints(["installation.plan:Setup"]),
 )
 command(
     "report",

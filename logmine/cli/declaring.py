@@ -14,7 +14,7 @@ from typer.core import TyperCommand, TyperGroup
 import logmine
 from logmine.api.values import BadValue, flag_of, one_of
 from logmine.cli.options import FORCE, STANDS_FOR, UNUSED_DB, option, switch
-from logmine.cli.output import Format, Output, choose_file, choose_format, choose_limit
+from logmine.cli.output import Format, Printer, choose_file, choose_format, choose_limit
 from logmine.failure import conflict, missing
 
 _BY_PURPOSE = {
@@ -103,14 +103,14 @@ def command(
 ) -> None:
     """`run` names the public function whose result is shown, if that is not `name`.
 
-    It can also be a function that takes an `Output` and the options, and does the showing itself.
+    It can also be a function that takes an `Printer` and the options, and does the showing itself.
     """
 
     def start(*, format: str | None, json: bool, **values: Any) -> None:
         file = choose_file(values.pop("output")) if prints.to_file else None
         chosen = choose_format(format, json, file, prints.formats)
         limit = choose_limit(values.pop("limit", None))
-        out = Output(chosen, file, limit, force=prints.to_file and values.pop("force"))
+        out = Printer(chosen, file, limit, force=prints.to_file and values.pop("force"))
         keywords = _as_keywords(values)
         if needs_tool and keywords["tool"] is None:
             message = "Name the tool with --tool. `logmine report` lists them."

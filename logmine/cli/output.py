@@ -37,7 +37,7 @@ _BY_ENDING = {
 }
 
 
-class Output(NamedTuple):
+class Printer(NamedTuple):
     format: Format
     file: Path | None
     limit: int | None

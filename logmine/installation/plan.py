@@ -39,7 +39,7 @@ class Part(StrEnum):
     RECEIPT = "receipt"
 
 
-class Edit(NamedTuple):
+class FileEdit(NamedTuple):
     part: Part
     file: Path
     before: bytes | None  # None where there is no such file
@@ -47,7 +47,7 @@ class Edit(NamedTuple):
 
 
 class Plan(NamedTuple):
-    edits: list[Edit]  # in an order in which a run that was cut short can be repeated or undone
+    edits: list[FileEdit]  # in an order in which a run that was cut short can be repeated or undone
     folders: list[Path]  # to remove afterwards, if they are empty
     had_hook: bool
     warnings: list[str]
@@ -82,7 +82,9 @@ def plan_setup(folder: Path, hook: settings.Hook) -> Plan:
     if _is_foreign(skill_file, receipt):
         warnings.append(_left_alone(folder))
     edits = [
-        Edit(Part.RECEIPT, folder / _RECEIPT, receipt_file, msgspec.json.encode(receipt) + b"\n"),
+        FileEdit(
+            Part.RECEIPT, folder / _RECEIPT, receipt_file, msgspec.json.encode(receipt) + b"\n"
+        ),
         _settings_edit(folder, settings_file, settings.with_hook(text, hook)),
         *([] if _is_foreign(skill_file, receipt) else [_skill_edit(folder, skill_file, skill)]),
     ]
@@ -101,7 +103,7 @@ def plan_removal(folder: Path) -> Plan:
             edits[-1] = edits[-1]._replace(after=None if is_ours else b"")
     is_foreign = _is_foreign(skill_file, receipt)
     edits += [] if is_foreign else [_skill_edit(folder, skill_file, None)]
-    edits.append(Edit(Part.RECEIPT, folder / _RECEIPT, receipt_file, None))
+    edits.append(FileEdit(Part.RECEIPT, folder / _RECEIPT, receipt_file, None))
     folders = [folder / name for name in _FOLDERS if name in receipt.added]
     warnings = [_left_alone(folder)] if is_foreign else []
     return Plan(_real(edits), folders, bool(settings.own_hooks(text)), warnings)
@@ -126,8 +128,8 @@ def _skill() -> bytes:
     return text.replace("{command}", shlex.join(_run_module("logmine"))).encode()
 
 
-def _skill_edit(folder: Path, before: bytes | None, after: bytes | None) -> Edit:
-    return Edit(Part.SKILL, folder / _SKILL, before, after)
+def _skill_edit(folder: Path, before: bytes | None, after: bytes | None) -> FileEdit:
+    return FileEdit(Part.SKILL, folder / _SKILL, before, after)
 
 
 def _is_foreign(skill: bytes | None, receipt: _Receipt) -> bool:
@@ -149,9 +151,9 @@ def _read_settings(folder: Path) -> tuple[bytes | None, str]:
     return content, text
 
 
-def _settings_edit(folder: Path, before: bytes | None, text: str) -> Edit:
+def _settings_edit(folder: Path, before: bytes | None, text: str) -> FileEdit:
     encoding = "utf-8-sig" if (before or b"").startswith(BOM_UTF8) else "utf-8"
-    return Edit(Part.HOOK, folder / _SETTINGS, before, text.encode(encoding))
+    return FileEdit(Part.HOOK, folder / _SETTINGS, before, text.encode(encoding))
 
 
 def _read_receipt(folder: Path) -> tuple[bytes | None, _Receipt]:
@@ -173,7 +175,7 @@ def _is_blank(content: bytes | None) -> bool:
     return not (content or b"").removeprefix(BOM_UTF8).strip()
 
 
-def _real(edits: list[Edit]) -> list[Edit]:
+def _real(edits: list[FileEdit]) -> list[FileEdit]:
     return [edit for edit in edits if edit.before != edit.after]
 
 

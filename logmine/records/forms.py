@@ -31,7 +31,7 @@ class Typed(Struct, frozen=True, kw_only=True):
         return self.category is Category.INTERFACE
 
 
-class Example(Struct, frozen=True, kw_only=True):
+class ExampleCall(Struct, frozen=True, kw_only=True):
     """One call of a group."""
 
     id: str
@@ -49,4 +49,4 @@ class CallGroup(Struct, frozen=True, kw_only=True):
     calls: int
     failed: bool
     invocations: tuple[Typed, ...]
-    examples: tuple[Example, ...]  # a few, the simplest first
+    examples: tuple[ExampleCall, ...]  # a few, the simplest first

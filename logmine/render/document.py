@@ -134,6 +134,10 @@ class Column(Struct, frozen=True):
     numeric: bool = False
 
 
+def figures(*names: str) -> list[Column]:
+    return [Column(name, numeric=True) for name in names]
+
+
 class Table(Struct, frozen=True):
     columns: Sequence[Column]
     rows: Sequence[Sequence[Text]]

@@ -28,6 +28,7 @@ from logmine.render.document import (
     Text,
     Verbatim,
     code,
+    figures,
     spans,
     strong,
 )
@@ -101,7 +102,6 @@ def _table(table: Table) -> str:
 
 
 def _rates(chart: RateChart) -> Table:
-    figures = [Column(name, numeric=True) for name in ("errors", "rate", "95% interval")]
     points = [point for point in chart.points if point.interval != ANY_RATE]
     rows: list[list[Text]] = [
         [p.label, p.basis, percent(p.rate), percent_range(p.interval)] for p in points
@@ -109,7 +109,7 @@ def _rates(chart: RateChart) -> Table:
     if marker := chart.marker:
         earlier = sum(point.position < marker.position for point in points)
         rows.insert(earlier, [strong(marker.label), "", "", ""])
-    return Table([Column(chart.title), *figures], rows)
+    return Table([Column(chart.title), *figures("errors", "rate", "95% interval")], rows)
 
 
 def _entry(entry: Entry, unfolded: bool) -> str:

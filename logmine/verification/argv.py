@@ -14,11 +14,11 @@ from logmine.grammar.vocabulary import is_noun, is_switch
 from logmine.grammar.words import asks_for_help, is_flag, shape_of, split_at_subcommand
 from logmine.records.forms import Typed
 from logmine.records.verdict import Misuse
-from logmine.verification.build import HELP, STOPPED, Build, Command, is_name
+from logmine.verification.build import HELP, STOPPED, Build, KnownCommand, is_name
 from logmine.verification.checks import (
     Answer,
-    Check,
     Checked,
+    FormCheck,
     Name,
     Standing,
     name_of,
@@ -41,7 +41,7 @@ _TAKES_VALUES = (Takes.VALUE, Takes.VALUES)
 class _Use(Struct, frozen=True):
     """A flag in its place."""
 
-    command: Command
+    command: KnownCommand
     flag: Flag
     word: str  # as typed, without an attached value
     is_sure: bool  # the word cannot be anything but this flag of this command
@@ -92,14 +92,14 @@ class Prober:
         if blamed:
             return Checked(replace(blamed, answer=unless_misread(typed, blamed.answer)), others)
         answer = _unreached(typed, others)
-        return Checked(Check(typed.subcommand, shape_of(token), answer, is_name=False), others)
+        return Checked(FormCheck(typed.subcommand, shape_of(token), answer, is_name=False), others)
 
-    def _checks(self, typed: Typed) -> list[tuple[str, Check]]:
+    def _checks(self, typed: Typed) -> list[tuple[str, FormCheck]]:
         """Each with the word that it is about."""
         path = typed.subcommand.split()
         if (command := self._build.program) is None:
-            return [("", Check(*name_of(path), STOPPED))]
-        checks: list[tuple[str, Check]] = []
+            return [("", FormCheck(*name_of(path), STOPPED))]
+        checks: list[tuple[str, FormCheck]] = []
         uses: list[_Use] = []
         words = deque(typed.argv[1:])
         after_argument = False
@@ -111,7 +111,7 @@ class Prober:
                 if (step := self._subcommands.step(command, logged)) is None:
                     after_argument = True
                     continue
-                checks.append((word, Check(command.name, word, step.answer)))
+                checks.append((word, FormCheck(command.name, word, step.answer)))
                 if step.command is None:
                     # A flag before the word may be one of that subcommand's own.
                     uses = [replace(use, is_sure=False) for use in uses]
@@ -122,7 +122,12 @@ class Prober:
         return checks + [(use.word, self._check_use(use, command, typed)) for use in uses]
 
     def _uses(
-        self, command: Command, word: str, words: deque[str], path: list[str], after_argument: bool
+        self,
+        command: KnownCommand,
+        word: str,
+        words: deque[str],
+        path: list[str],
+        after_argument: bool,
     ) -> Iterator[_Use]:
         """The flags in one word. A value that follows is taken off `words`."""
         if not is_flag(word):
@@ -153,7 +158,7 @@ class Prober:
         if is_name(name):
             yield _Use(command, Flag(name, has_value, after_argument), typed, is_sure)
 
-    def _check_use(self, use: _Use, last: Command, typed: Typed) -> Check:
+    def _check_use(self, use: _Use, last: KnownCommand, typed: Typed) -> FormCheck:
         answer = check_flag(self._build, use.command, use.flag)
         if answer.refuses and last is not use.command:
             answer = check_leading_flag(self._build, use.command, use.flag, last)
@@ -161,7 +166,7 @@ class Prober:
             answer = unlisted("It is refused here, but the word may mean something else.")
         if answer.accepts:
             answer = _mismatch(use, typed) or answer
-        return Check(use.command.name, use.flag.name, answer)
+        return FormCheck(use.command.name, use.flag.name, answer)
 
 
 def unless_misread(typed: Typed, answer: Answer) -> Answer:
@@ -201,16 +206,16 @@ def _was_unknown_subcommand(word: str, typed: Typed) -> bool:
     return typed.kind == Misuse.UNKNOWN_SUBCOMMAND and word == typed.token
 
 
-def _option(command: Command, name: str) -> Option | None:
+def _option(command: KnownCommand, name: str) -> Option | None:
     return next(filter(None, (each.help.options.get(name) for each in command.lineage)), None)
 
 
-def _shows_values(command: Command) -> bool:
+def _shows_values(command: KnownCommand) -> bool:
     """Some help texts name no flag's value, so that every flag looks like a switch."""
     return any(each.takes is not Takes.NOTHING for each in command.help.options.values())
 
 
-def _names_in(word: str, command: Command) -> tuple[list[str], bool]:
+def _names_in(word: str, command: KnownCommand) -> tuple[list[str], bool]:
     """The flags in `--all`, `-name`, `-la` or `-n5`, and whether more is attached to the last.
 
     What follows a letter that is not a known switch may be its value, and is never sent.
@@ -228,7 +233,9 @@ def _names_in(word: str, command: Command) -> tuple[list[str], bool]:
     return names, len(names) < len(word) - 1
 
 
-def _may_be_followed_by_a_value(option: Option | None, words: deque[str], command: Command) -> bool:
+def _may_be_followed_by_a_value(
+    option: Option | None, words: deque[str], command: KnownCommand
+) -> bool:
     """A value may look like a flag, as in `--body --wip`."""
     if not words or words[0] == "--":
         return False
@@ -237,7 +244,7 @@ def _may_be_followed_by_a_value(option: Option | None, words: deque[str], comman
 
 
 def _is_value_before_subcommand(
-    name: str, option: Option | None, words: deque[str], group: Command, path: list[str]
+    name: str, option: Option | None, words: deque[str], group: KnownCommand, path: list[str]
 ) -> bool:
     """Whether the next word belongs to the flag. In doubt it does, so that it is not sent."""
     commands = group.help.commands
@@ -261,7 +268,7 @@ def _mismatch(use: _Use, typed: Typed) -> Answer | None:
     return None
 
 
-def _unreached(typed: Typed, checks: tuple[Check, ...]) -> Answer:
+def _unreached(typed: Typed, checks: tuple[FormCheck, ...]) -> Answer:
     """For a failure that is not about one of the names that were checked."""
     for check in checks:
         if check.answer.standing is Standing.REFUSED:

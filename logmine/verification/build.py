@@ -42,20 +42,20 @@ class Unanswered(Exception):
         self.answer = answer
 
 
-class Command(Struct, frozen=True):
+class KnownCommand(Struct, frozen=True):
     """The program or one of its subcommands, known to answer `--help`."""
 
     path: tuple[str, ...]
     help: Help  # the part of `printed` that is about this command
     printed: str
-    parent: Command | None = None
+    parent: KnownCommand | None = None
 
     @property
     def name(self) -> str:
         return " ".join(self.path)
 
     @property
-    def lineage(self) -> list[Command]:
+    def lineage(self) -> list[KnownCommand]:
         """Itself, its parent, and so on up to the program."""
         return [self, *(self.parent.lineage if self.parent else ())]
 
@@ -80,7 +80,7 @@ class Build:
         self._help_status = 0
 
     @cached_property
-    def program(self) -> Command | None:
+    def program(self) -> KnownCommand | None:
         """The first probe. None if the build does not honour `--help`."""
         run = self._start([HELP])
         reply = read_reply(run, [self.tool, HELP], self.book, known_help="", help_status=run.status)
@@ -89,11 +89,11 @@ class Build:
             # A failure with a bare usage line is how many programs refuse an unknown word.
             if run.status == 0 or len(help.options) + len(help.commands) > 1:
                 self._help_status = run.status
-                return Command((), help, reply.text)
+                return KnownCommand((), help, reply.text)
         self._stop([HELP], run, "which is not help")
         return None
 
-    def ask(self, command: Command, *words: str) -> Reply:
+    def ask(self, command: KnownCommand, *words: str) -> Reply:
         """The reply to these words after the command's path. Raises `Unanswered`."""
         arguments = (*command.path, *words)
         if arguments not in self._replies:
@@ -115,13 +115,13 @@ class Build:
             self._replies[arguments] = reply
         return self._replies[arguments]
 
-    def _start(self, arguments: Sequence[str]) -> process.Run:
+    def _start(self, arguments: Sequence[str]) -> process.EndedRun:
         if HELP not in arguments or not all(map(is_name, arguments)):
             raise AssertionError(f"not a probe: {arguments}")
         self.probes.append(list(arguments))
         return process.run([self._executable, *arguments], self.setting)
 
-    def _stop(self, arguments: Sequence[str], run: process.Run, problem: str) -> None:
+    def _stop(self, arguments: Sequence[str], run: process.EndedRun, problem: str) -> None:
         said = repr(quote(run.output)) if run.output.strip() else "nothing"
         what = run.fault or f"exited {run.status} and printed {said}, {problem}"
         probe = shlex.join([self.tool, *arguments])
@@ -129,7 +129,7 @@ class Build:
         self.stopped = f"`{probe}` {what}. The build was not started again. {advice}".rstrip()
 
 
-def _advice(arguments: Sequence[str], run: process.Run) -> list[str]:
+def _advice(arguments: Sequence[str], run: process.EndedRun) -> list[str]:
     """The options that may get a run past this probe."""
     advice = []
     if run.fault and run.fault.startswith("did not end"):
@@ -144,7 +144,7 @@ def _advice(arguments: Sequence[str], run: process.Run) -> list[str]:
     return advice or ["Try --env or --cwd if it lacks something, or --parser if it has no --help."]
 
 
-def _is_version(run: process.Run, words: Sequence[str]) -> bool:
+def _is_version(run: process.EndedRun, words: Sequence[str]) -> bool:
     """Many parsers answer `--version` before they come to `--help`."""
     asked = any(word in VERSION_FLAGS for word in words)
     return asked and run.status == 0 and re.search(r"\d\.\d", quote(run.output)) is not None

@@ -41,7 +41,7 @@ class Answer(Struct, frozen=True):
         return self.standing in (Standing.REFUSED, Standing.PROBABLY_REFUSED)
 
 
-class Check(Struct, frozen=True):
+class FormCheck(Struct, frozen=True):
     subcommand: str
     token: str
     answer: Answer
@@ -55,11 +55,11 @@ class Check(Struct, frozen=True):
 class Checked(Struct, frozen=True):
     """The checks of one invocation."""
 
-    blamed: Check | None = None  # of the form that the tool rejected in the logs
-    others: tuple[Check, ...] = ()
+    blamed: FormCheck | None = None  # of the form that the tool rejected in the logs
+    others: tuple[FormCheck, ...] = ()
 
     @property
-    def all(self) -> tuple[Check, ...]:
+    def all(self) -> tuple[FormCheck, ...]:
         return (self.blamed, *self.others) if self.blamed else self.others
 
 
@@ -100,4 +100,6 @@ def unasked(reason: str) -> Answer:
     return Answer(Standing.UNASKED, None, reason)
 
 
+ACCEPTED = accepted(Basis.PARSER, "The build accepts it.")
+LISTED = accepted(Basis.HELP, "The help lists it.")
 SKIPPED = unasked("It was left out by --skip.")

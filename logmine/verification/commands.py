@@ -11,14 +11,21 @@ from msgspec.structs import replace
 
 from logmine.grammar.vocabulary import is_known_verb
 from logmine.grammar.words import shape_of
-from logmine.verification.build import HELP, Build, Command, Unanswered, is_name
-from logmine.verification.checks import Answer, Standing, accepted, refused, unknown, unlisted
+from logmine.verification.build import HELP, Build, KnownCommand, Unanswered, is_name
+from logmine.verification.checks import (
+    ACCEPTED,
+    LISTED,
+    Answer,
+    Standing,
+    refused,
+    unknown,
+    unlisted,
+)
 from logmine.verification.flags import Order, probe_order
 from logmine.verification.help_text import is_same_help, part_about, read_help
 from logmine.verification.replies import NONSENSE, Reply
 from logmine.verification.results import Basis
 
-_LISTED = accepted(Basis.HELP, "The help lists it.")
 _NOT_SENT = unlisted("The help does not list it. It may be data, so it was not sent.")
 _UNREAD = unknown("No list of subcommands was found in the help, so it was not sent.")
 _ADDS_COMMANDS = re.compile(r"plugins?|extensions?|alias(?:es)?")
@@ -35,9 +42,9 @@ class Word(Struct, frozen=True):
     rejected: bool  # the tool called it an unknown subcommand
 
 
-class Step(Struct, frozen=True):
+class WordStep(Struct, frozen=True):
     answer: Answer
-    command: Command | None = None  # the subcommand, if it answered with help
+    command: KnownCommand | None = None  # the subcommand, if it answered with help
 
 
 class Subcommands:
@@ -50,9 +57,9 @@ class Subcommands:
         for words in worked:
             for depth, word in enumerate(words):
                 self._next_words[words[:depth]].add(word)
-        self._steps: dict[tuple[Path, Word], Step | None] = {}
+        self._steps: dict[tuple[Path, Word], WordStep | None] = {}
 
-    def step(self, group: Command, word: Word) -> Step | None:
+    def step(self, group: KnownCommand, word: Word) -> WordStep | None:
         """None if the word is an argument. An argument is never sent to the build."""
         key = group.path, word
         if key not in self._steps:
@@ -60,32 +67,32 @@ class Subcommands:
                 self._steps[key] = self._step(group, word)
             except Unanswered as unanswered:
                 is_named = word.in_path or word.text in group.help.commands
-                self._steps[key] = Step(unanswered.answer) if is_named else None
+                self._steps[key] = WordStep(unanswered.answer) if is_named else None
         return self._steps[key]
 
-    def is_group(self, command: Command) -> bool:
+    def is_group(self, command: KnownCommand) -> bool:
         help = command.help
         refused_one = command.path in self._strict
         return bool(help.commands) or (refused_one and (help.names_a_command or bool(help.choices)))
 
-    def _step(self, group: Command, word: Word) -> Step | None:
+    def _step(self, group: KnownCommand, word: Word) -> WordStep | None:
         help, is_named = group.help, word.in_path or word.rejected
         if word.text in help.commands or (is_named and word.text in help.choices):
             # `help --help` is an error in some parsers.
             is_asked = word.text != "help" and is_name(word.text)
-            return self._ask(group, word.text, listed=True) if is_asked else Step(_LISTED)
+            return self._ask(group, word.text, listed=True) if is_asked else WordStep(LISTED)
         if not (self.is_group(group) or (is_named and help.choices)):
             is_doubtful = is_named and self._may_have_unread_commands(group, word.text)
-            return Step(_UNREAD) if is_doubtful else None
+            return WordStep(_UNREAD) if is_doubtful else None
         if self._may_send(group, word):
             return self._ask(group, word.text, listed=False)
         if word.rejected or (not help.takes_arguments and _looks_like_a_name(word.text)):
-            return Step(_NOT_SENT)
+            return WordStep(_NOT_SENT)
         if word.in_path and is_known_verb(word.text):
-            return Step(unknown("It may be an argument, so it was not sent."))
+            return WordStep(unknown("It may be an argument, so it was not sent."))
         return None
 
-    def _may_have_unread_commands(self, command: Command, word: str) -> bool:
+    def _may_have_unread_commands(self, command: KnownCommand, word: str) -> bool:
         """Otherwise the flags of a subcommand would be asked of its parent, and be refused."""
         return (
             command.help.names_a_command
@@ -94,7 +101,7 @@ class Subcommands:
             or re.search(rf"(?m)^\W*(?:\S+ )?{re.escape(word)}\b", command.printed) is not None
         )
 
-    def _may_send(self, group: Command, word: Word) -> bool:
+    def _may_send(self, group: KnownCommand, word: Word) -> bool:
         """An unlisted word is sent only where nothing but a subcommand can stand."""
         help = group.help
         if not _looks_like_a_name(word.text) or (help.passes_words_on and help.commands):
@@ -114,26 +121,26 @@ class Subcommands:
             or (help.needs_a_command and probe_order(self._build, group) is not None)
         )
 
-    def _ask(self, group: Command, word: str, *, listed: bool) -> Step:
+    def _ask(self, group: KnownCommand, word: str, *, listed: bool) -> WordStep:
         reply = self._build.ask(group, word, HELP)
         if not reply.is_help:
-            return Step(self._refusal(group, word, reply))
+            return WordStep(self._refusal(group, word, reply))
         path = (*group.path, word)
         has_own_help = not is_same_help(reply.text, group.printed)
         help = read_help(reply.text, path) if has_own_help else part_about(path, reply.text)
         if (listed and has_own_help) or not self._is_like_nonsense(group, word, reply):
-            answer = accepted(Basis.PARSER, "The build accepts it.")
+            answer = ACCEPTED
         elif listed and not self._is_listed_in_vain(group, word):
-            answer = _LISTED
+            answer = LISTED
         elif self._siblings_have_own_help(group, word):
             reason = "The build answers it as it answers a nonsense subcommand."
             answer = Answer(Standing.REFUSED, Basis.PARSER, reason, len(reply.text))
-            return Step(self._unless_added_by_user(group, answer))
+            return WordStep(self._unless_added_by_user(group, answer))
         else:
-            return Step(unlisted("The help does not list it, and is the same for every word."))
-        return Step(answer, Command(path, help, reply.text, group))
+            return WordStep(unlisted("The help does not list it, and is the same for every word."))
+        return WordStep(answer, KnownCommand(path, help, reply.text, group))
 
-    def _refusal(self, group: Command, word: str, reply: Reply) -> Answer:
+    def _refusal(self, group: KnownCommand, word: str, reply: Reply) -> Answer:
         control = self._control(group)
         # A complaint that does not name the word, such as a missing flag, is about something else.
         is_alike = reply.repeats(control, word) and (
@@ -147,19 +154,19 @@ class Subcommands:
             return self._unless_added_by_user(group, answer)
         return unknown(f"It answers --help with a usage error. {reply.complaint}".strip())
 
-    def _is_like_nonsense(self, group: Command, word: str, help: Reply) -> bool:
+    def _is_like_nonsense(self, group: KnownCommand, word: str, help: Reply) -> bool:
         control = self._control(group)
         return control.is_help and is_same_help(help.text, control.text.replace(NONSENSE, word))
 
-    def _is_listed_in_vain(self, group: Command, word: str) -> bool:
+    def _is_listed_in_vain(self, group: KnownCommand, word: str) -> bool:
         """With a parser like cobra's, every subcommand that exists has a help of its own."""
         has_others = self._siblings_have_own_help(group, word)
         return has_others and probe_order(self._build, group) is Order.HELP_FIRST
 
-    def _control(self, group: Command) -> Reply:
+    def _control(self, group: KnownCommand) -> Reply:
         return self._build.ask(group, NONSENSE, HELP)
 
-    def _siblings_have_own_help(self, group: Command, word: str) -> bool:
+    def _siblings_have_own_help(self, group: KnownCommand, word: str) -> bool:
         """Whether the build tells its subcommands from other words when it is asked for help."""
         listed = set(filter(is_name, group.help.commands - {"help", word}))
         listed = {name for name in listed if not self._build.setting.skips((*group.path, name))}
@@ -170,7 +177,7 @@ class Subcommands:
             each.is_help and not is_same_help(each.text, group.printed) for each in replies
         )
 
-    def _unless_added_by_user(self, group: Command, answer: Answer) -> Answer:
+    def _unless_added_by_user(self, group: KnownCommand, answer: Answer) -> Answer:
         """The scratch home folder has none of the user's plugins and aliases."""
         program = group.lineage[-1]
         ways = {name for name in program.help.commands if _ADDS_COMMANDS.fullmatch(name)}

@@ -12,12 +12,13 @@ from enum import Enum, auto
 from msgspec import Struct
 
 from logmine.records.verdict import Misuse
-from logmine.verification.build import HELP, Build, Command, Unanswered, is_name
+from logmine.verification.build import HELP, Build, KnownCommand, Unanswered, is_name
 from logmine.verification.checks import (
+    ACCEPTED,
+    LISTED,
     SKIPPED,
     Answer,
     Standing,
-    accepted,
     refused,
     unknown,
     unlisted,
@@ -26,7 +27,6 @@ from logmine.verification.help_text import Takes, is_same_help, read_help
 from logmine.verification.replies import NONSENSE, NONSENSE_FLAG, Reply
 from logmine.verification.results import Basis
 
-_ACCEPTED = accepted(Basis.PARSER, "The build accepts it.")
 _PASSED_ON = unknown("The command may pass this flag on to another program.")
 _MOST_WITNESSES = 3
 _SURPLUS_VALUE = "ignored explicit argument"  # in argparse's words
@@ -51,7 +51,7 @@ class Flag(Struct, frozen=True):
     after_argument: bool
 
 
-def probe_order(build: Build, command: Command) -> Order | None:
+def probe_order(build: Build, command: KnownCommand) -> Order | None:
     """The first order in which the command's own parser tells its flags from a nonsense one."""
     # A command that passes words on would take a leading flag, and `--help` with it, for those.
     orders = [Order.HELP_FIRST] if command.help.passes_words_on else list(Order)
@@ -62,7 +62,7 @@ def probe_order(build: Build, command: Command) -> Order | None:
     return None
 
 
-def _is_about_own_flags(control: Reply, command: Command) -> bool:
+def _is_about_own_flags(control: Reply, command: KnownCommand) -> bool:
     """A home-made parser may take the flag for a subcommand. git hands it to `git help`."""
     if re.search(
         r"(?i)(?:unknown|unrecogni[sz]ed|invalid|no such) (?:sub)?command", control.complaint
@@ -72,14 +72,16 @@ def _is_about_own_flags(control: Reply, command: Command) -> bool:
     return set(named) <= {*command.path, *read_help(command.printed).path}
 
 
-def check_flag(build: Build, command: Command, flag: Flag) -> Answer:
+def check_flag(build: Build, command: KnownCommand, flag: Flag) -> Answer:
     try:
         return _check(build, command, flag)
     except Unanswered as unanswered:
         return unanswered.answer
 
 
-def check_leading_flag(build: Build, group: Command, flag: Flag, command: Command) -> Answer:
+def check_leading_flag(
+    build: Build, group: KnownCommand, flag: Flag, command: KnownCommand
+) -> Answer:
     """For a flag that the group refuses: cobra lets one of `command` stand before its name."""
     words = (flag.name, *[HELP] * (flag.has_value is not False), *command.path[len(group.path) :])
     try:
@@ -91,18 +93,18 @@ def check_leading_flag(build: Build, group: Command, flag: Flag, command: Comman
     if reply.refuses(flag.name):
         return refused(Basis.PARSER, reply.complaint)
     if _is_about_a_value(reply) or (reply.is_help and is_same_help(reply.text, command.printed)):
-        return _ACCEPTED
+        return ACCEPTED
     return unknown("The subcommand may have this flag, and may take it before its own name.")
 
 
-def _check(build: Build, command: Command, flag: Flag) -> Answer:
+def _check(build: Build, command: KnownCommand, flag: Flag) -> Answer:
     option = command.help.options.get(flag.name)
     if flag.name == HELP:
-        return _ACCEPTED
+        return ACCEPTED
     if build.setting.skips((*command.path, flag.name)):
         return SKIPPED
     if option and "--version" in option.names:
-        return accepted(Basis.HELP, "The help lists it.")
+        return LISTED
     order = probe_order(build, command)
     if order is Order.FLAG_FIRST and option and option.takes is Takes.VALUES:
         order = None  # its values could be every `--help` of the probe
@@ -115,13 +117,13 @@ def _check(build: Build, command: Command, flag: Flag) -> Answer:
     control = build.ask(command, *order.around(NONSENSE_FLAG))
     reply = build.ask(command, *order.around(flag.name))
     if reply.is_help or (reply.status == 0 != control.status) or _got_to_help(reply, control):
-        return _ACCEPTED
+        return ACCEPTED
     if reply.refuses(flag.name) or reply.repeats(control, flag.name):
         if _spares_listed_flags(build, command, order, control, flag.name):
             return _unless_inherited(command, flag, refused(Basis.PARSER, reply.complaint))
         return _check_listing(command, flag)
     if _is_about_a_value(reply) and reply.kind != control.kind:
-        return _ACCEPTED
+        return ACCEPTED
     return unknown(f"The build's reply does not say whether it has the flag. {reply.complaint}")
 
 
@@ -131,7 +133,7 @@ def _got_to_help(reply: Reply, control: Reply) -> bool:
 
 
 def _spares_listed_flags(
-    build: Build, command: Command, order: Order, control: Reply, refused_flag: str
+    build: Build, command: KnownCommand, order: Order, control: Reply, refused_flag: str
 ) -> bool:
     """Some parsers refuse any word beside `--help`, so that a refusal shows nothing."""
     listed = [
@@ -150,7 +152,7 @@ def _spares_listed_flags(
     return not listed and NONSENSE in control.complaint
 
 
-def _stops_at_arguments(build: Build, command: Command, order: Order) -> bool:
+def _stops_at_arguments(build: Build, command: KnownCommand, order: Order) -> bool:
     """Whether flags after the first argument are left alone, as in `run IMAGE ls -l`."""
     if order is Order.FLAG_FIRST:
         # Such a parser cannot be asked safely, but its usage showed no command line.
@@ -165,7 +167,7 @@ def _is_about_a_value(reply: Reply) -> bool:
     return reply.kind == Misuse.MISSING_ARGUMENT
 
 
-def _unless_inherited(command: Command, flag: Flag, refusal: Answer) -> Answer:
+def _unless_inherited(command: KnownCommand, flag: Flag, refusal: Answer) -> Answer:
     """A home-made parser may take its global flags out only after it has looked for `--help`."""
     is_shared = command.parent and is_same_help(command.printed, command.parent.printed)
     if is_shared and _is_above(command, flag):
@@ -173,7 +175,7 @@ def _unless_inherited(command: Command, flag: Flag, refusal: Answer) -> Answer:
     return refusal
 
 
-def _check_by_help(build: Build, command: Command, flag: Flag) -> Answer:
+def _check_by_help(build: Build, command: KnownCommand, flag: Flag) -> Answer:
     """For a parser that prints help whatever else is on the line. It may still be half asked."""
     help = command.help
     if flag.name in help.options:
@@ -191,14 +193,14 @@ def _check_by_help(build: Build, command: Command, flag: Flag) -> Answer:
     return _check_listing(command, flag)
 
 
-def _ask_argparse(build: Build, command: Command, flag: Flag) -> Answer:
+def _ask_argparse(build: Build, command: KnownCommand, flag: Flag) -> Answer:
     """argparse skips an unknown flag, but minds a known one's missing or surplus value."""
     for words in (Order.FLAG_FIRST.around(flag.name), (f"{flag.name}=", HELP)):
         reply = build.ask(command, *words)
         if reply.refuses(flag.name) or reply.refuses(words[0]):  # an ambiguous abbreviation
             return refused(Basis.PARSER, reply.complaint)
         if _is_about_a_value(reply) or _SURPLUS_VALUE in reply.complaint:
-            return _ACCEPTED
+            return ACCEPTED
         if not reply.is_help:
             return unknown(f"The build's reply does not say whether it has it. {reply.complaint}")
     for name, option in command.help.options.items():
@@ -209,10 +211,10 @@ def _ask_argparse(build: Build, command: Command, flag: Flag) -> Answer:
     return refused(Basis.HELP, "The help does not list it, and the parser has no such hidden flag.")
 
 
-def _ask_commander(build: Build, command: Command, flag: Flag) -> Answer:
+def _ask_commander(build: Build, command: KnownCommand, flag: Flag) -> Answer:
     """commander minds a missing value even after `--help`, but says nothing of a switch."""
     if not build.ask(command, HELP, flag.name).is_help:
-        return _ACCEPTED
+        return ACCEPTED
     answer = _check_listing(command, flag)
     has_value = flag.has_value or (flag.has_value is None and not command.help.takes_arguments)
     # A group hands the flags that it lacks to its default subcommand, which the help does not mark.
@@ -221,14 +223,14 @@ def _ask_commander(build: Build, command: Command, flag: Flag) -> Answer:
     return answer
 
 
-def _check_listing(command: Command, flag: Flag) -> Answer:
+def _check_listing(command: KnownCommand, flag: Flag) -> Answer:
     if flag.name in command.help.options:
-        return accepted(Basis.HELP, "The help lists it.")
+        return LISTED
     if _is_above(command, flag):
         reason = "The help lists it for the program, and does not say if this subcommand takes it."
         return Answer(Standing.PROBABLY_ACCEPTED, Basis.HELP, reason)
     return unlisted("The help does not list it, and this parser does not reveal hidden flags.")
 
 
-def _is_above(command: Command, flag: Flag) -> bool:
+def _is_above(command: KnownCommand, flag: Flag) -> bool:
     return any(flag.name in each.help.options for each in command.lineage[1:])

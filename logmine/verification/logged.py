@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from logmine.classify.rules.book import RuleBook
 from logmine.grammar.words import asks_for_help
-from logmine.records.forms import CallGroup, Example, Typed
+from logmine.records.forms import CallGroup, ExampleCall, Typed
 from logmine.records.verdict import Misuse
 from logmine.shell.flow import DIVERTED, PIPED, SILENCED, Flow, compile_flow
-from logmine.verification.checks import Check, Checked, Name, Standing
+from logmine.verification.checks import Checked, FormCheck, Name, Standing
 from logmine.verification.comparison import Past, Seen
 from logmine.verification.help_text import is_help
 from logmine.verification.replies import rejects
@@ -40,7 +40,7 @@ def seen_in_logs(groups: Sequence[CallGroup], checks: Checks, book: RuleBook) ->
         for position, typed in enumerate(group.invocations)
         for check in (checks[typed].others if typed.worked else ())
     ]
-    proven: dict[Name, Check] = {}
+    proven: dict[Name, FormCheck] = {}
     for group, position, check in successes:
         if check.form not in proven and (
             check.answer.accepts
@@ -99,11 +99,11 @@ def _is_fixed(group: CallGroup, checks: Checks) -> bool:
     return True
 
 
-def _is_gone_from_help(check: Check) -> bool:
+def _is_gone_from_help(check: FormCheck) -> bool:
     return check.answer.standing is Standing.REFUSED and check.answer.basis is Basis.HELP
 
 
-def _lax_commands(proven: Mapping[Name, Check]) -> set[str]:
+def _lax_commands(proven: Mapping[Name, FormCheck]) -> set[str]:
     """`parse_known_args` cannot be seen through `--help`, but leaves this trace in logs."""
     flags = [check for check in proven.values() if check.token.startswith("-")]
     kept = Counter(check.subcommand for check in flags if check.answer.accepts)
@@ -112,7 +112,7 @@ def _lax_commands(proven: Mapping[Name, Check]) -> set[str]:
 
 
 def _proves(
-    example: Example, position: int, check: Check, book: RuleBook, failed_elsewhere: bool
+    example: ExampleCall, position: int, check: FormCheck, book: RuleBook, failed_elsewhere: bool
 ) -> bool:
     """Whether the call shows that the tool accepted its invocation at this position.
 
@@ -133,14 +133,14 @@ def _proves(
     )
 
 
-def _may_be_a_refusal(example: Example, check: Check) -> bool:
+def _may_be_a_refusal(example: ExampleCall, check: FormCheck) -> bool:
     """Some programs answer an unknown word with their help or a complaint, and exit 0."""
     if not example.output:  # an export may have only its size
         return 0 < check.answer.help_chars / 2 < example.output_chars < check.answer.help_chars * 2
     return is_help(example.output) or rejects(example.output, check.token)
 
 
-def _would_show_a_complaint(flow: Flow, step: int, example: Example) -> bool:
+def _would_show_a_complaint(flow: Flow, step: int, example: ExampleCall) -> bool:
     command = flow.commands[step]
     assert command
     if command.setting & SILENCED or (step > 0 and example.output_chars > _LOGGED_WHOLE):

@@ -24,8 +24,8 @@ from logmine.verification.build import HELP
 from logmine.verification.checks import (
     SKIPPED,
     Answer,
-    Check,
     Checked,
+    FormCheck,
     Name,
     Standing,
     accepted,
@@ -122,7 +122,7 @@ class Parser:
         new = [argv for argv in dict.fromkeys(argvs) if argv not in self._refusals]
         over = Event()
 
-        def parse(argv: Argv) -> process.Run | None:
+        def parse(argv: Argv) -> process.EndedRun | None:
             if over.is_set() or self.stopped:
                 return None
             given = json.dumps([self._tool, *argv]).encode()
@@ -195,13 +195,13 @@ class Parser:
             form = typed.subcommand, shape_of(typed.token or "")
             form = by_build.blamed.form if by_build and by_build.blamed else form
             is_name = form in guess_names(typed)
-            return Checked(Check(*form, unless_misread(typed, answer), is_name))
+            return Checked(FormCheck(*form, unless_misread(typed, answer), is_name))
         if refusal is None:
             names = [each.form for each in checks] or guess_names(typed) or [("", "")]
-            return Checked(None, tuple(Check(*name, answer) for name in names))
+            return Checked(None, tuple(FormCheck(*name, answer) for name in names))
         path = typed.subcommand if refusal.subcommand is None else refusal.subcommand
         form = path, shape_of(refusal.token or "")
-        return Checked(None, (Check(*form, answer, form in guess_names(typed)),))
+        return Checked(None, (FormCheck(*form, answer, form in guess_names(typed)),))
 
     def _doubt(self, typed: Typed, refusal: _Refusal | None) -> Answer | None:
         """Why the parser's answer does not settle this invocation."""
@@ -218,7 +218,7 @@ class Parser:
             return unknown("The tool got other words than the log has, such as a variable's value.")
         return None
 
-    def _refusal(self, argv: Argv, run: process.Run) -> _Refusal:
+    def _refusal(self, argv: Argv, run: process.EndedRun) -> _Refusal:
         output = plain(run.output)
         verdict = judge([self._tool, *argv], run.status, output, self._book)
         complaint = quote(verdict.evidence or output)

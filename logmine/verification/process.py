@@ -24,7 +24,7 @@ _PAUSE = 0.05  # seconds between two looks at a program that has not closed its 
 _HINT = "logmine verify --help"
 
 
-class Run(Struct, frozen=True):
+class EndedRun(Struct, frozen=True):
     status: int
     output: str  # stdout and stderr together
     fault: str | None = None  # what it did instead of ending by itself
@@ -75,7 +75,7 @@ def find_executable(name: str, flag: str) -> str:
 
 def run(
     argv: Sequence[str], setting: Setting, stdin: bytes | None = None, cancel: Event | None = None
-) -> Run:
+) -> EndedRun:
     """Each run gets new scratch folders, so that no reply depends on an earlier one.
 
     Ctrl-C reaches only the main thread, so a run in another one is ended through `cancel`.
@@ -114,7 +114,7 @@ def _environment(home: str) -> dict[str, str]:
     return variables
 
 
-def _finish(process: subprocess.Popen[bytes], seconds: float, cancel: Event) -> Run:
+def _finish(process: subprocess.Popen[bytes], seconds: float, cancel: Event) -> EndedRun:
     output = bytearray()
     reader = Thread(target=_read, args=(process.stdout, output), daemon=True)
     deadline = time.monotonic() + seconds
@@ -137,7 +137,7 @@ def _finish(process: subprocess.Popen[bytes], seconds: float, cancel: Event) -> 
         fault = f"printed more than {MAX_OUTPUT:,} bytes"
     elif process.returncode < 0 and not fault:
         fault = f"was ended by signal {-process.returncode}"
-    return Run(process.returncode, bytes(output).decode(errors="replace"), fault)
+    return EndedRun(process.returncode, bytes(output).decode(errors="replace"), fault)
 
 
 def _read(pipe: IO[bytes], output: bytearray) -> None:

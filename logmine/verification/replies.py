@@ -13,7 +13,7 @@ from logmine.classify.verdicts import classify_all
 from logmine.records.call import Call, Status
 from logmine.records.verdict import Category, Misuse, Verdict
 from logmine.verification.help_text import is_help
-from logmine.verification.process import Run
+from logmine.verification.process import EndedRun
 
 NONSENSE = "logmine-nonsense"
 NONSENSE_FLAG = f"--{NONSENSE}"
@@ -52,7 +52,7 @@ class Reply(Struct, frozen=True, kw_only=True):
 
 
 def read_reply(
-    run: Run, argv: Sequence[str], book: RuleBook, *, known_help: str, help_status: int
+    run: EndedRun, argv: Sequence[str], book: RuleBook, *, known_help: str, help_status: int
 ) -> Reply | None:
     """None if it is neither help nor a usage error.
 

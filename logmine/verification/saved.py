@@ -39,14 +39,14 @@ class Said(StrEnum):
     UNDECIDED = "undecided"
 
 
-class Entry(Struct, frozen=True, forbid_unknown_fields=True):
+class SavedForm(Struct, frozen=True, forbid_unknown_fields=True):
     answer: Said
     calls: Annotated[int, Meta(ge=0, lt=2**48)] = 0
 
 
 class FormsFile(Struct, frozen=True):
     tool: str
-    forms: dict[Name, Entry]
+    forms: dict[Name, SavedForm]
 
 
 class _Document(Struct, forbid_unknown_fields=True):
@@ -72,7 +72,7 @@ def read_forms(path: Path) -> FormsFile:
                 raise ValueError("only names of subcommands, and then of one flag, may be")
             if (name := name_of(key.split())) in forms:
                 raise ValueError("the names of another form are")
-            forms[name] = msgspec.convert(entry, Entry, strict=False)
+            forms[name] = msgspec.convert(entry, SavedForm, strict=False)
         return FormsFile(document.tool, forms)
     except OSError as error:
         message, reason = f"Cannot read {path}: {error.strerror}.", "unreadable_forms"
@@ -139,5 +139,5 @@ def updated(
                 said = old.answer
             # Whoever saves may have fewer logs, or the same ones again.
             calls = max(counts[name], old.calls if old else 0)
-            forms[name] = Entry(Said.ACCEPTED if answer.accepts else said, calls)
+            forms[name] = SavedForm(Said.ACCEPTED if answer.accepts else said, calls)
     return FormsFile(file.tool, forms)

@@ -14,7 +14,7 @@ from msgspec import Struct
 from logmine.failure import ErrorKind, LogmineError
 from logmine.records.forms import Typed
 from logmine.records.verdict import Misuse
-from logmine.verification.checks import Answer, Check, Checked, Name, accepted, refused, unknown
+from logmine.verification.checks import Answer, Checked, FormCheck, Name, accepted, refused, unknown
 from logmine.verification.results import Basis
 from logmine.verification.schemas import answer_for_name, faults_in
 
@@ -69,25 +69,29 @@ class Spec:
     def _check(self, typed: Typed, tool: str, existed: set[str]) -> Checked:
         listed, schema = self._answer("", tool), self._schemas.get(tool)
         found = [] if schema is None else faults_in(typed, schema)
-        faults = [Check(tool, name, answer, name in typed.parameters) for name, answer in found]
+        faults = [FormCheck(tool, name, answer, name in typed.parameters) for name, answer in found]
         if not typed.rejected:
             fine = typed.parameters if listed.accepts and not faults else ()
-            checks = (Check("", tool, listed), *faults, *(Check(tool, n, _VALID) for n in fine))
+            checks = (
+                FormCheck("", tool, listed),
+                *faults,
+                *(FormCheck(tool, n, _VALID) for n in fine),
+            )
             return Checked(None, checks)
         if typed.kind == Misuse.UNKNOWN_SUBCOMMAND:
             if tool in existed and listed.accepts:
                 listed = unknown("It worked in other calls, so the server may have been down.")
-            return Checked(Check("", tool, listed), tuple(faults))
+            return Checked(FormCheck("", tool, listed), tuple(faults))
         token = typed.token or ""
         is_name = token in typed.parameters
         if schema is None:
-            return Checked(Check(tool, token, listed, is_name))
+            return Checked(FormCheck(tool, token, listed, is_name))
         own = [check for check in faults if _last_part(check.token) == _last_part(token)]
         if blamed := next(iter(own if token else faults), None):
             others = tuple(check for check in faults if check is not blamed)
-            return Checked(Check(tool, token, blamed.answer, is_name), others)
+            return Checked(FormCheck(tool, token, blamed.answer, is_name), others)
         answer = _without_fault(typed, schema, faults)
-        return Checked(Check(tool, token, answer, is_name), tuple(faults))
+        return Checked(FormCheck(tool, token, answer, is_name), tuple(faults))
 
 
 def plain_name(name: str) -> str:
@@ -95,7 +99,7 @@ def plain_name(name: str) -> str:
     return re.sub(r"\W", "_", name)
 
 
-def _without_fault(typed: Typed, schema: dict[str, Any], faults: Sequence[Check]) -> Answer:
+def _without_fault(typed: Typed, schema: dict[str, Any], faults: Sequence[FormCheck]) -> Answer:
     """The schema finds nothing wrong with a parameter that the server rejected in the logs."""
     token = typed.token or ""
     if typed.kind == Misuse.UNKNOWN_FLAG:

@@ -205,10 +205,12 @@ PIECES = st.one_of(
 def test_no_logged_value_reaches_the_build(pieces, leading):
     def reply(argv, _):
         if "--logmine-nonsense" in argv:
-            return process.Run(2, "error: unknown option '--logmine-nonsense'")
+            return process.EndedRun(2, "error: unknown option '--logmine-nonsense'")
         if "list" in argv:
-            return process.Run(0, "Usage: tix list [ID]\n\nOptions:\n  -s, --state S\n  -a, --all")
-        return process.Run(0, "Usage: tix [--config FILE] COMMAND\n\nCommands:\n  list  List")
+            return process.EndedRun(
+                0, "Usage: tix list [ID]\n\nOptions:\n  -s, --state S\n  -a, --all"
+            )
+        return process.EndedRun(0, "Usage: tix [--config FILE] COMMAND\n\nCommands:\n  list  List")
 
     argv = ("tix", *leading, "list", *(word for piece in pieces for word in piece))
     typed = Typed(outcome=Outcome.OK, failed=False, subcommand="list", argv=argv)

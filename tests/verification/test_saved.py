@@ -302,12 +302,12 @@ def imitation(forms):
         words = [word for word in argv[1:] if word != "--help"]
         if not words:
             listing = "".join(f"\n  {name}  Does it" for name in commands)
-            return process.Run(0, f"Usage: tix <command>\n\nCommands:{listing}")
+            return process.EndedRun(0, f"Usage: tix <command>\n\nCommands:{listing}")
         if words[0] not in commands:
-            return process.Run(2, f"error: unknown command '{words[0]}'")
+            return process.EndedRun(2, f"error: unknown command '{words[0]}'")
         if words[1:] and tuple(words) not in forms:
-            return process.Run(2, f"error: unknown option '{words[1]}'")
-        return process.Run(0, f"Usage: tix {words[0]} [options] <{words[0].upper()}_ID>")
+            return process.EndedRun(2, f"error: unknown option '{words[1]}'")
+        return process.EndedRun(0, f"Usage: tix {words[0]} [options] <{words[0].upper()}_ID>")
 
     return run
 

@@ -27,6 +27,7 @@ from logmine.render.document import (
     Text,
     Top,
     code,
+    figures,
 )
 from logmine.render.text import duration, percent, plural, rough
 from logmine.render.views.evidence import Evidence, named_attempts, opening
@@ -123,7 +124,7 @@ def tolerance_note(advice: WorkOrder | Report, evidence: Evidence) -> list[Block
 
 
 def cost_tables(tool: str | None, cost: Cost, evidence: Evidence) -> list[Block]:
-    figures = [Column(n, numeric=True) for n in ("errors", "retries", "time", "tokens", "cached")]
+    losses = figures("errors", "retries", "time", "tokens", "cached")
     operations = []
     for each in cost.operations:
         name, (calls,) = named_attempts(each, evidence)
@@ -132,9 +133,9 @@ def cost_tables(tool: str | None, cost: Cost, evidence: Evidence) -> list[Block]
         [each.month, *_loss_cells(each, evidence.utc_month(each.month))] for each in cost.months
     ]
     tables = [
-        Table([Column("month (UTC)"), *figures], months),
+        Table([Column("month (UTC)"), *losses], months),
         Table(
-            [Column("operation"), *figures],
+            [Column("operation"), *losses],
             operations,
             Top(_DEAREST, command("suggest", tool, "--json")),
         ),

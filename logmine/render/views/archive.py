@@ -18,6 +18,7 @@ from logmine.render.document import (
     Table,
     Text,
     code,
+    figures,
     strong,
     to_paste,
 )
@@ -65,9 +66,8 @@ def ingest_document(summary: IngestSummary) -> Document:
         blocks.append(Note(f"Passed over {plural(summary.passed_over, 'file')}:"))
         blocks += map(Note, _by_reason(summary.passed_over_files))
     if summary.agents:
-        columns = [Column("agent"), Column("logs", numeric=True), Column("new calls", numeric=True)]
         rows = [[name, f"{n.files:,}", f"{n.new_calls:,}"] for name, n in summary.agents.items()]
-        blocks.append(Table(columns, rows))
+        blocks.append(Table([Column("agent"), *figures("logs", "new calls")], rows))
     if summary.damaged:
         skipped = f"Skipped {plural(summary.skipped_lines, 'damaged line')}, and kept the rest:"
         blocks += [Note(skipped, warning=True), *_notes(list(map(_where, summary.damaged)))]
@@ -133,8 +133,7 @@ def removal_document(removal: Removal) -> Document:
         ]
         for each in removal.projects
     ]
-    counts = [Column("calls", numeric=True), Column("sessions", numeric=True)]
-    table = Table([Column("project"), *counts, Column("dates")], rows)
+    table = Table([Column("project"), *figures("calls", "sessions"), Column("dates")], rows)
     calls = plural(removal.calls, "call")
     blocks = [table, *_mentions(removal.mentioned_in, "The store keeps")]
     for name in removal.baselines:

@@ -26,10 +26,9 @@ from logmine.render.document import (
     Style,
     code,
     strong,
-    to_paste,
 )
 from logmine.render.text import one_line, plural
-from logmine.render.views.phrases import command, short_id, subtitle
+from logmine.render.views.phrases import short_id, show_call, subtitle
 
 _LONGEST_LINE = 240
 
@@ -86,9 +85,10 @@ def audit_document(audit: Audit) -> Document:
         " Calls that the shell could not start are left out."
     )
     entries = Entries([_entry(check, audit) for check in audit.checks], unfolded=True)
-    if audit.checks[0].promise in _OF_A_SERVER:
-        return Document([entries], title, subtitle(audit.scope))
-    return Document([entries, Paragraph(basis)], title, subtitle(audit.scope))
+    is_server = audit.checks[0].promise in _OF_A_SERVER
+    return Document(
+        [entries] if is_server else [entries, Paragraph(basis)], title, subtitle(audit.scope)
+    )
 
 
 def _entry(check: Check, audit: Audit) -> Entry:
@@ -127,8 +127,7 @@ def _example(example: Example, prompt: str) -> list[Block]:
     call = _shown(example)
     lines = [Paragraph(code(line)) for line in (prompt + call.command, call.message) if line]
     about = Note(", ".join(filter(None, [f"call {call.id}", call.about])))
-    whole = Note(("The whole call: ", to_paste(command("show", None, call.id))))
-    return [*lines, PageOnly([about], [about, whole])]
+    return [*lines, PageOnly([about], [about, show_call(call.id)])]
 
 
 def _shown(example: Example) -> ShownCall:

@@ -15,10 +15,10 @@ from logmine.render.document import (
     Table,
     Text,
     code,
-    to_paste,
+    figures,
 )
 from logmine.render.text import percent, plural, zoned_time
-from logmine.render.views.phrases import command
+from logmine.render.views.phrases import command, next_step
 
 
 class SavedBaseline(Struct, frozen=True, kw_only=True):
@@ -46,9 +46,7 @@ def saved_document(saved: SavedBaseline, reference: str) -> Document:
         [
             Paragraph(f"Saved the baseline {saved.name}: {measured}"),
             Note(("File: ", code(saved.path))),
-            Note(
-                ("After your change: ", to_paste(command("compare", None, "--baseline", reference)))
-            ),
+            next_step("After your change", command("compare", None, "--baseline", reference)),
         ]
     )
 
@@ -61,9 +59,9 @@ def baselines_document(found: BaselineList) -> Document:
     if not found.baselines:
         save = code("logmine baseline save NAME --tool TOOL")
         return Document([Paragraph(("There is no baseline yet. Save one with ", save))])
-    figures = [Column(name, numeric=True) for name in ("calls", "errors", "rate")]
+    names = map(Column, ("baseline", "tool", "measured up to"))
     table = Table(
-        [Column("baseline"), Column("tool"), Column("measured up to"), *figures],
+        [*names, *figures("calls", "errors", "rate")],
         [_row(each) for each in found.baselines if not each.problem],
     )
     problems: list[Block] = [

@@ -23,7 +23,7 @@ from logmine.render.document import (
     strong,
 )
 from logmine.render.text import one_line, zoned_time
-from logmine.render.views.phrases import kind_in_words, short_id
+from logmine.render.views.phrases import dotted, kind_in_words, short_id
 
 if TYPE_CHECKING:
     from logmine.store.detail import CallDetail, Neighbour
@@ -33,8 +33,8 @@ _LONGEST_COMMAND = 48
 
 def call_document(call: CallDetail) -> Document:
     blocks = [*_request(call), *_output(call), *_verdict(call), *_around(call)]
-    about = [call.agent, call.version, call.model, zoned_time(call.started_at)]
-    return Document(blocks, f"{call.tool} call {call.id}", " · ".join(filter(None, about)))
+    about = dotted(call.agent, call.version, call.model, zoned_time(call.started_at))
+    return Document(blocks, f"{call.tool} call {call.id}", about)
 
 
 def _request(call: CallDetail) -> list[Block]:

@@ -38,6 +38,7 @@ from logmine.render.document import (
     Table,
     Text,
     Top,
+    figures,
     muted,
     spans,
     strong,
@@ -50,6 +51,7 @@ from logmine.render.views.glossary import glossary
 from logmine.render.views.phrases import (
     command,
     dates,
+    dotted,
     filters,
     kind_in_words,
     next_step,
@@ -103,7 +105,7 @@ def comparison_document(comparison: Comparison, sides: Sides) -> Document:
         *filters(comparison.scope),
     ]
     title = f"{comparison.tool or 'All calls'} before and after {_split_name(comparison)}".strip()
-    return Document(blocks, title, " · ".join(filter(None, about)))
+    return Document(blocks, title, dotted(*about))
 
 
 def _merge_note(comparison: Comparison) -> list[Block]:
@@ -196,7 +198,7 @@ def _sides(comparison: Comparison, sides: Sides) -> list[Block]:
     about = f"Before: {spans[0]}. After: {spans[1]}."
     if comparison.in_grace:
         about += f" On neither side: {plural(comparison.in_grace, 'call')} in the grace period."
-    columns = [Column("measure"), *(Column(side, numeric=True) for side in _SIDES)]
+    columns = [Column("measure"), *figures(*_SIDES)]
     return [PageOnly([Heading("The two sides")]), Table(columns, rows), Note(about)]
 
 
@@ -218,7 +220,7 @@ def _categories(before: Report, after: Report, sides: Sides) -> list[Block]:
     if not bars:
         return []
     table = Table(
-        [Column("category, of all calls"), *(Column(side, numeric=True) for side in _SIDES)],
+        [Column("category, of all calls"), *figures(*_SIDES)],
         [[name, *(each.text for each in pair)] for name, pair in bars.items()],
     )
     groups = [BarGroup(name, pair) for name, pair in bars.items()]

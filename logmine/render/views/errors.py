@@ -23,13 +23,14 @@ from logmine.render.text import around, one_line, plural
 from logmine.render.views.evidence import Evidence, typed
 from logmine.render.views.phrases import (
     command,
-    excerpt,
+    dotted,
     kind_in_words,
     short_id,
     show_call,
     subtitle,
     time_of,
     times,
+    typed_and_got,
 )
 
 _LATEST = 10  # so few calls need no grouping
@@ -58,15 +59,8 @@ def errors_document(errors: ErrorList) -> Document:
     if errors.calls:
         entries = [_call(call, errors.scope) for call in errors.calls]
         top = Top(_LATEST_AFTER_GROUPS if is_grouped else _LATEST, "--format csv")
-        blocks += [
-            Entries(entries, top, unfolded=True),
-            Paragraph(
-                (
-                    "One call in full: ",
-                    to_paste(command("show", None, short_id(errors.calls[0].id))),
-                )
-            ),
-        ]
+        look = to_paste(command("show", None, short_id(errors.calls[0].id)))
+        blocks += [Entries(entries, top, unfolded=True), Paragraph(("One call in full: ", look))]
     else:
         blocks.append(Paragraph("No call matches."))
     if errors.unclassified:
@@ -84,31 +78,29 @@ def errors_document(errors: ErrorList) -> Document:
 
 
 def message_entry(group: ErrorGroup, evidence: Evidence) -> Entry:
-    place = f"{one_line(group.subcommands[0], 24)}: " if _has_one_place(group) else ""
+    places = [name for name in group.subcommands if name]
+    place = f"{one_line(places[0], 24)}: " if len(places) == len(group.subcommands) == 1 else ""
     line = one_line(group.message, _LONGEST_MESSAGE - len(place))
     summary = muted(place), code(line) if line else muted("(no message)")
-    facts = [group.category, kind_in_words(group.kind), plural(group.sessions, "session")]
-    if places := [name for name in group.subcommands if name]:
-        facts.append(f"in {one_line(', '.join(places), _LONGEST_LINE)}")
+    where = f"in {one_line(', '.join(places), _LONGEST_LINE)}" if places else ""
     use, calls = evidence.use(group.example_id), evidence.message(group)
-    example = typed(use) if use else group.example
-    proof: list[Block] = [Note(" · ".join(fact for fact in facts if fact))]
-    proof += [Note("The agent typed"), excerpt(example)] if example else []
-    proof += [Note("and got"), excerpt(group.example_message)] if group.example_message else []
-    proof += [show_call(group.example_id), *([calls] if calls else [])]
-    return Entry(times(group.errors), summary, "", proof)
+    proof = [
+        Note(dotted(_facts(group), where)),
+        *typed_and_got(typed(use) if use else group.example, group.example_message),
+        show_call(group.example_id),
+    ]
+    return Entry(times(group.errors), summary, "", [*proof, calls] if calls else proof)
 
 
 def _group(group: ErrorGroup) -> Entry:
-    facts = [group.category, kind_in_words(group.kind), plural(group.sessions, "session")]
     typed = code(one_line(group.example, _LONGEST_EXAMPLE))
     example = Paragraph((muted(f"{short_id(group.example_id)} "), typed))
     message = one_line(group.message, _LONGEST_LINE) or muted("(no message)")
-    return Entry(times(group.errors), message, " · ".join(filter(None, facts)), [example])
+    return Entry(times(group.errors), message, _facts(group), [example])
 
 
-def _has_one_place(group: ErrorGroup) -> bool:
-    return len(group.subcommands) == 1 and bool(group.subcommands[0])
+def _facts(group: ErrorGroup) -> str:
+    return dotted(group.category, kind_in_words(group.kind), plural(group.sessions, "session"))
 
 
 def _title(errors: ErrorList) -> str:
@@ -132,7 +124,7 @@ def _call(call: FailedCall, scope: Scope) -> Entry:
     evidence: list[Block] = [Paragraph(code(_typed(call)))]
     if call.evidence:
         evidence.append(Paragraph(one_line(call.evidence, _LONGEST_LINE)))
-    return Entry(muted(short_id(call.id)), muted(" · ".join(filter(None, facts))), "", evidence)
+    return Entry(muted(short_id(call.id)), muted(dotted(*facts)), "", evidence)
 
 
 def _typed(call: FailedCall) -> str:

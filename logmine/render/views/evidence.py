@@ -22,7 +22,7 @@ from logmine.records.use import Use
 from logmine.records.verdict import Certainty
 from logmine.render.document import Calls, ShownCall, Span
 from logmine.render.text import around, one_line, shareable
-from logmine.render.views.phrases import kind_in_words, operation, short_id, time_of
+from logmine.render.views.phrases import dotted, kind_in_words, operation, short_id, time_of
 
 LONGEST_COMMAND = 240
 LONGEST_MESSAGE = 240
@@ -146,7 +146,7 @@ class Evidence:
             "logged as a success" if use.masked else "",
         ]
         message = one_line(use.evidence or "(It printed no message.)", LONGEST_MESSAGE)
-        return ShownCall(short_id(use.id), " · ".join(filter(None, about)), typed(use), message)
+        return ShownCall(short_id(use.id), dotted(*about), typed(use), message)
 
 
 def typed(use: Use) -> str:

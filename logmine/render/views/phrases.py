@@ -9,7 +9,7 @@ from datetime import datetime
 from logmine.analysis.stats.trend import local_time
 from logmine.records.scope import Scope
 from logmine.records.verdict import Misuse
-from logmine.render.document import Note, Span, Text, Verbatim, code, muted, spans, to_paste
+from logmine.render.document import Block, Note, Span, Text, Verbatim, code, muted, spans, to_paste
 from logmine.render.text import one_line, shareable
 
 _LONGEST_EXAMPLE = 600
@@ -60,8 +60,7 @@ def filters(scope: Scope) -> list[str]:
 
 
 def subtitle(scope: Scope, *first: str, unfiltered: str = "no filters") -> str:
-    parts = [*first, *(filters(scope) or [unfiltered]), f"times in {scope.timezone}"]
-    return " · ".join(part for part in parts if part)
+    return dotted(*first, *(filters(scope) or [unfiltered]), f"times in {scope.timezone}")
 
 
 def next_step(purpose: str, line: str) -> Note:
@@ -96,8 +95,13 @@ def excerpt(text: str) -> Verbatim:
     return Verbatim(whole if len(whole) <= _LONGEST_EXAMPLE else whole[:_LONGEST_EXAMPLE] + " …")
 
 
+def typed_and_got(typed: str | None, message: str | None) -> list[Block]:
+    parts = (("The agent typed", typed), ("and got", message))
+    return [block for label, text in parts if text for block in (Note(label), excerpt(text))]
+
+
 def show_call(call_id: str) -> Note:
-    return Note(("The whole call: ", to_paste(command("show", None, short_id(call_id)))))
+    return next_step("The whole call", command("show", None, short_id(call_id)))
 
 
 def short_id(call_id: str) -> str:
@@ -106,6 +110,9 @@ def short_id(call_id: str) -> str:
 
 
 def show_cause(cause_id: str) -> Note:
-    return Note(
-        ("To see what agents did about a cause: ", to_paste(command("show", None, cause_id)))
-    )
+    return next_step("To see what agents did about a cause", command("show", None, cause_id))
+
+
+def dotted(*parts: str | None) -> str:
+    """Those of the facts that are known, on one line."""
+    return " · ".join(filter(None, parts))

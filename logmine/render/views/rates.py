@@ -25,6 +25,7 @@ from logmine.render.document import (
     Text,
     Top,
     code,
+    figures,
     muted,
 )
 from logmine.render.text import ANY_RATE, percent, percent_range, plural
@@ -32,7 +33,7 @@ from logmine.render.views.evidence import Evidence, opening
 from logmine.render.views.phrases import name_or
 
 _Row = TypeVar("_Row", bound=Rate)
-_COLUMNS = [Column(name, numeric=True) for name in ("errors", "calls", "rate", "95% interval")]
+_COLUMNS = figures("errors", "calls", "rate", "95% interval")
 _TOP_GROUPS = 12
 
 
@@ -84,7 +85,7 @@ def ranking_table(name: str, tools: Sequence[ToolRate], top: Top, evidence: Evid
         interface = opening(f"{tool.interface:,}", evidence.tool(tool, Category.INTERFACE))
         return [name_or(tool.tool, "no name"), *_cells(tool, evidence.tool(tool)), interface]
 
-    return _table([Column(name), *_COLUMNS, Column("interface", numeric=True)], tools, row, top)
+    return _table([Column(name), *_COLUMNS, *figures("interface")], tools, row, top)
 
 
 def _table(

@@ -23,6 +23,7 @@ from logmine.render.document import (
     RateChart,
     Table,
     Top,
+    figures,
     muted,
     strong,
 )
@@ -129,7 +130,7 @@ def categories_chart(categories: Mapping[Category, int], evidence: Evidence) -> 
         return []
     counts, errors = categories.items(), sum(categories.values())
     table = Table(
-        [Column("category"), Column("errors", True), Column("share", True), Column("who must act")],
+        [Column("category"), *figures("errors", "share"), Column("who must act")],
         [[name, f"{n:,}", percent(n / errors), WHO_ACTS[name]] for name, n in counts],
     )
     groups = [
@@ -161,16 +162,8 @@ def _common_errors(report: Report, evidence: Evidence) -> list[Block]:
 
 
 def _cost(report: Report, evidence: Evidence) -> list[Block]:
-    blocks: list[Block] = []
-    if report.errors:
-        blocks += [
-            PageOnly([Heading("Estimated cost")]),
-            Paragraph(cost_sentence(report.cost, evidence)),
-            PageOnly(
-                [
-                    *tolerance_note(report, evidence),
-                    *cost_tables(report.tool, report.cost, evidence),
-                ]
-            ),
-        ]
-    return blocks
+    if not report.errors:
+        return []
+    details = [*tolerance_note(report, evidence), *cost_tables(report.tool, report.cost, evidence)]
+    sentence = Paragraph(cost_sentence(report.cost, evidence))
+    return [PageOnly([Heading("Estimated cost")]), sentence, PageOnly(details)]

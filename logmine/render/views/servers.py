@@ -20,6 +20,7 @@ from logmine.render.document import (
     Text,
     Top,
     code,
+    figures,
     muted,
 )
 from logmine.render.text import one_line
@@ -30,7 +31,7 @@ from logmine.render.views.rates import group_table, ranking_table
 _TOP = 10
 _TOP_SERVERS = 5
 _LONGEST_VALUE = 30
-_COUNTS = ("sent", "missing", "unknown", "type", "value")
+_COUNTS = figures("sent", "missing", "unknown", "type", "value")
 
 
 def servers_table(servers: Sequence[ToolRate], evidence: Evidence) -> list[Block]:
@@ -51,7 +52,7 @@ def parameters_table(parameters: Sequence[ParameterUse], evidence: Evidence) -> 
     """A terminal shows those that agents got wrong, or else the first few."""
     if not parameters:
         return []
-    columns = [Column("tool"), Column("parameter"), *(Column(name, True) for name in _COUNTS)]
+    columns = [Column("tool"), Column("parameter"), *_COUNTS]
     wrong = sum(any(_faults(row)) for row in parameters)
     rows = [_row(row, _errors(row, evidence)) for row in parameters]
     top = Top(min(wrong or _TOP, _TOP))

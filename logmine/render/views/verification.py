@@ -26,13 +26,13 @@ from logmine.render.document import (
 from logmine.render.text import around, one_line, percent, plural, shareable
 from logmine.render.views.evidence import LONGEST_COMMAND, LONGEST_MESSAGE
 from logmine.render.views.phrases import (
-    excerpt,
     filters,
     joined,
     kind_in_words,
     operation,
     short_id,
     show_call,
+    typed_and_got,
 )
 from logmine.verification.results import Basis, Form, GroupsByForm, Status, Verification
 
@@ -149,8 +149,7 @@ def _entry(tool: str, form: Form, groups: Sequence[CallGroup]) -> Entry:
     if form.example is None:
         return Entry(plural(form.calls, "call"), name, _remark(form))
     example = next(find())
-    proof: list[Block] = [Note("The agent typed"), excerpt(example.command)]
-    proof += [Note("and got"), excerpt(example.message)] if example.message else []
+    proof = typed_and_got(example.command, example.message)
     if form.status in (Status.FIXED, Status.STILL_REJECTED):
         proof.append(Note(f"Now: {one_line(form.reason, _LONGEST_REASON)}"))
     calls = Calls(name.text, form.calls, find, order="a few of each shape")
