@@ -63,7 +63,7 @@ count = 0
 
 def trace(frame, event, argument):
     global count
-    if frame.f_code.co_filename.endswith(("draft.py", "loading.py", "migrations.py", "/files.py")):
+    if frame.f_code.co_filename.endswith(("draft.py", "loading.py", "/files.py")):
         count += event == "line"
         if event == "line" and count == int(stop):
             os.kill(os.getpid(), int(signal))

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from logmine.classify.wording.weights import HEALTHY
+from logmine.classify.wording.guess import HEALTHY
 from logmine.records.verdict import Misuse
 
 FOLDER = Path(__file__).parent

@@ -10,13 +10,11 @@ from typing import NamedTuple
 import msgspec
 
 from logmine.classify.line.commands import read_line
-from logmine.classify.line.echoes import find_echoes
-from logmine.classify.line.run import Run
+from logmine.classify.line.run import Run, find_echoes
 from logmine.classify.rules.book import RuleBook, load_rulebook
 from logmine.classify.rules.output import clean
-from logmine.classify.wording.guess import terms_of
+from logmine.classify.wording.guess import HEALTHY, terms_of
 from logmine.classify.wording.message import find_message
-from logmine.classify.wording.weights import HEALTHY
 from training.examples import Example
 
 RECORDED_WORTH = 2  # synthetic examples

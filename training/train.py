@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from logmine.classify.wording.weights import FILE, UNIT, Table, Weights
+from logmine.classify.wording.guess import FILE, UNIT, Table, Weights
 from training.examples import recorded, synthetic
 from training.samples import Sample, digest, make_samples
 

@@ -75,7 +75,7 @@ def _warn_of(faults: Iterable[Fault]) -> None:
 
 
 def _report_on_logs(logs: Sequence[str], summary: IngestSummary) -> None:
-    from logmine.readers.unread import NO_LOG
+    from logmine.readers.detect import NO_LOG
 
     _warn_of(summary.faults)
     unread = {file.reason: file.path for file in summary.passed_over_files}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msgspec.structs import asdict
 
-from logmine.classify.blame.finding import Failure, Finding
+from logmine.classify.blame.findings import Failure, Finding
 from logmine.classify.line.commands import Command, Line
 from logmine.classify.rules.book import RuleBook
 from logmine.grammar.subcommands import subcommand_of

@@ -9,10 +9,9 @@ from operator import not_
 
 from msgspec.structs import asdict, replace
 
-from logmine.classify.blame.finding import Failure, Finding
-from logmine.classify.blame.masked import may_hide_failure
-from logmine.classify.blame.masked_by_wording import wording_may_show_failure
-from logmine.classify.blame.outside import (
+from logmine.classify.blame.findings import (
+    Failure,
+    Finding,
     failing_noise,
     failure_outside,
     find_killed_shell,
@@ -20,6 +19,8 @@ from logmine.classify.blame.outside import (
     is_harmless_status,
     signing_wrapper,
 )
+from logmine.classify.blame.masked import may_hide_failure
+from logmine.classify.blame.masked_by_wording import wording_may_show_failure
 from logmine.classify.blame.resolve import Resolver
 from logmine.classify.causes.cause import Cause, cause_of_hit
 from logmine.classify.causes.evidence import telling_line
@@ -30,8 +31,7 @@ from logmine.classify.rules.book import RuleBook
 from logmine.classify.rules.hits import Output, find_hits
 from logmine.classify.rules.output import clean
 from logmine.classify.rules.schema import ANY_PROGRAM
-from logmine.classify.tools.failures import cause_of_failure
-from logmine.classify.tools.message import tool_output
+from logmine.classify.tools.failures import cause_of_failure, tool_output
 from logmine.records.call import Call, Reason, Status, is_mcp
 from logmine.records.verdict import Category, Invocation, Kind, Outcome, SetAside, Verdict
 from logmine.shell.paths import FAILS, RUNS, SUCCEEDS

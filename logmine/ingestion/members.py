@@ -17,10 +17,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from logmine.failure import ErrorKind, LogmineError
-from logmine.ingestion.archives import TooLarge, is_archive
+from logmine.ingestion.archives import TooLarge, is_archive, size_limit, unpack
 from logmine.ingestion.discovery import FoundFile, checksum, is_companion
 from logmine.ingestion.jobs import FileResult
-from logmine.ingestion.unpacking import size_limit, unpack
 from logmine.store.loading import KnownFile
 
 _LOG_BYTES_A_CALL = 10_000

@@ -76,7 +76,7 @@ def _cores() -> int:
 
 def _start_worker() -> subprocess.Popen[bytes]:
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "logmine.ingestion.worker"],
+        [sys.executable, "-P", "-m", "logmine.ingestion.work"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

@@ -21,13 +21,12 @@ from logmine.ingestion.members import joined, known_contents, open_archives
 from logmine.ingestion.summary import AgentCount, Damage, IngestSummary, PassedOver
 from logmine.records.fault import Fault
 from logmine.store import loading, snapshot
+from logmine.store.engine import Connection
 from logmine.store.loading import KnownFile
 from logmine.store.locations import scratch_path
 from logmine.store.snapshot import Stamp
 
 if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection as Connection
-
     from logmine.classify.rules.book import RuleBook
 
 Progress = Callable[[str, int, int], None]  # what is being done, bytes done, bytes in all
@@ -129,8 +128,7 @@ def _write(store: Path, changed: list[FoundFile], named: Sequence[str], run: _Ru
             if stored != run.stamp:
                 kept = stored.fingerprint if stored and not anew else ""
                 is_edit = differ_only_in_rules(kept, run.stamp.fingerprint)
-                loading.outdate_verdicts(connection, _book(run), is_edit=is_edit)
-                loading.stamp(connection, run.stamp)
+                loading.restamp(connection, run.stamp, _book(run), is_edit=is_edit)
             if anew:
                 dumps = loading.dump_old_calls(connection, scratch)
                 _rework(dumps, "Upgrading the store", run, add_rows, redacts=True)
@@ -219,8 +217,7 @@ def _batches(
 
 
 def _summary(store: Path, unchanged: list[tuple[str, KnownFile]], run: _Run) -> IngestSummary:
-    results = run.files
-    read = [(file.path, file.known) for file in results if file.known]
+    read = [(file.path, file.known) for file in run.files if file.known]
     files = Counter(file.agent for _, file in unchanged + read if file.agent)
     passed_over = [
         PassedOver(path=path, reason=file.passed_over or "holds no log")
@@ -236,10 +233,10 @@ def _summary(store: Path, unchanged: list[tuple[str, KnownFile]], run: _Run) -> 
         passed_over_files=passed_over,
         new_calls=new_calls.total(),
         stored_calls=sum(run.calls_after.values()),
-        skipped_lines=sum(len(file.skipped_lines) for file in results),
+        skipped_lines=sum(len(file.skipped_lines) for file in run.files),
         damaged=[
             Damage(path=file.path, lines=file.skipped_lines)
-            for file in results
+            for file in run.files
             if file.skipped_lines
         ],
         agents={
@@ -248,7 +245,7 @@ def _summary(store: Path, unchanged: list[tuple[str, KnownFile]], run: _Run) -> 
         },
         reclassified=run.reclassified,
         faults=_tallied(run.faults),
-        warnings=run.warnings + [f"{it.path} {text}" for it in results for text in it.warnings],
+        warnings=run.warnings + [f"{it.path} {text}" for it in run.files for text in it.warnings],
     )
 
 

@@ -18,7 +18,7 @@ def corrected(call: Call) -> Call:
 def _ending_of_generation_0(call: Call) -> Ending | None:
     match call.agent, call.status, call.reason:
         case ("pi", Status.NOT_RUN, Reason.HOOK) | ("pi", Status.FAILED, None) if call.output:
-            from logmine.readers.pi.results import result_ending
+            from logmine.readers.pi.session import result_ending
 
             has_run = call.shell and call.status is Status.FAILED
             return None if has_run else result_ending(call.output, call, {}, failed=True)

@@ -1,4 +1,4 @@
-"""Stream the records of a JSON Lines file, and save what can be saved from damaged lines."""
+"""Stream the records of a JSON file, and save what can be saved from damaged lines."""
 
 from __future__ import annotations
 
@@ -9,12 +9,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 import msgspec
 
-from logmine.readers.conform import conforming
-from logmine.readers.loose import LENIENT
+from logmine.readers.loose import LENIENT, conforming
 from logmine.readers.reading import Reading, Unreadable
 
 T = TypeVar("T")
@@ -30,6 +29,10 @@ _REJECTED = (msgspec.DecodeError, UnicodeError, RecursionError)
 _TOO_DEEP = "is nested too deeply to be read"
 
 _skim = msgspec.json.Decoder(msgspec.Raw).decode
+
+_OBJECT = msgspec.json.Decoder(dict[str, Any])
+_INDENTED_KEY = re.compile(rb'\n[ \t]++"')
+_OPENING_BYTES = 4096
 
 
 def read_head(path: Path, size: int) -> bytes:
@@ -123,3 +126,12 @@ def _complete_values(text: str) -> tuple[list[object], bool]:
         if start == 0 or text[position : position + 1] not in (",", "}", "]"):
             values.append(value)
     return values, whole and position == len(text)
+
+
+def objects(path: Path, reading: Reading, markers: tuple[bytes, ...]) -> Iterator[dict[str, Any]]:
+    """The file's objects. A line that holds none of the markers is not decoded."""
+    head = read_head(path, _OPENING_BYTES)
+    if not _INDENTED_KEY.search(head) or b'\n{"' in head:
+        yield from records(path, reading, _OBJECT, markers)
+    elif whole := document(path, reading, _OBJECT):
+        yield whole

@@ -16,10 +16,9 @@ from typing import Any
 import msgspec
 
 from logmine.records.arguments import marker, omitted
-from logmine.redact.echoes import without_echoes
 from logmine.redact.finder import matcher
 from logmine.redact.names import is_secret_name, words_of
-from logmine.redact.secrets import REDACTED, may_hold_secrets, split_secrets
+from logmine.redact.secrets import REDACTED, may_hold_secrets, split_secrets, without_echoes
 
 
 class _Role(IntEnum):

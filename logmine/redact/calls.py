@@ -10,8 +10,7 @@ from msgspec.structs import replace
 
 from logmine.records.call import Call
 from logmine.redact.arguments import split_arguments
-from logmine.redact.echoes import without_echoes
-from logmine.redact.secrets import split_secrets
+from logmine.redact.secrets import split_secrets, without_echoes
 
 # Calls are joined and grouped by their ids. The others are numbers, or words of logmine's own.
 EXEMPT = frozenset((

@@ -1,4 +1,7 @@
-"""Keys and tokens that are known by their own shape, wherever they stand."""
+"""Keys and tokens that are known by their own shape, wherever they stand.
+
+Of a private key in PEM or PGP armour, the BEGIN and END lines stay, to show what was there.
+"""
 
 from __future__ import annotations
 
@@ -26,14 +29,37 @@ _KEYS = {
 }
 _ESCAPE_OR_BOUNDARY = r"(?:\b|\\[nrt]|%[0-9A-F]{2}|\[[\d;]*m)"
 
+_BEGIN = r"-----BEGIN[A-Z0-9 ]* PRIVATE KEY(?: BLOCK)?-----"
+_END = _BEGIN.replace("BEGIN", "END")
+# A line break: real, escaped in JSON or flattened to a space, with any diff mark or line number.
+_BREAK = r"(?:(?:[ \t]*(?:\r?\n|(?:\\+r)?\\+n)[ \t]*(?:[+-]|\d+[\t:-])?)+| )"
+_BASE64 = r"[A-Za-z0-9+/=]"
+_HEADER = rf"(?:Proc-Type|DEK-Info|Version|Comment): [\w ,.-]*{_BREAK}"
+_LINES = rf"{_BASE64}{{16,}}(?:{_BREAK}{_BASE64}{{16,}})*"
 
-def _find(pattern: str, data: bytes) -> Iterator[Span]:
+_BLOCK = rf"(?s){_BEGIN}{_BREAK}?(.*?){_BREAK}?{_END}"
+_ONLY_KEY = r"[\w+/=][\w+/=\s:,.\\-]*"
+# Shortened output keeps one end of a key only.
+_HEAD = rf"{_BEGIN}{_BREAK}?(?:{_HEADER})*({_LINES}(?:{_BREAK}{_BASE64}+$)?)"
+_TAIL = rf"(?:\\+n)?({_LINES}(?:{_BREAK}{_BASE64}+){{0,2}}?){_BREAK}?{_END}"
+
+
+def _find(prefix: str, data: bytes) -> Iterator[Span]:
+    pattern = rf"{_ESCAPE_OR_BOUNDARY}((?:{prefix}){_KEYS[prefix]})"
     return (match.span(1) for match in compiled(pattern).finditer(data))
 
 
-FINDERS = tuple(
-    Finder(
-        rf"(?:{prefix})[\w-]{{4}}", partial(_find, rf"{_ESCAPE_OR_BOUNDARY}((?:{prefix}){rest})")
-    )
-    for prefix, rest in _KEYS.items()
+def _find_private(data: bytes) -> Iterator[Span]:
+    for block in compiled(_BLOCK).finditer(data):
+        if compiled(_ONLY_KEY).fullmatch(block[1]):
+            yield block.span(1)
+        else:  # quotes or code stand between the lines, and must stay
+            yield from (lines.span() for lines in compiled(_LINES).finditer(data, *block.span(1)))
+    for pattern in (_HEAD, _TAIL):
+        yield from (part.span(1) for part in compiled(pattern).finditer(data))
+
+
+FINDERS = (
+    *(Finder(rf"(?:{prefix})[\w-]{{4}}", partial(_find, prefix)) for prefix in _KEYS),
+    Finder("PRIVATE KEY", _find_private),
 )

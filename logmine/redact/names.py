@@ -10,9 +10,11 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from logmine.redact.finder import Finder, Span, compiled
-from logmine.redact.values import (
+from logmine.redact.finder import (
+    Finder,
+    Span,
     Value,
+    compiled,
     is_literal,
     is_prose,
     line_before,

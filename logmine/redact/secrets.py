@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterable
 
-from logmine.redact import keys, names, places, private_keys
+from logmine.records.arguments import omitted
+from logmine.redact import keys, names, places
 from logmine.redact.finder import Span, matcher
 
 REDACTED = "[REDACTED]"
 _COLOUR = re.compile(rb"\x1b\[[\d;]*+[mK]")
-_FINDERS = (*keys.FINDERS, *places.FINDERS, *names.FINDERS, *private_keys.FINDERS)
+_FINDERS = (*keys.FINDERS, *places.FINDERS, *names.FINDERS)
 # One pass names the finders that are worth running. For most texts there are none.
 _hinted = matcher(*(finder.hint for finder in _FINDERS))
 
-
-def redact(text: str) -> str:
-    return split_secrets(text)[0]
+_SHORTEST_ECHO = 4
+_SHORTEST_UNMISTAKABLE = 12
+_LONGER_THAN_A_MESSAGE = 120
+_OPENING, _CLOSING = "'\"`\N{LEFT SINGLE QUOTATION MARK}", "'\"`\N{RIGHT SINGLE QUOTATION MARK}"
 
 
 def may_hold_secrets(text: str) -> bool:
@@ -61,3 +64,47 @@ def _merged(spans: Iterable[Span]) -> list[Span]:
         else:
             merged.append((start, end))
     return merged
+
+
+def without_echoes(text: str, secrets: Iterable[str]) -> str:
+    for secret in sorted(set(secrets), key=lambda secret: (-len(secret), secret)):
+        if note := omitted(secret):
+            text = _without_any_of_size(text, note.size) if note.type == "string" else text
+            continue
+        quoted = (repr(secret), json.dumps(secret), json.dumps(secret, ensure_ascii=False))
+        for form in dict.fromkeys([secret, *(each[1:-1] for each in quoted)]):
+            if len(secret) >= _SHORTEST_UNMISTAKABLE:
+                text = _without_ends(text.replace(form, REDACTED), form)
+            elif len(secret) >= _SHORTEST_ECHO and form in text and form not in REDACTED:
+                text = _without_short(text, form)
+    return text
+
+
+def _without_short(text: str, secret: str) -> str:
+    literal = re.escape(secret)
+    if secret.isalpha() or secret.isdigit():
+        # A password such as `test` or `postgres` is an ordinary word too: it goes only where it
+        # is set off the way a rejected argument is.
+        pattern = rf"(?<=[{_OPENING}]){literal}(?=[{_CLOSING}])|(?:(?<=: )|\A){literal}$"
+    else:
+        pattern = rf"(?:(?<=-\w)|(?<!\w)){literal}(?!\w)"
+    return re.sub(pattern, REDACTED, text, flags=re.MULTILINE)
+
+
+def _without_ends(text: str, secret: str) -> str:
+    """Validators shorten a long value to `'its start...its end'`."""
+
+    def cut(shown: re.Match[str]) -> str:
+        return REDACTED if secret.startswith(shown[1]) and secret.endswith(shown[2]) else shown[0]
+
+    start = re.escape(secret[: _SHORTEST_UNMISTAKABLE // 2])
+    return re.sub(
+        rf"({start}.{{0,200}}?)(?:\.\.\.|…)([^\n{_CLOSING}]*(?=[{_CLOSING}])|)", cut, text
+    )
+
+
+def _without_any_of_size(text: str, size: int) -> str:
+    """For a secret of which only the size was kept: any line or quotation that could hold it."""
+    if size > _LONGER_THAN_A_MESSAGE:
+        return re.sub(rf"(?m)^(\w+: )?.{{{min(size, len(text) + 1)},}}", rf"\1{REDACTED}", text)
+    return re.sub(rf"(?<=\W[{_OPENING}])[^\n{_CLOSING}]{{{size}}}(?=[{_CLOSING}])", REDACTED, text)

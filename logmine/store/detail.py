@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from logmine.failure import ErrorKind, LogmineError
 from logmine.records.verdict import Category, Outcome, Verdict
-from logmine.store.engine import fetch, run, value
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection as Connection
+from logmine.store.engine import Connection, fetch, run, value
 
 _AROUND = 3
 

@@ -10,7 +10,6 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from logmine.failure import ErrorKind, LogmineError
 from logmine.files import (
@@ -21,12 +20,8 @@ from logmine.files import (
     share_like,
 )
 from logmine.store import snapshot
-from logmine.store.engine import literal, new_connection, run
+from logmine.store.engine import Connection, literal, new_connection, run
 from logmine.store.locations import beside, scratch_path
-from logmine.store.migrations import migrate
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection as Connection
 
 # Older DuckDB clients can open this version, and small row groups keep an append small.
 _FILE_OPTIONS = "STORAGE_VERSION 'v1.4.0', ROW_GROUP_SIZE 8192"
@@ -115,7 +110,8 @@ def _attach_old(connection: Connection, path: Path, store_format: int, scratch: 
         connection.execute(f"ATTACH {literal(path)} AS old (READ_ONLY)")
     else:
         _attach_to_write(connection, shutil.copyfile(path, scratch / "old.duckdb"), "old")
-        migrate(connection, store_format)
+        for later in range(store_format + 1, snapshot.STORE_FORMAT + 1):
+            run(connection, f"migrate_to_{later}")
 
 
 def _attach_to_write(connection: Connection, file: Path, name: str) -> None:

@@ -6,14 +6,18 @@ from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 from threading import Event, Thread
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import msgspec
 
 from logmine.store.columns import with_fields
 
 if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection as Connection
+    import duckdb
+
+    Connection: TypeAlias = duckdb.DuckDBPyConnection
+else:
+    Connection = Any  # so that naming the type does not import DuckDB
 
 T = TypeVar("T")
 

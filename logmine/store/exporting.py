@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -12,13 +11,10 @@ from msgspec.structs import asdict
 from logmine.failure import ErrorKind, LogmineError
 from logmine.records.export import EXPORT_FORMAT
 from logmine.records.scope import Scope
-from logmine.store.engine import fetch, run, value
+from logmine.store.engine import Connection, fetch, run, value
 from logmine.store.names import find_tool, resolve_filters
 from logmine.store.projects import calls_that_mention
 from logmine.store.queries import choose_scope, choose_tool
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection as Connection
 
 
 class _Contents(Struct, frozen=True, kw_only=True):

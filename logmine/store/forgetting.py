@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,15 +15,12 @@ from msgspec.structs import replace
 from logmine.failure import ErrorKind, LogmineError
 from logmine.records.scope import Scope
 from logmine.store.draft import draft, write_lock
-from logmine.store.engine import fetch, run, value
+from logmine.store.engine import Connection, fetch, run, value
 from logmine.store.locations import baselines_folder
 from logmine.store.names import resolve_filters
 from logmine.store.projects import calls_that_mention
 from logmine.store.queries import milliseconds
 from logmine.store.snapshot import open_snapshot, reporting_damage
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection as Connection
 
 
 class Forgotten(Struct, frozen=True, kw_only=True):

@@ -18,13 +18,11 @@ from logmine.records.call import Call
 from logmine.records.fault import Fault, Stage, contain
 from logmine.records.merge import late_part, merge
 from logmine.store.columns import column_types
-from logmine.store.engine import exact_glob, fetch, run, value
+from logmine.store.engine import Connection, exact_glob, fetch, run, value
 from logmine.store.rows import Row, unjudged_row
 from logmine.store.snapshot import Stamp
 
 if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection as Connection
-
     from logmine.classify.rules.book import RuleBook
 
 _ROWS_A_DUMP = 8192
@@ -127,8 +125,9 @@ def correct_subcommands(connection: Connection) -> None:
     run(connection, "correct_subcommands")
 
 
-def outdate_verdicts(connection: Connection, book: RuleBook | None, *, is_edit: bool) -> None:
+def restamp(connection: Connection, stamp: Stamp, book: RuleBook | None, *, is_edit: bool) -> None:
     """Make way for the verdicts of `book`. An edit of the user's rules leaves most as they are."""
+    run(connection, "stamp", fingerprint=stamp.fingerprint, redactor=stamp.redactor)
     if book is None:
         run(connection, "create_verdicts")
         return
@@ -144,10 +143,6 @@ def outdate_verdicts(connection: Connection, book: RuleBook | None, *, is_edit: 
 def add_verdicts(connection: Connection, files: Sequence[Path]) -> None:
     _stage(connection, files)
     run(connection, "insert_verdicts")
-
-
-def stamp(connection: Connection, made_by: Stamp) -> None:
-    run(connection, "stamp", fingerprint=made_by.fingerprint, redactor=made_by.redactor)
 
 
 def _changed_merges(groups: Iterable[list[_Copy]], faults: list[Fault]) -> Iterator[Call]:

@@ -5,17 +5,13 @@ from __future__ import annotations
 import shlex
 from collections.abc import Callable, Collection
 from pathlib import PureWindowsPath
-from typing import TYPE_CHECKING
 
 from logmine.failure import ErrorKind, LogmineError
 from logmine.nearest import did_you_mean, nearest
 from logmine.records.scope import Scope
 from logmine.records.use import ToolType
-from logmine.store.engine import run, value
+from logmine.store.engine import Connection, run, value
 from logmine.store.projects import match_projects, stored_folders
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection as Connection
 
 _MCP = "mcp__"
 _MOST_NAMED = 4

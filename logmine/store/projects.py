@@ -7,12 +7,8 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable
 from hashlib import sha256
-from typing import TYPE_CHECKING
 
-from logmine.store.engine import run
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection as Connection
+from logmine.store.engine import Connection, run
 
 _ON_WINDOWS = re.compile(r"[A-Za-z]:|\\\\")
 _FROM_HERE = re.compile(r"~|\.\.?(?:[/\\]|$)")

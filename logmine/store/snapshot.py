@@ -7,15 +7,11 @@ import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec import DecodeError, Struct
 
 from logmine.failure import ErrorKind, LogmineError
-from logmine.store.engine import fetch, literal, new_connection
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection as Connection
+from logmine.store.engine import Connection, fetch, literal, new_connection
 
 STORE_FORMAT = 3
 _ELSEWHERE = "logmine ingest --db new-store.duckdb"

@@ -10,7 +10,6 @@ import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec.structs import replace
@@ -21,10 +20,7 @@ from logmine.classify.verdicts import classify
 from logmine.records.call import Call
 from logmine.records.use import ToolType
 from logmine.records.verdict import Outcome
-from logmine.store.engine import fetch, run
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection as Connection
+from logmine.store.engine import Connection, fetch, run
 
 _Span = tuple[int, int]
 

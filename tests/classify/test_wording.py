@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 
 from logmine.classify.line.commands import read_line
 from logmine.classify.rules.book import load_rulebook
-from logmine.classify.wording.guess import guess_meaning, terms_of
+from logmine.classify.wording.guess import FILE, guess_meaning, terms_of
 from logmine.classify.wording.message import find_message
-from logmine.classify.wording.weights import FILE
 from tests.classify.calls import BOOK, run
 from training.examples import FOLDER, recorded, synthetic
 from training.samples import digest, make_samples

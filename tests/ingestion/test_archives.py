@@ -10,7 +10,7 @@ import pytest
 import zstandard
 
 import logmine
-from logmine.ingestion import unpacking
+from logmine.ingestion import archives
 from tests.builder import Log
 from tests.running import SAMPLE_LOGS, contents, kept_files, outcomes
 
@@ -133,7 +133,7 @@ def test_a_damaged_archive_gives_what_it_can_and_a_warning_each_time(archive, db
 
 @pytest.fixture
 def low_limit(monkeypatch):
-    monkeypatch.setattr(unpacking, "_LOWEST_LIMIT", 2**20)
+    monkeypatch.setattr(archives, "_LOWEST_LIMIT", 2**20)
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from logmine.readers.arguments import MAX_CHARS, kept_arguments
-from logmine.readers.request import folder
+from logmine.readers.request import MAX_CHARS, folder, kept_arguments
 from logmine.records.arguments import omitted
 from tests.builder import Log
 from tests.readers import logs

@@ -7,8 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from logmine.readers import detect
-from logmine.readers.detect import default_roots
-from logmine.readers.unread import UNKNOWN
+from logmine.readers.detect import UNKNOWN, default_roots
 from tests.builder import Log
 from tests.conftest import LOCATION_VARIABLE
 from tests.readers import logs

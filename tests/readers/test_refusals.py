@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from logmine.readers.refusals import is_guards_refusal, is_persons_remark
+from logmine.readers.ending import is_guards_refusal, is_persons_remark
 from tests.builder import Log
 from tests.readers import logs
 from tests.readers.logs import ID, ending, only_call

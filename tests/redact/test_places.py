@@ -5,7 +5,8 @@ import re
 import pytest
 
 from logmine.redact.places import load_places
-from logmine.redact.secrets import REDACTED, redact
+from logmine.redact.secrets import REDACTED
+from tests.redact import redact
 
 PLACES = load_places()
 SECRET = "q7Zp2Lm9" * 5

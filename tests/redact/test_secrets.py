@@ -8,7 +8,8 @@ import tree_sitter_bash
 from hypothesis import given
 from hypothesis import strategies as st
 
-from logmine.redact.secrets import REDACTED, redact
+from logmine.redact.secrets import REDACTED
+from tests.redact import redact
 
 RANDOM = "q7Zp2Lm9" * 5
 KEYS = [

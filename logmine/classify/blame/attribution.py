@@ -20,7 +20,7 @@ from logmine.classify.blame.scores import (
     best_layer,
     programs_named,
 )
-from logmine.classify.causes.group_help import GROUP_HELP, synopsis_in, word_after_group
+from logmine.classify.causes.evidence import GROUP_HELP, synopsis_in, word_after_group
 from logmine.classify.causes.tokens import BARE_USAGE, is_stray
 from logmine.classify.line.commands import Command
 from logmine.classify.line.run import Run

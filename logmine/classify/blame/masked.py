@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from logmine.classify.blame.scores import ECHOED, MENTIONED, NAMED, SUITED, TIED
-from logmine.classify.causes.group_help import word_after_group
+from logmine.classify.causes.evidence import word_after_group
 from logmine.classify.causes.tokens import BARE_USAGE, POINTS_TO_HELP, as_typed
 from logmine.classify.line.commands import Command, Line
 from logmine.classify.line.run import Run

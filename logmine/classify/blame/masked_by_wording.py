@@ -16,9 +16,9 @@ from logmine.classify.line.commands import Command, Line
 from logmine.classify.line.run import Run
 from logmine.classify.rules.book import RuleBook
 from logmine.classify.rules.patterns import compiled
-from logmine.classify.wording.arguments import is_path
 from logmine.classify.wording.guess import Guess, guess_meaning
 from logmine.classify.wording.message import Message, find_message
+from logmine.classify.wording.terms import is_path
 from logmine.grammar.words import asks_for_help
 from logmine.records.verdict import Category
 from logmine.shell.flow import BACKGROUND, DIVERTED, SILENCED

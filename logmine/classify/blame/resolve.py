@@ -7,10 +7,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from logmine.classify.blame.attribution import Attribution, attribute_hits
-from logmine.classify.blame.broken_lines import find_broken_line
-from logmine.classify.blame.finding import Failure, Finding
+from logmine.classify.blame.findings import Failure, Finding, find_broken_line, signing_wrapper
 from logmine.classify.blame.masked_by_wording import masked_cause, objects, wording_may_show_failure
-from logmine.classify.blame.outside import signing_wrapper
 from logmine.classify.blame.scores import PLACED, SUITED, SUSPECTED, TIED
 from logmine.classify.causes.by_wording import refine_by_wording
 from logmine.classify.causes.cause import (
@@ -24,8 +22,7 @@ from logmine.classify.causes.cause import (
 )
 from logmine.classify.causes.evidence import cause_line, origin_of_trace
 from logmine.classify.line.commands import Command, Line
-from logmine.classify.line.echoes import find_echoes
-from logmine.classify.line.run import Run, has_said_yes
+from logmine.classify.line.run import Run, find_echoes, has_said_yes
 from logmine.classify.rules.hits import Hit
 from logmine.classify.rules.output import line_at
 from logmine.records.verdict import Category, Kind

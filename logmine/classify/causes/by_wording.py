@@ -7,16 +7,15 @@ import re
 from msgspec.structs import replace
 
 from logmine.classify.causes.cause import Cause, cause_of_guess, unexplained
-from logmine.classify.causes.evidence import Origin, origin_of_trace, telling_line
-from logmine.classify.causes.group_help import GROUP_HELP
+from logmine.classify.causes.evidence import GROUP_HELP, Origin, origin_of_trace, telling_line
 from logmine.classify.causes.tokens import BARE_USAGE, POINTS_TO_HELP, departs_from_usage
 from logmine.classify.line.commands import Command
 from logmine.classify.line.run import Run
 from logmine.classify.rules.schema import Rule, Tier
-from logmine.classify.wording.arguments import read_arguments
 from logmine.classify.wording.guess import Guess, guess_meaning
 from logmine.classify.wording.message import Message, find_message
 from logmine.classify.wording.misuse import Support, is_about_state, support_for_misuse
+from logmine.classify.wording.terms import read_arguments
 from logmine.grammar.mentions import flags_in
 from logmine.records.verdict import Category, Kind, Misuse
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
+import msgspec
 from msgspec.structs import replace
 
 from logmine.classify.causes.cause import Cause, cause_of_guess, unexplained
@@ -12,16 +14,17 @@ from logmine.classify.causes.tokens import captured_token, suggestion_near
 from logmine.classify.line.commands import read_line
 from logmine.classify.rules.book import RuleBook
 from logmine.classify.rules.hits import Hit, Output
-from logmine.classify.rules.output import MAX_EVIDENCE, line_at
+from logmine.classify.rules.output import MAX_EVIDENCE, clean, line_at
 from logmine.classify.rules.schema import Tier
 from logmine.classify.tools.parameters import (
+    Sent,
     fits_the_call,
     is_confirmed,
     is_refuted,
     kind_and_parameter,
     named_path,
+    read_sent,
 )
-from logmine.classify.tools.sent import Sent, read_sent
 from logmine.classify.wording.guess import guess_meaning
 from logmine.classify.wording.message import find_message
 from logmine.classify.wording.misuse import is_about_state
@@ -36,6 +39,10 @@ _EXCEPTION = "mcp.exception"
 # It is the same for every complaint, and would fill the line of a list.
 _PREAMBLE = re.compile(r"\A.{0,80}Invalid arguments for tool [\w.-]+: (?=\w)")
 _GUESSED = (Category.LOGIC, Category.API, Category.AUTH)
+
+_MESSAGE_KEYS = ("error", "errors", "message", "msg", "errormessage", "detail", "details", "reason")
+_WRAPPING_KEYS = ("result", "content", "text")
+_DEEPEST = 5
 
 
 def cause_of_failure(call: Call, output: Output, book: RuleBook) -> Cause:
@@ -119,3 +126,34 @@ def _guessed(evidence: str, book: RuleBook) -> Cause | None:
     message, command = find_message(evidence, book), read_line("tool", "bash", book).main
     guess = guess_meaning(message, command) if command and message.lines else None
     return cause_of_guess(guess) if guess and guess.is_sure and guess.category in _GUESSED else None
+
+
+def tool_output(output: str) -> bytes:
+    """The output for the rules. JSON gets its message put before it, on lines of its own."""
+    if not output.lstrip().startswith("{"):
+        return clean(output)
+    message = ": ".join(dict.fromkeys(_messages(output, 0)))
+    message = message or " ".join(output[:MAX_EVIDENCE].split())
+    return clean(output) if message == output else (clean(f"{message}\n") + clean(output)).lstrip()
+
+
+def _messages(value: object, depth: int) -> Iterator[str]:
+    if isinstance(value, str):
+        value = _object_in(value) or value
+    if isinstance(value, str) and value.strip():
+        yield value
+    elif isinstance(value, list) and value and depth < _DEEPEST:
+        yield from _messages(value[0], depth + 1)
+    elif isinstance(value, dict) and depth < _DEEPEST:
+        fields = {key.lower().replace("_", ""): inner for key, inner in value.items()}
+        keys = [key for key in _MESSAGE_KEYS if fields.get(key)] or _WRAPPING_KEYS
+        for key in keys:
+            yield from _messages(fields.get(key), depth + 1)
+
+
+def _object_in(text: str) -> dict[str, object] | None:
+    """The JSON object that the text opens with. Advice may follow it."""
+    try:
+        return msgspec.json.decode(text[: text.rfind("}") + 1], type=dict[str, object])
+    except (msgspec.DecodeError, RecursionError, UnicodeError):
+        return None

@@ -1,19 +1,31 @@
-"""What a message most likely means."""
+"""What a message most likely means, by two logistic regressions over its terms."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from functools import cache
+from math import exp
 from operator import itemgetter
+from pathlib import Path
 
+import msgspec
 from msgspec import Struct
 
 from logmine.classify.line.commands import Command
-from logmine.classify.wording.arguments import Arguments, read_arguments
 from logmine.classify.wording.message import Message
-from logmine.classify.wording.misuse import Support, rejects_unnamed_part, support_for_misuse
-from logmine.classify.wording.rejection import rejection
-from logmine.classify.wording.terms import line_terms, shape_terms
-from logmine.classify.wording.weights import ALWAYS, HEALTHY, Weights, chances, load_weights
+from logmine.classify.wording.misuse import (
+    Support,
+    rejection,
+    rejects_unnamed_part,
+    support_for_misuse,
+)
+from logmine.classify.wording.terms import Arguments, line_terms, read_arguments, shape_terms
 from logmine.records.verdict import Category, Misuse
+
+FILE = Path(__file__).with_name("weights.json")
+HEALTHY = "ok"  # the label beside the categories
+ALWAYS = "#always"  # the term that every message has
+UNIT = 100  # weights are whole hundredths, so that every machine adds them alike
 
 _SURE = 0.5
 _LEAST_REST = 0.2
@@ -21,6 +33,33 @@ _WITHOUT_TOKEN = (Misuse.MISSING_ARGUMENT, Misuse.NEEDS_TERMINAL)
 # Misuse is two in five of the examples, but one in seven of real errors. So a message that shows
 # little about the shape of the call has a high bar, and must name a typed word.
 _SURE_OF_INTERFACE = {Support.FULL: 0.55, Support.PARTIAL: 0.95}
+
+
+class Table(Struct, frozen=True):
+    labels: tuple[str, ...]
+    terms: dict[str, tuple[int, ...]]  # a weight for each label
+
+    def scores(self, terms: Iterable[str]) -> dict[str, int]:
+        rows = filter(None, map(self.terms.get, terms))
+        totals = map(sum, zip([0] * len(self.labels), *rows, strict=True))
+        return dict(zip(self.labels, totals, strict=True))
+
+
+class Weights(Struct, frozen=True):
+    categories: Table
+    kinds: Table  # of an interface error
+
+
+@cache
+def _load_weights() -> Weights:
+    return msgspec.json.decode(FILE.read_bytes(), type=Weights)
+
+
+def chances(scores: dict[str, int]) -> dict[str, float]:
+    top = max(scores.values())
+    odds = {label: exp((score - top) / UNIT) for label, score in scores.items()}
+    total = sum(odds.values())
+    return {label: each / total for label, each in odds.items()}
 
 
 class Guess(Struct, frozen=True, gc=False):
@@ -43,7 +82,7 @@ def terms_of(message: Message, command: Command) -> tuple[set[str], dict[str, se
 
 def guess_meaning(message: Message, command: Command, *, is_backed: bool = False) -> Guess:
     """The message must have a line. `is_backed` says that a rule has shown misuse already."""
-    weights = load_weights()
+    weights = _load_weights()
     terms, by_line = terms_of(message, command)
     scores = weights.categories.scores(terms)
     health = chances(scores)[HEALTHY]

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from logmine.readers.jsonl import objects
 from logmine.readers.loose import outlines, text
-from logmine.readers.objects import objects
 from logmine.readers.reading import Reading
 
 AGENT = "atif"

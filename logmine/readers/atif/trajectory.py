@@ -10,8 +10,9 @@ from logmine.readers.atif import AGENT
 from logmine.readers.atif.other_agents import read_calls
 from logmine.readers.atif.replay import REPLAYS
 from logmine.readers.atif.steps import Exchange, Step, steps_of
-from logmine.readers.loose import count, mapping, mappings, sequence, text
+from logmine.readers.loose import mapping, mappings, sequence, text
 from logmine.readers.reading import Reading, milliseconds
+from logmine.readers.request import with_usage
 from logmine.records.call import Call, Origin
 
 
@@ -51,13 +52,14 @@ def _run(trajectory: dict[str, Any], name: str, parent_session: str, first_key: 
 
 def _in_context(call: Call, run: Call, step: Step, exchange: Exchange) -> Call:
     extra, metrics = mapping(step.fields.get("extra")), mapping(step.fields.get("metrics"))
-    cached = count(metrics.get("cached_tokens"))
     cwd = call.cwd or text(extra.get("cwd")) or run.cwd
     sidechain = (text(extra.get("agent_id")) or "sidechain") if extra.get("is_sidechain") else ""
     # Codex's other records of a run key its commands in ways of their own.
     shares_ids = exchange.id == exchange.logged_id and call.agent != "codex"
     return replace(
-        call,
+        with_usage(
+            call, *map(metrics.get, ("prompt_tokens", "cached_tokens", "completion_tokens"))
+        ),
         call_id=exchange.logged_id,
         session_id=run.session_id,
         subagent_id=run.subagent_id or sidechain,
@@ -68,7 +70,4 @@ def _in_context(call: Call, run: Call, step: Step, exchange: Exchange) -> Call:
         model=text(step.fields.get("model_name")) or run.model,
         version=run.version,
         origin=Origin.COPY if shares_ids else Origin.CONVERSION,
-        input_tokens=max(count(metrics.get("prompt_tokens")) - cached, 0),
-        cached_tokens=cached,
-        output_tokens=count(metrics.get("completion_tokens")),
     )

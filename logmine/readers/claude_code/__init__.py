@@ -9,9 +9,9 @@ from pathlib import Path
 from logmine.readers.jsonl import document, read_head, records
 from logmine.readers.loose import outlines
 from logmine.readers.reading import NotALog, Reading
-from logmine.readers.unread import SAVED_OUTPUT
 
 AGENT = "claude-code"
+SAVED_OUTPUT = "a command's output that Claude Code saved"
 
 _TRANSCRIPT_KEYS = {b"parentUuid", b"leafUuid", b"isSidechain"}
 _SESSION_KEYS = {b"sessionId", b"session_id"}

@@ -8,8 +8,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from logmine.readers.claude_code import AGENT, background
-from logmine.readers.claude_code.endings import failed_ending, shell_ending, tool_ending
+from logmine.readers.claude_code import AGENT, endings
 from logmine.readers.claude_code.requests import (
     project_of,
     requested_call,
@@ -91,7 +90,7 @@ class _Transcript:
             self.take_notifications(record, text_of(content))
 
     def take_notifications(self, record: Record, content: str) -> None:
-        for ending in background.notified_endings(content):
+        for ending in endings.notified_endings(content):
             self._add_task_ending(record, ending)
 
     def take_attachment(self, record: Record, attachment: Attachment) -> None:
@@ -106,7 +105,7 @@ class _Transcript:
     def take_report(self, record: Record) -> None:
         """Take what only a headless run prints: a task's ending, or the run's refused calls."""
         if record.subtype == "task_notification":
-            ending = background.reported_ending(record.task_id, record.status, record.summary)
+            ending = endings.reported_ending(record.task_id, record.status, record.summary)
             self._add_task_ending(record, ending)
         for denial in record.denials or ():
             request = self._requests.get(denial.tool_use_id)
@@ -131,7 +130,7 @@ class _Transcript:
         request = self._requests[block.id] = self._reading.add(call)
         self._tasks.take_command(call.command)
         if block.name == "BashOutput" or block.name in _STOPS:
-            task = self._named_tasks[call.id] = background.task_named_by(block.input or {})
+            task = self._named_tasks[call.id] = endings.task_named_by(block.input or {})
             if block.name in _STOPS:
                 self._tasks.stop(_task_id(record, task))
         if not is_unique(block.id):
@@ -156,15 +155,15 @@ class _Transcript:
         result = text_of(block.content)
         is_shell = request.shell is not None if request.tool else None
         if block.is_error:
-            ending = failed_ending(result, record, request)
+            ending = endings.failed_ending(result, record, request)
             if request.tool in _STOPS:  # the task was over already, or the stop was refused
                 self._tasks.withdraw_stop(_task_id(record, self._named_tasks[request.id]))
         elif is_shell or (is_shell is None and _looks_like_a_command(record, block, result)):
-            ending = shell_ending(result, record)
+            ending = endings.shell_ending(result, record)
             if is_shell and not request.command:
                 self._reading.not_understood(AGENT, record.version)
         else:
-            ending = tool_ending(result, request)
+            ending = endings.tool_ending(result, request)
             self._take_poll(record, result, request)
         if ending.task is None:
             self._reading.complete(request, _ended(request, ending, record, len(result)))
@@ -176,11 +175,11 @@ class _Transcript:
 
     def _take_poll(self, record: Record, result: str, request: Call) -> None:
         if request.tool == "Read":
-            if task := background.task_of_output_file(request.target):
-                self._add_task_ending(record, background.read_output(result, task))
+            if task := endings.task_of_output_file(request.target):
+                self._add_task_ending(record, endings.read_output(result, task))
         elif request.tool in _POLLS if request.tool else result.startswith("<retrieval_status>"):
             task = self._named_tasks.get(request.id)
-            self._add_task_ending(record, background.polled_ending(result, task))
+            self._add_task_ending(record, endings.polled_ending(result, task))
 
     def _add_task_ending(self, record: Record, ending: Ending | None) -> None:
         if ending and ending.task:

@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from logmine.readers.jsonl import HEAD_BYTES, read_head
+from logmine.readers.jsonl import HEAD_BYTES, objects, read_head
 from logmine.readers.loose import outlines
-from logmine.readers.objects import objects
 from logmine.readers.reading import Reading
 
 AGENT = "codex"

@@ -17,9 +17,8 @@ from msgspec.structs import replace
 
 from logmine.readers.codex import AGENT, results
 from logmine.readers.codex.commands import as_requested
-from logmine.readers.codex.javascript import ToolUse, tool_uses
-from logmine.readers.codex.printed import Printout
 from logmine.readers.codex.results import Chunk
+from logmine.readers.codex.scripts import Printout, ToolUse, tool_uses
 from logmine.readers.codex.thread import Message, Thread
 from logmine.readers.ending import UNSEEN, Ending
 from logmine.readers.request import escalation

@@ -12,15 +12,15 @@ from msgspec.structs import replace
 
 from logmine.readers.codex import AGENT, results
 from logmine.readers.codex.commands import as_requested, unwrapped
+from logmine.readers.codex.thread import USAGE
 from logmine.readers.ending import Ending, ended
 from logmine.readers.loose import as_json, count, exit_code, mapping, mappings, text
 from logmine.readers.reading import Reading, milliseconds
-from logmine.readers.request import with_arguments
+from logmine.readers.request import with_arguments, with_usage
 from logmine.readers.stopping import shows_ctrl_c, stopped
 from logmine.records.call import Call, Origin, Reason, Status, stable_id
 
 _CALLS = ("command_execution", "file_change", "mcp_tool_call", "collab_tool_call", "web_search")
-_USAGE = ("input_tokens", "cached_input_tokens", "output_tokens")
 _UUID_7 = re.compile(r"([0-9a-f]{8})-([0-9a-f]{4})-7[0-9a-f]{3}-")
 _UNQUOTED_SCRIPT = re.compile(r"(\S*sh) (-l?c) (.+)", re.DOTALL)
 _ENDINGS = {
@@ -107,21 +107,18 @@ class Stream:
 
     def _share_usage(self, usage: dict[str, Any]) -> None:
         """Only the thread's running total is printed, so a turn's calls get equal shares."""
-        total = [count(usage.get(name)) for name in _USAGE]
+        total = [count(usage.get(name)) for name in USAGE]
         before = self._totals.get(self._thread_id, [0, 0, 0])
         self._totals[self._thread_id] = total
         if total[0] < before[0]:  # this version counts each run by itself
             before = [0, 0, 0]
         calls, self._this_turn = self._this_turn, []
-        sent, cached, written = (
+        shares = [
             max(now - then, 0) // max(len(calls), 1)
             for now, then in zip(total, before, strict=True)
-        )
+        ]
         for key in calls:
-            part = Call(id=key, agent=AGENT, origin=Origin.STREAM, cached_tokens=cached)
-            self._reading.add(
-                replace(part, input_tokens=max(sent - cached, 0), output_tokens=written)
-            )
+            self._reading.add(with_usage(Call(id=key, agent=AGENT, origin=Origin.STREAM), *shares))
 
 
 def _kind(item: dict[str, Any]) -> str:

@@ -16,12 +16,13 @@ from msgspec.structs import replace
 from logmine.readers.codex import AGENT
 from logmine.readers.codex.results import Chunk
 from logmine.readers.ending import Ending, ended
-from logmine.readers.loose import count, mapping, text
+from logmine.readers.loose import mapping, text
 from logmine.readers.reading import Reading, excerpt
-from logmine.readers.request import is_unique
+from logmine.readers.request import is_unique, with_usage
 from logmine.readers.stopping import Tasks
 from logmine.records.call import Call, stable_id
 
+USAGE = ("input_tokens", "cached_input_tokens", "output_tokens")
 # Up to 0.5x, a response's usage is logged before its calls; later it follows them.
 _USAGE_COMES_FIRST = re.compile(r"0\.[1-5]\d\.")
 _CTRL_C = re.compile("[\x03\x1c]")  # or Ctrl-\
@@ -179,10 +180,4 @@ class Thread:
 
 
 def _with_usage(call: Call, usage: dict[str, Any]) -> Call:
-    cached = count(usage.get("cached_input_tokens"))
-    return replace(
-        call,
-        input_tokens=max(count(usage.get("input_tokens")) - cached, 0),
-        cached_tokens=cached,
-        output_tokens=count(usage.get("output_tokens")),
-    )
+    return with_usage(call, *map(usage.get, USAGE))

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from logmine.readers.jsonl import objects
 from logmine.readers.loose import outlines
-from logmine.readers.objects import objects
 from logmine.readers.reading import Reading
 
 AGENT = "copilot"

@@ -1,17 +1,22 @@
-"""Follow a session's events, and join each completion to the start of its call."""
+"""Follow a session's events, and join each completion to the start of its call.
+
+A completion's `success` is true whatever a command's exit.
+"""
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
 from msgspec.structs import replace
 
-from logmine.readers.copilot import AGENT, results
-from logmine.readers.ending import Ending, ended, exited
-from logmine.readers.loose import as_json, count, embedded, exit_code, mapping, mappings, text
+from logmine.readers.copilot import AGENT
+from logmine.readers.ending import Ending, Notices, ended, exited
+from logmine.readers.loose import as_json, embedded, exit_code, mapping, mappings, text
+from logmine.readers.mcp import message_of
 from logmine.readers.reading import Reading, excerpt, milliseconds
-from logmine.readers.request import is_unique, with_arguments
+from logmine.readers.request import is_unique, with_arguments, with_usage
 from logmine.readers.stopping import Tasks
 from logmine.records.call import Call, Reason, Status, stable_id
 
@@ -19,6 +24,40 @@ _SHELLS = {"bash": "bash", "powershell": "powershell"}
 _POLLS = ("read_bash", "read_powershell", "write_bash", "write_powershell")
 _STOPS = ("stop_bash", "stop_powershell")
 _POLLED_CHARS = 10_000  # kept of each end of a running command's output
+
+# The client's last line after a command's output. Only a note about its sandbox can follow.
+_FOOTER = re.compile(
+    r"(?m)^<(?:(?:(?:command with )?\w*[iI]d: .{1,200} )?(?:exited|completed) with exit code "
+    r"(?P<exit>-?\d{1,10})"
+    r"|(?:command (?P<launched>started in (?:detached )?background )?|waiting for command )with "
+    r"\w+Id: (?P<shell>[^\s>]{1,200})(?P<busy> is already running)?.*"
+    r"|command (?:with id: .*stopped|detached, .*)|exited with (?P<error>error: .*))>"
+    r"(?:\s*^<(?:sandbox |[Tt]his ).*>)*\s*\Z"
+)
+_LONGEST_FOOTER = 3_000
+_PREVIEW = re.compile(r"Output too large to read at once(?s:.{0,1000}?)\nPreview \(.*\):\n")
+_SERVER_PREFIX = re.compile(r"MCP server '.{1,200}?': (?:McpError: )?")
+
+_REFUSALS = Notices(
+    (r"The user rejected|Denied by user", Status.NOT_RUN, Reason.REJECTED),
+    (r"Denied by \w+ hook", Status.NOT_RUN, Reason.HOOK),
+    (r"Permission denied and could not request permission", Status.NOT_RUN, Reason.UNAPPROVED),
+    (r"Permission to run this tool was denied|Command (?:not executed\.|blocked:)",
+     Status.NOT_RUN, Reason.DENIED),
+    (r"(?:The )?(?:[Oo]peration|[Tt]ool execution) (?:was )?(?:aborted|cancelled)",
+     Status.NOT_RUN, Reason.INTERRUPTED),
+)  # fmt: skip
+_REFUSAL_CODES = {"denied": Reason.DENIED, "rejected": Reason.REJECTED}
+_PERMISSION_KINDS = {
+    "cancelled": Reason.INTERRUPTED,
+    "denied-interactively-by-user": Reason.REJECTED,
+    "denied-by-permission-request-hook": Reason.HOOK,
+    "denied-no-approval-rule-and-could-not-request-from-user": Reason.UNAPPROVED,
+}
+_MALFORMED = re.compile(
+    r'"[\w.]{1,200}": (?:Required|Expected|Invalid)|Multiple validation errors'
+    r"|Tool '.{1,200}' does not exist"
+)
 
 
 @dataclass
@@ -67,7 +106,7 @@ class Session:
             case "tool.execution_complete" if call_id in self._open:
                 self._complete(self._open.pop(call_id), event, data)
             case "permission.completed" if call_id in self._open:
-                if reason := results.refusal(text(mapping(data.get("result")).get("kind"))):
+                if reason := _refusal(text(mapping(data.get("result")).get("kind"))):
                     self._refuse(self._open[call_id], event, reason)
                     del self._open[call_id]
             case "abort":
@@ -140,17 +179,17 @@ class Session:
         if data.get("isUserRequested"):  # the start does not say so
             self._reading.calls.pop(call.id, None)
             return
-        ending = results.completion_ending(data, call)
+        ending = _completion_ending(data, call)
         if call.shell and ending.reason is not Reason.NOT_STARTED:
             self._outputs.pop(request.shell_id, None)  # the shell has a new command
         if ending.task:
             self._tasks.start(ending.task, call)
             self._outputs[ending.task] = ending.output
-        elif call.tool in _POLLS and (seen := results.shell_ending(data)):
+        elif call.tool in _POLLS and (seen := _shell_ending(data)):
             self._advance(request.shell_id, seen, at)
         elif call.tool in _STOPS and ending.status is not Status.SUCCEEDED:
             self._tasks.withdraw_stop(request.shell_id)
-        size = len(ending.output if ending.task else results.result_text(data))
+        size = len(ending.output if ending.task else _result_text(data))
         call = replace(call, model=call.model or text(data.get("model")) or None)
         self._reading.add(ended(call, ending, at, size))
 
@@ -178,16 +217,72 @@ def _tool_name(asked: dict[str, Any]) -> str:
 
 def _with_message(call: Call, request: _Request) -> Call:
     message, usage = mapping(request.event.get("data")), request.usage
-    cached = count(usage.get("cacheReadTokens"))
+    written = usage.get("outputTokens") or message.get("outputTokens")
     return replace(
-        call,
+        with_usage(call, usage.get("inputTokens"), usage.get("cacheReadTokens"), written),
         message_id=text(message.get("messageId")) or None,
         model=text(request.asked.get("model") or message.get("model")) or call.model,
-        input_tokens=max(count(usage.get("inputTokens")) - cached, 0),
-        cached_tokens=cached,
-        output_tokens=count(usage.get("outputTokens") or message.get("outputTokens")),
     )
 
 
 def _is_ctrl_c(keys: str) -> bool:
     return "\x03" in keys or keys.lower().strip("{}") in ("ctrl+c", "ctrl-c", "^c")
+
+
+def _result_text(completion: dict[str, Any]) -> str:
+    error = completion.get("error")
+    said = text(error) or text(mapping(error).get("message"))
+    return said or message_of(mapping(completion.get("result")))
+
+
+def _completion_ending(completion: dict[str, Any], request: Call) -> Ending:
+    result, has_failed = _result_text(completion), completion.get("success") is False
+    if request.shell and (ending := _shell_ending(completion)):
+        return ending
+    if request.shell or has_failed:
+        code = text(mapping(completion.get("error")).get("code"))
+        refused = _REFUSALS.ending(result)
+        if reason := refused.reason if refused else _REFUSAL_CODES.get(code):
+            return Ending(Status.NOT_RUN, reason=reason)  # the text can hold the user's own words
+    if not has_failed:
+        is_known = completion.get("success") is True and not request.shell
+        return Ending(Status.SUCCEEDED if is_known else Status.UNREPORTED, _bare(result))
+    if _MALFORMED.match(result):
+        return Ending(Status.FAILED, result, Reason.MALFORMED)
+    if request.shell:  # a hook's refusal has its own code, so the client itself failed
+        return Ending(Status.FAILED, result, Reason.NOT_STARTED)
+    prefix = _SERVER_PREFIX.match(result)
+    return Ending(Status.FAILED, result[prefix.end() :] if prefix else result)
+
+
+def _shell_ending(completion: dict[str, Any]) -> Ending | None:
+    """What a command's result, or a later look at its shell, shows. None if it shows no state."""
+    result = _result_text(completion)
+    footer = _FOOTER.search(result, max(len(result) - _LONGEST_FOOTER, 0))
+    output = _bare(result[: footer.start()].removesuffix("\n") if footer else result)
+    parts = [
+        completion.get("shellExecution"),
+        *mappings(mapping(completion.get("result")).get("contents")),
+    ]
+    codes = (exit_code(mapping(part).get("exitCode")) for part in parts)
+    if (code := next((code for code in codes if code is not None), None)) is not None:
+        return exited(code, output)
+    if footer is None:
+        return None
+    if footer["exit"]:
+        return exited(exit_code(int(footer["exit"])), output)
+    if footer["busy"] or footer["error"]:
+        return Ending(Status.FAILED, footer[0].strip("<>\n"), Reason.NOT_STARTED)
+    was_waited_for = footer["shell"] and not footer["launched"]
+    reason = Reason.TIMEOUT if was_waited_for else Reason.BACKGROUND
+    return Ending(Status.RUNNING, output, reason, task=footer["shell"])
+
+
+def _refusal(permission_kind: str) -> Reason | None:
+    default = Reason.DENIED if permission_kind.startswith("denied") else None
+    return _PERMISSION_KINDS.get(permission_kind, default)
+
+
+def _bare(output: str) -> str:
+    preview = _PREVIEW.match(output)
+    return output[preview.end() :] if preview else output

@@ -41,8 +41,7 @@ def recognises(head: bytes) -> bool:
 
 
 def read(path: Path, reading: Reading) -> None:
-    from logmine.readers.opencode.database import read_database
-    from logmine.readers.opencode.files import read_file
+    from logmine.readers.opencode.storage import read_database, read_file
 
     if read_head(path, len(_SQLITE_MAGIC)) == _SQLITE_MAGIC:
         read_database(path, reading)

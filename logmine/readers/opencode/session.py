@@ -1,23 +1,51 @@
-"""Turn an OpenCode session's tool parts into calls, from whichever storage they come."""
+"""Turn an OpenCode session's tool parts into calls, from whichever storage they come.
+
+A tool's status is `completed` whatever a command's exit.
+"""
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from typing import Any
 
 from msgspec.structs import replace
 
-from logmine.readers.ending import UNSEEN, Ending, ended
-from logmine.readers.loose import as_json, count, mapping, mappings, text
-from logmine.readers.opencode import AGENT, states
+from logmine.readers.ending import UNSEEN, Ending, ended, exited, is_guards_refusal, unstarted
+from logmine.readers.loose import as_json, count, exit_code, mapping, mappings, text
+from logmine.readers.opencode import AGENT
 from logmine.readers.reading import Reading, milliseconds
 from logmine.readers.request import folder, is_unique, nested_request, with_arguments
 from logmine.readers.stopping import Tasks
-from logmine.records.call import Call, Reason, Status, stable_id
+from logmine.records.call import Call, Reason, Status, is_mcp, stable_id
 
 _SHELL_TOOLS = ("bash", "shell")
 _FINISHED = ("completed", "error")
 _UNFINISHED = ("pending", "streaming", "running")
+
+_FOOTER = re.compile(r"<(bash|shell)_metadata>\n((?:(?!\n<).){0,1000}+)\n</\1_metadata>\s*\Z", re.S)
+_OLD_STREAMS = re.compile(r"<stdout>\n(.*)</stdout>\n<stderr>\n", re.DOTALL)
+_TRUNCATION_BANNER = re.compile(r"\.\.\.output truncated\.\.\.\n\nFull output saved to: .*\n\n")
+_LONGEST_FOOTER = 1100
+
+# What the client says of a call that it stopped or turned away. The first match wins.
+_ERRORS = tuple(
+    (re.compile(f"(?:Error: )?(?:{pattern})"), status, reason)
+    for pattern, status, reason in (
+        (r"The user (?:rejected permission|dismissed)|Permission rejected",
+         Status.NOT_RUN, Reason.REJECTED),
+        (r"The user has specified a rule|The user has specifically restricted"
+         r"|Permission denied: \w+\Z|This command references paths outside"
+         r"|The user has blocked you from reading", Status.NOT_RUN, Reason.DENIED),
+        (r"Tool execution (?:aborted|interrupted)|Command cancelled|The operation was aborted",
+         Status.NOT_RUN, Reason.INTERRUPTED),
+        (r"The \S{1,200} tool was called with invalid arguments|Invalid (?:tool )?input"
+         r"|Invalid arguments for tool|Unknown tool|Model tried to call unavailable tool"
+         r"|Invalid timeout value",
+         Status.FAILED, Reason.MALFORMED),
+    )
+)  # fmt: skip
+_ERROR_TYPES = {"aborted": Reason.INTERRUPTED, "permission.rejected": Reason.REJECTED}
 
 
 class Session:
@@ -38,7 +66,7 @@ class Session:
         launch = self._tasks.launch_of(shell_id)
         if launch and message.get("type") == "synthetic":
             result = text(message.get("text"))
-            ending = states.shell_ending(states.notified_output(result), metadata)
+            ending = _shell_ending(_notified_output(result), metadata)
             at = milliseconds(mapping(message.get("time")).get("created"))
             self._reading.add(ended(launch, self._tasks.ending(shell_id, ending), at, len(result)))
         for item in mappings(message.get("content")):
@@ -64,19 +92,17 @@ class Session:
         if status not in _FINISHED:
             self._reading.add(request)
             return
-        result, metadata = states.result_text(state), mapping(state.get("metadata"))
+        result, metadata = _result_text(state), mapping(state.get("metadata"))
         if tool == "invalid":  # what OpenCode runs in place of a call that it cannot parse
             error = text(mapping(state.get("input")).get("error")).partition(" Text: ")[0]
             ending = Ending(Status.FAILED, error, Reason.MALFORMED)
             request = replace(request, arguments=None)  # what was sent is not logged
         elif status == "error":
-            ending = states.error_ending(
-                result, request, text(mapping(state.get("error")).get("type"))
-            )
+            ending = _error_ending(result, request, text(mapping(state.get("error")).get("type")))
             if ending.reason is Reason.HOOK and metadata.get("output"):  # then it did run
                 ending = Ending(Status.FAILED, result)
         elif request.shell:
-            ending = states.shell_ending(result, metadata)
+            ending = _shell_ending(result, metadata)
             if request.command is None:
                 self._reading.not_understood(AGENT, self._version)
         else:
@@ -102,7 +128,7 @@ class Session:
             request = nested_request(script, position, tool, shell, entry.get("input", {}))
             if entry.get("status") == "error":
                 said = error.partition("\n\nLogs:\n")[0] if len(failed) == 1 else ""
-                request = ended(request, states.error_ending(said, request), at, len(said))
+                request = ended(request, _error_ending(said, request), at, len(said))
             elif entry.get("status") == "completed":  # as a command is, whatever its exit
                 request = ended(request, UNSEEN if shell else Ending(Status.SUCCEEDED), at, 0)
             self._reading.add(request)
@@ -154,3 +180,55 @@ class Session:
             output_tokens=count(tokens.get("output")) + count(tokens.get("reasoning")),
         )
         return with_arguments(request, arguments)
+
+
+def _result_text(state: dict[str, Any]) -> str:
+    """The error or the output. In 2.x a notice about the exit follows it as a second item."""
+    error = text(state.get("error")) or text(mapping(state.get("error")).get("message"))
+    first = next((text(item.get("text")) for item in mappings(state.get("content"))), "")
+    return error or text(state.get("output")) or first
+
+
+def _error_ending(error: str, request: Call, error_type: str = "") -> Ending:
+    for pattern, status, reason in _ERRORS:
+        if known := pattern.match(error):
+            # A rejection goes on with the user's own words, and bad JSON with the whole input.
+            kept = known[0] if status is Status.NOT_RUN else error.partition(" Text: ")[0]
+            return Ending(status, kept, reason)
+    if error_type in _ERROR_TYPES:
+        return Ending(Status.NOT_RUN, reason=_ERROR_TYPES[error_type])
+    if request.shell and error:  # a command that ran is `completed`, whatever its exit
+        return unstarted(error)
+    if not is_mcp(request) and is_guards_refusal(error):
+        return Ending(Status.NOT_RUN, error, Reason.HOOK)
+    return Ending(Status.FAILED, error)
+
+
+def _shell_ending(result: str, metadata: dict[str, Any]) -> Ending:
+    if metadata.get("status") == "running":
+        return Ending(Status.RUNNING, reason=Reason.BACKGROUND)
+    code = exit_code(metadata.get("exit"))
+    footer = _FOOTER.search(result, max(len(result) - _LONGEST_FOOTER, 0))
+    # With exit 0, such a footer can only be text that the command printed.
+    remark = footer[2] if footer and code != 0 else ""
+    output = _bare(result[: footer.start()].removesuffix("\n\n") if footer and remark else result)
+    if metadata.get("timeout") is True or "after exceeding timeout" in remark:
+        return Ending(Status.TIMED_OUT, output)
+    if "User aborted the command" in remark or metadata.get("state") == "cancelled":
+        return Ending(Status.NOT_RUN, output, Reason.INTERRUPTED)
+    if code is None and (metadata.get("signal") or metadata.get("state") == "error"):
+        return Ending(Status.FAILED, output)
+    return exited(code, output)
+
+
+def _notified_output(notification: str) -> str:
+    """The output in the message with which 2.x reports the end of a background command."""
+    return notification.partition("\nOutput:\n")[2].removesuffix("\n</background-result>")
+
+
+def _bare(output: str) -> str:
+    if streams := _OLD_STREAMS.match(output):
+        return streams[1] + output[streams.end() :].removesuffix("</stderr>")
+    if banner := _TRUNCATION_BANNER.match(output):
+        return output[banner.end() :]
+    return "" if output == "(no output)" else output

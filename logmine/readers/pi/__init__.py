@@ -6,8 +6,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from logmine.readers.jsonl import objects
 from logmine.readers.loose import embedded, mapping, outlines, text
-from logmine.readers.objects import objects
 from logmine.readers.reading import Reading
 
 AGENT = "pi"

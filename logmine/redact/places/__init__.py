@@ -14,9 +14,18 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from logmine.redact.finder import ARGUMENTS, Finder, Span, compiled
-from logmine.redact.stdin import values_fed_to
-from logmine.redact.values import Value, is_literal, is_prose, looks_random, values_after
+from logmine.redact.finder import (
+    ARGUMENTS,
+    Finder,
+    Span,
+    Value,
+    compiled,
+    is_literal,
+    is_prose,
+    line_before,
+    looks_random,
+    values_after,
+)
 
 # A pattern may use these as `{name}`.
 _PIECES = {
@@ -30,6 +39,13 @@ _PIECES = {
     "token_word": r"([\w+/=.~!@#%^&-]*[\w+/=])[.!]?(?:$|[^\w+/=(.-])",  # and no function's name
 }
 _PIECE = re.compile(r"\{([a-z_]+)\}")
+
+_PRINTING = r"""\b(?:echo|printf|Write-Output)(?: +(?:-[neE]+|--|['"]?%[sb](?:\\n)?['"]?))* +"""
+# The text may pass through a filter that only encodes or trims it.
+_PIPE = r"""["']?\s*(?:\\\n\s*)?\|(?:\s*(?:base64|tr)\b[^\n|;&]*\|)*\s*(?:\\\n\s*)?[^\n|;&]*"""
+_HEREDOC = r"""<<-? *["'\\]?(\w+)([^\n]*)\n"""
+_LINE = re.compile(rb"[ \t]*+([^\r\n]++)")
+_REACH = 400  # of a pipe, so that many looks at one long line stay cheap
 
 
 class Place(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -63,7 +79,7 @@ class Place(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     def _values(self, data: bytes) -> Iterator[Value]:
         if self.fed_to:
-            return values_fed_to(self.fed_to, data)
+            return _values_fed_to(self.fed_to, data)
         regions = [(0, len(data))]
         if self.command:
             commands = compiled(rf"\b(?:{self.command})[ \t]{ARGUMENTS}").finditer(data)
@@ -97,3 +113,27 @@ def _finder(place: Place) -> Finder:
 
 
 FINDERS = tuple(map(_finder, load_places()))
+
+
+def _values_fed_to(command: str, data: bytes) -> Iterator[Value]:
+    piped = compiled(rf"{_PIPE}(?:{command})")
+    for _, value in values_after(compiled(_PRINTING).finditer(data), data):
+        if piped.match(data[value.end : value.end + _REACH]):
+            yield value
+    inline = compiled(rf"(?:{command}){ARGUMENTS}(?:<<< *|<\({_PRINTING})").finditer(data)
+    yield from (value for _, value in values_after(inline, data))
+    yield from _heredoc_lines(command, data)
+
+
+def _heredoc_lines(command: str, data: bytes) -> Iterator[Value]:
+    position = 0
+    while opening := compiled(_HEREDOC).search(data, position):
+        position = opening.end()
+        before = line_before(data, opening.start())
+        reads = compiled(rf"(?:{command})[^|;&<]*$").search(before)
+        if reads or compiled(rf"{_PIPE}(?:{command})").match(opening[2]):
+            for line in _LINE.finditer(data, position):
+                position = line.end()
+                if line[1] == opening[1]:
+                    break
+                yield Value(line[1], line.start(1))
