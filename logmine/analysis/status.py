@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
 
 from msgspec import Struct
 
-from logmine.advice.causes import exposed
+from logmine.advice.causes import count_sessions, exposed
 from logmine.analysis.stats.recurrence import Met, State
 from logmine.records.recovery import Failure
 from logmine.records.tally import History, Session
@@ -34,6 +34,15 @@ class AppliedLine(Struct, frozen=True, kw_only=True):
     before: Met
     after: Met
     can_go: Spare | None
+
+
+def sessions_before(at: datetime, causes: Iterable[Sequence[Failure]]) -> list[int]:
+    """For each cause that can get a line, the sessions that had met it by then."""
+    return [
+        count_sessions(each for each in group if each.use.started_at and each.use.started_at < at)
+        for group in causes
+        if not (group[-1].recovery.is_routine or group[-1].recovery.is_explained)
+    ]
 
 
 def judge_line(

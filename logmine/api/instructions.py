@@ -19,7 +19,7 @@ from logmine.advice.causes import tools_of, worktree_of
 from logmine.advice.operations import MIN_ATTEMPTS
 from logmine.analysis.advising import Advice, advise
 from logmine.analysis.stats.recurrence import state_of
-from logmine.analysis.status import AppliedLine, judge_line
+from logmine.analysis.status import AppliedLine, judge_line, sessions_before
 from logmine.api.advice import advice_to_show, cause_ids, lessons_to_show, lines_due, unknown_cause
 from logmine.api.result import Result
 from logmine.api.selection import (
@@ -321,7 +321,9 @@ def _judged(files: Sequence[Path], uses: Uses, advice: Advice) -> list[AppliedLi
                 file=str(file),
                 applied_at=line.applied_at,
                 tools=sorted(tools[line.id]),
-                state=state_of(before, after),
+                state=state_of(
+                    before, after, sessions_before(line.applied_at, advice.causes.values())
+                ),
                 before=before,
                 after=after,
                 can_go=spare,

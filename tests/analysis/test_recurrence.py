@@ -11,10 +11,11 @@ RATES = {
     "a hundred rare ones": lambda rng: [0.05] * 100,
     "thirty common ones": lambda rng: [0.2] * 30,
 }
+SESSIONS = [(10, 10), (30, 30), (30, 100), (100, 30), (20, 200)]
 
 
-def false_claims(rates, before, after, trials):
-    """The share of a block's lines that are called stopped or fewer, though nothing changed."""
+def false_claims(rates, before, after, lines, trials):
+    """The share of the top causes' lines that are called stopped or fewer, though nothing changed."""
     rng, states = random.Random(1), []
 
     def met(sessions, rate):
@@ -24,14 +25,20 @@ def false_claims(rates, before, after, trials):
         causes = sorted(
             ((met(before, rate), rate) for rate in rates(rng)), key=lambda c: -c[0].failed
         )
-        states += [state_of(was, met(after, rate)) for was, rate in causes[:12] if was.failed > 1]
+        rivals = [was.failed for was, _ in causes]
+        chosen = [(was, rate) for was, rate in causes[:lines] if was.failed > 1]
+        states += [state_of(was, met(after, rate), rivals) for was, rate in chosen]
     return sum(state in ("stopped", "fewer") for state in states) / len(states)
 
 
 @pytest.mark.parametrize("name", RATES)
-@pytest.mark.parametrize("sessions", [(10, 10), (30, 30), (30, 100), (100, 30), (20, 200)])
+@pytest.mark.parametrize("sessions", SESSIONS)
 def test_under_one_line_in_twenty_falls_by_chance(name, sessions):
-    assert false_claims(RATES[name], *sessions, trials=150) < 0.05
+    assert false_claims(RATES[name], *sessions, lines=3, trials=150) < 0.05
+
+
+def test_that_holds_for_the_commonest_of_many_causes_too():
+    assert false_claims(RATES["thirty common ones"], 30, 100, lines=1, trials=1500) < 0.05
 
 
 @pytest.mark.parametrize(
@@ -52,3 +59,9 @@ def test_the_state(before, after, state):
 
 def test_the_chance_is_fishers_among_the_outcomes_that_would_have_been_noticed():
     assert chance_of_fall(Met(5, 3), Met(5, 0)) == pytest.approx(10 / (10 + 50))
+
+
+if __name__ == "__main__":  # the figures of docs/measurements.md
+    for lines in (1, 3, 12):
+        shares = [false_claims(r, *each, lines, 2000) for r in RATES.values() for each in SESSIONS]
+        print(f"{lines} lines: {min(shares):.1%} to {max(shares):.1%}")

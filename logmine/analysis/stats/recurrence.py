@@ -1,7 +1,8 @@
-"""Whether one cause is met in fewer sessions than before. docs/statistics.md has the method."""
+"""Whether one cause is met in fewer sessions than before. docs/method.md says why."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from enum import StrEnum
 from math import exp, lgamma
 
@@ -9,8 +10,9 @@ from msgspec import Struct
 
 # A cause draws attention only after this many sessions, so the test counts no outcome with fewer.
 _NOTICED_FROM = 2
-# Below the usual 5%, since the commonest of many causes had more than its share of bad luck.
+# Below the usual 5%, since a cause that draws attention had more than its share of bad luck.
 LEVEL = 0.02
+_AMONG_RIVALS = 1 / 30  # found by simulation: it keeps the commonest cause under 5% too
 
 
 class Met(Struct, frozen=True):
@@ -25,8 +27,14 @@ class State(StrEnum):
     TOO_EARLY = "too_early"
 
 
-def state_of(before: Met, after: Met) -> State:
-    if chance_of_fall(before, after) <= LEVEL:
+def state_of(before: Met, after: Met, rivals: Sequence[int] = ()) -> State:
+    """`rivals` has the earlier sessions of each cause that could have been chosen.
+
+    The first of many that are about as common had the most bad luck, so it must fall further.
+    """
+    rank = sum(each >= before.failed for each in rivals) or 1
+    near = sum(2 * each >= max(before.failed, 2 * _NOTICED_FROM) for each in rivals) or 1
+    if chance_of_fall(before, after) <= min(LEVEL, _AMONG_RIVALS * rank / near):
         return State.FEWER if after.failed else State.STOPPED
     return State.CONTINUES if after.failed else State.TOO_EARLY
 
