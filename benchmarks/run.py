@@ -1,4 +1,4 @@
-"""Time whole logmine commands, and print the tables of docs/performance.md.
+"""Time whole logmine commands, and print the tables of docs/measurements.md.
 
 The parts are:
   ingest   a first ingest against a plain script, an export against its logs, and later commands

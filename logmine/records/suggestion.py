@@ -1,4 +1,4 @@
-"""Advice as users get it. docs/advice.md describes every field."""
+"""Advice as users get it. docs/method.md describes every field."""
 
 from __future__ import annotations
 

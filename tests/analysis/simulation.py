@@ -1,6 +1,6 @@
 """Seeded synthetic sessions whose errors cluster.
 
-`python -m tests.analysis.simulation` prints the tables in docs/statistics.md and docs/compare.md.
+`python -m tests.analysis.simulation` prints the tables in docs/measurements.md.
 """
 
 from collections import Counter

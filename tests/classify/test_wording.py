@@ -172,6 +172,6 @@ def test_no_held_out_program_is_among_the_examples():
 
 
 def test_the_docs_give_the_present_score_on_held_out_programs():
-    docs = (FOLDER.parent / "docs" / "classification.md").read_text("utf-8")
+    docs = (FOLDER.parent / "docs" / "measurements.md").read_text("utf-8")
     for measure, marks in score(recorded(HELD_OUT), BOOK).items():
         assert f"| {measure} | {sum(marks)} of {len(marks)} " in docs

@@ -146,7 +146,7 @@ def test_claude_config_dir_may_list_several_folders(tmp_path, monkeypatch):
 
 
 def test_the_reader_in_the_docs_works(monkeypatch):
-    page = (Path(__file__).parents[2] / "docs" / "readers.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "CONTRIBUTING.md").read_text(encoding="utf-8")
     reader = SimpleNamespace()
     exec(page.partition("```python")[2].partition("```")[0], vars(reader))
     monkeypatch.setattr(detect, "READERS", (reader, *detect.READERS))

@@ -1,7 +1,7 @@
 """Error rates, with 95% intervals that take sessions, not calls, to be independent.
 
 The interval is Wilson's, on the number of independent calls that the sessions are worth.
-docs/statistics.md gives the reasoning and the measured coverage.
+docs/method.md gives the reasoning, and docs/measurements.md the coverage.
 """
 
 from __future__ import annotations
