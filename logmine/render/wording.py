@@ -165,7 +165,8 @@ def _makeshift(lesson: Lesson, tool: str) -> str:
 
 
 def _jobs(lesson: Lesson) -> str:
-    counts = Counter(each.recovery.job for each in lesson.witnesses or lesson.failures)
+    failures = lesson.witnesses if lesson.finding is Finding.EDIT else lesson.failures
+    counts = Counter(each.recovery.job for each in failures)
     jobs = [job for job, _ in counts.most_common() if job and not _extends(job, counts)]
     return " or ".join(f"`{job}`" for job in jobs[:_MOST_JOBS]) or "a command"
 
