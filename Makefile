@@ -20,8 +20,10 @@ demo: .venv/installed
 	@echo
 	$(BIN)/logmine compare $(SAMPLE) --at $(FIX) --limit 5
 
+# Where Python is told to keep no bytecode, each process that a test starts would compile logmine.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto
+	$(BIN)/python -m compileall -q logmine
+	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 # The tests again, with each dependency at the lowest version that pyproject.toml allows.
 test-lowest: | $(BIN)/pip

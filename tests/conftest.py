@@ -1,6 +1,8 @@
 import os
 import re
 import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import settings
@@ -35,15 +37,16 @@ def isolate(patch, folder):
 def session_home(tmp_path_factory):
     """Keep shared fixtures, too, away from the logs and settings of whoever runs the tests."""
     with pytest.MonkeyPatch.context() as patch:
-        isolate(patch, tmp_path_factory.mktemp("home"))
-        yield
+        isolate(patch, folder := tmp_path_factory.mktemp("home"))
+        yield folder
 
 
 @pytest.fixture(autouse=True)
-def home(session_home, tmp_path_factory, monkeypatch):
-    folder = tmp_path_factory.mktemp("home")
-    isolate(monkeypatch, folder)
-    return folder
+def home(session_home, monkeypatch):
+    """Not by `tmp_path_factory`, which lists all the earlier folders to number each new one."""
+    with TemporaryDirectory(dir=session_home.parent, ignore_cleanup_errors=True) as folder:
+        isolate(monkeypatch, folder)
+        yield Path(folder)
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,8 @@
 """However a log is split, reordered, duplicated or fed in steps, the store ends up the same."""
 
+from itertools import product
+from random import Random
+
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
@@ -10,11 +13,13 @@ from tests.builder import Log
 from tests.running import contents, outcomes
 
 
-def story():
-    log = Log().bash("git psuh", "git: 'psuh' is not a git command. See 'git --help'.", exit=1)
+def story(session):
+    log = Log(session).bash(
+        "git psuh", "git: 'psuh' is not a git command. See 'git --help'.", exit=1
+    )
     log.envelope["cwd"] = "/home/dev/app/src"
     log.bash("git push | tail", "fatal: No configured push destination.")
-    read, server = "toolu_01" + "r" * 22, "toolu_01" + "s" * 22
+    read, server = f"toolu_01{session:r>22}", f"toolu_01{session:s>22}"
     log.request(read, "Read", {"file_path": "/x"}, message="both", usage={"output_tokens": 3})
     log.request(
         server, "Bash", {"command": "serve", "run_in_background": True}, message="both",
@@ -34,13 +39,19 @@ def story():
     return log.add("user", message={"content": notice})
 
 
-LINES = story().lines()
+STORIES = [story(str(number)).lines() for number in range(60)]
+
+
+def written(folder):
+    for number, lines in enumerate(STORIES):
+        (folder / f"{number}.jsonl").write_bytes(b"".join(lines))
+    return folder
 
 
 @pytest.fixture(scope="module")
 def whole(tmp_path_factory):
     folder = tmp_path_factory.mktemp("whole")
-    logmine.ingest(story().write(folder / "a.jsonl"), db=folder / "db")
+    logmine.ingest(written(folder), db=folder / "db")
     assert set(outcomes(folder / "db").values()) == {"error"}
     return contents(folder / "db")
 
@@ -48,27 +59,24 @@ def whole(tmp_path_factory):
 @pytest.mark.parametrize("size", [1, 3])
 def test_the_store_does_not_depend_on_the_size_of_a_batch(whole, tmp_path, monkeypatch, size):
     monkeypatch.setattr(work, "_CALLS_AT_ONCE", size)
-    logmine.ingest(story().write(tmp_path / "a.jsonl"), db=tmp_path / "db")
+    logmine.ingest(written(tmp_path), db=tmp_path / "db")
     assert contents(tmp_path / "db") == whole
 
 
-@st.composite
-def deliveries(draw):
+def delivered(lines, random):
     """Each line goes to one of three files in one of three ingests, and some lines go twice."""
-    lines = draw(st.permutations(LINES + draw(st.lists(st.sampled_from(LINES), max_size=4))))
-    return [(draw(st.integers(0, 2)), draw(st.integers(0, 2)), line) for line in lines]
+    lines = lines + random.choices(lines, k=random.randint(0, 4))
+    random.shuffle(lines)
+    return [(random.randrange(3), random.randrange(3), line) for line in lines]
 
 
-@settings(max_examples=15, phases=[Phase.generate])  # shrinking would take minutes
-@given(deliveries())
-def test_the_store_does_not_depend_on_how_the_lines_came(whole, tmp_path_factory, deliveries):
-    logs = tmp_path_factory.mktemp("logs")
-    db = tmp_path_factory.mktemp("store") / "db"
+def test_the_store_does_not_depend_on_how_the_lines_came(whole, tmp_path, db):
+    (logs := tmp_path / "logs").mkdir()
+    deliveries = [delivered(lines, Random(seed)) for seed, lines in enumerate(STORIES)]
     for step in range(3):
-        for file in range(3):
-            lines = [line for *place, line in deliveries if place == [step, file]]
-            with (logs / f"{file}.jsonl").open("ab" if file else "wb") as log:
-                log.writelines(lines)
+        for (number, delivery), file in product(enumerate(deliveries), range(3)):
+            with (logs / f"{number}-{file}.jsonl").open("ab" if file else "wb") as log:
+                log.writelines(line for *place, line in delivery if place == [step, file])
         logmine.ingest(logs, db=db)
     assert contents(db) == whole
 

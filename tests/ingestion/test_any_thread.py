@@ -4,6 +4,7 @@ An ingest costs more than a session does, so each seed makes many sessions for o
 """
 
 from contextlib import suppress
+from itertools import zip_longest
 from random import Random
 
 import pytest
@@ -12,7 +13,7 @@ import logmine
 from logmine.ingestion import judging
 from logmine.records.fault import STRICT
 from tests.builder import Log
-from tests.readers.test_recorded import RECORDED
+from tests.readers.test_recorded import RUNS
 from tests.running import archive, contents, rows
 from tests.threads import ask_everything, random_session
 
@@ -34,8 +35,13 @@ def everything(db):
     return archive(db), contents(db), retries, [answer.to_json() for answer in answers]
 
 
-def test_no_command_raises(tmp_path, db):
+def test_no_ingest_raises(tmp_path, db):
     assert logmine.ingest(written(sessions(0, 800), tmp_path / "logs"), db=db).new_calls > 3000
+    assert logmine.suggest(db=db, min_attempts=1).to_html()
+
+
+def test_no_command_raises(tmp_path, db):
+    logmine.ingest(written(sessions(0, 150), tmp_path / "logs"), db=db)
     assert ask_everything(db) == 30
     assert logmine.forget(session="s1", yes=True, db=db).removed
 
@@ -71,13 +77,13 @@ def test_any_order_and_split_of_the_files_gives_the_same_store(tmp_path, db, see
     assert everything(db) == everything(tmp_path / "whole")
 
 
-@pytest.mark.parametrize("run", sorted(RECORDED.glob("*/")), ids=lambda folder: folder.name)
-def test_the_records_of_one_run_give_the_same_store_in_any_order(run, tmp_path):
-    logmine.ingest(run, db=tmp_path / "whole")
-    files = sorted(run.iterdir())
-    for number, order in enumerate((files[::-1], [*files[1:], files[0]])):
-        for file in order:
-            logmine.ingest(file, db=tmp_path / str(number))
+def test_the_records_of_a_run_give_the_same_store_in_any_order(tmp_path):
+    """Each run is of another agent, so they can share a store."""
+    logmine.ingest([file for files in RUNS for file in files], db=tmp_path / "whole")
+    orders = [files[::-1] for files in RUNS], [[*files[1:], files[0]] for files in RUNS]
+    for number, order in enumerate(orders):
+        for files in zip_longest(*order):
+            logmine.ingest(list(filter(None, files)), db=tmp_path / str(number))
         assert archive(tmp_path / str(number)) == archive(tmp_path / "whole"), order
 
 

@@ -7,6 +7,7 @@ from tests.readers.logs import read_path
 from tests.running import ROOT
 
 RECORDED = ROOT / "tests" / "fixtures" / "recorded"
+RUNS = [sorted(folder.iterdir()) for folder in sorted(RECORDED.glob("*/"))]  # the files of each
 # How each command of a run ended, in order: its exit, or else why it has none.
 COMMANDS = {
     "claude-code/log.jsonl": "0 2 0 denied hook 0 background 1 0",

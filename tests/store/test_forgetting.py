@@ -6,7 +6,7 @@ import pytest
 import logmine
 from logmine.store.locations import baselines_folder
 from tests.builder import START, Log
-from tests.readers.test_recorded import RECORDED
+from tests.readers.test_recorded import RECORDED, RUNS
 from tests.running import outcomes, rows
 
 ROLLOUT = RECORDED / "codex" / "log.jsonl"
@@ -65,21 +65,14 @@ def test_the_other_calls_stay_as_they_were(store):
     assert rows(store, "SELECT project, cwd FROM calls") == [("/home/dev/app", "/home/dev/app/src")]
 
 
-RUNS = {
-    folder.name: sorted(folder.iterdir())
-    for folder in sorted(RECORDED.iterdir())
-    if folder.is_dir()
-}
-
-
-@pytest.mark.parametrize("files", RUNS.values(), ids=RUNS)
-def test_no_other_record_of_the_same_run_brings_them_back(files, tmp_path):
-    for number, file in enumerate(files):
-        db = tmp_path / str(number)
-        logmine.ingest(file, db=db)
-        sessions = [session for (session,) in rows(db, "SELECT DISTINCT session_id FROM calls")]
-        logmine.forget(session=sessions, yes=True, db=db)
-        assert logmine.ingest(files, db=db).stored_calls == 0, file.name
+@pytest.mark.parametrize("kind", sorted({file.name for files in RUNS for file in files}))
+def test_no_other_record_of_the_same_run_brings_them_back(kind, db):
+    """Each run is of another agent, so they can share a store."""
+    files = [file for files in RUNS if kind in {each.name for each in files} for file in files]
+    assert logmine.ingest([file for file in files if file.name == kind], db=db).new_calls
+    sessions = [session for (session,) in rows(db, "SELECT DISTINCT session_id FROM calls")]
+    logmine.forget(session=sessions, yes=True, db=db)
+    assert logmine.ingest(files, db=db).stored_calls == 0
 
 
 def test_a_session_goes_on_after_its_start_was_forgotten_in_another_kind_of_file(db):
