@@ -27,7 +27,8 @@ _LEAST_SESSIONS, _LEAST_FAILURES = 2, 3
 # The sessions in which an edit must have worked. The correction of a shape needs one fewer.
 _NEEDED = {Link.SURE: 1, Link.LIKELY: 2, Link.NONE: 3}
 _LEAST_SHARE = 1 / 4  # of the endings that say anything
-_PLAIN_OBSTACLES = ("no_variable", "no_folder", "no_docker")  # their message shows what to do
+# Their message alone shows what to do.
+_PLAIN_OBSTACLES = ("no_variable", "no_folder", "no_docker", "joined_paths")
 _SETTINGS = (EditKind.STEP, EditKind.FOLDER, EditKind.VARIABLE, EditKind.PROGRAM)
 _LEAST_LIFT = 3  # how much commoner a step must be before a fix than anywhere else
 

@@ -97,6 +97,11 @@ LESSONS = {
         "Leave a worktree or folder with `cd` before you remove it. Once the shell's folder is"
         " gone, commands fail.",
     ),
+    "files in one variable": (
+        (('F="a.py b.py"; wc $F', "wc: 'a.py b.py': No such file or directory", 1),),
+        "Keep a list of files in an array, or write it out. zsh does not split a variable into"
+        " words, so the list arrives as one path.",
+    ),
     "a near name": (
         (("cat ci/app.yml", "cat: ci/app.yml: No such file or directory", 1), "cat ci/app.yaml"),
         "There is no `ci/app.yml` here: use `ci/app.yaml`.",
