@@ -93,10 +93,9 @@ def rows(db, query, **source):
 
 def contents(db):
     """All that users can see of a store."""
-    return (
-        rows(db, "FROM calls ORDER BY id"),
-        rows(db, "FROM invocations ORDER BY id, position"),
-    )
+    queries = "FROM calls ORDER BY id", "FROM invocations ORDER BY id, position"
+    with logmine.connect(db) as connection:
+        return tuple(connection.execute(query).fetchall() for query in queries)
 
 
 def archive(db):

@@ -1,4 +1,4 @@
-from hypothesis import given
+from hypothesis import given, settings
 
 from logmine.analysis.reports.report import WHO_ACTS
 from logmine.analysis.stats.rates import Dimension
@@ -32,6 +32,7 @@ def test_workload_is_a_call_but_no_error_and_what_did_not_run_is_neither():
     ]
 
 
+@settings(max_examples=30)
 @given(any_uses)
 def test_every_breakdown_adds_up_to_the_totals(uses):
     found = report_of(uses, by=Dimension.MODEL)

@@ -29,6 +29,12 @@ def logs(project, *later, cwd=None):
     return written(project.parent / "logs", [*first, *later])
 
 
+def store(project, *later):
+    """For a test with several questions, each of which would read the logs again."""
+    logmine.ingest(logs(project, *later), db=project.parent / "db")
+    return project.parent / "db"
+
+
 def after(project, count, *steps, name="t", day=10):
     return sessions(count, *steps, name=name, day=day, cwd=str(project))
 
@@ -38,16 +44,16 @@ def states(**options):
 
 
 def test_it_shows_the_change_then_makes_it_once_and_takes_it_back(project):
-    source, file = logs(project), project / "CLAUDE.md"
+    source, file = store(project), project / "CLAUDE.md"
     file.write_bytes(b"# App\r\n")
     file.chmod(0o640)
-    shown = logmine.apply(logs=source)
+    shown = logmine.apply(db=source)
     assert ("+- Use `python3`, not `python`." in shown.diff, shown.changed) == (True, False)
     assert file.read_bytes() == b"# App\r\n"
-    assert set(logmine.apply(logs=source, yes=True).lines["id"]) == {PYTHON, VITE}
+    assert set(logmine.apply(db=source, yes=True).lines["id"]) == {PYTHON, VITE}
     once = file.read_bytes().replace(b"Use `python3`", b"Call `python3`")
     file.write_bytes(once)
-    assert not logmine.apply(logs=source, yes=True).changed
+    assert not logmine.apply(db=source, yes=True).changed
     assert (file.read_bytes(), stat.S_IMODE(file.stat().st_mode)) == (once, 0o640)
     logmine.apply(remove=True, yes=True)
     assert file.read_bytes() == b"# App\r\n"
@@ -95,11 +101,11 @@ def test_another_projects_lessons_stay_out_and_a_worktrees_count(project):
 
 
 def test_a_line_in_the_users_words_is_tracked_like_the_others(project):
-    source = logs(project, *after(project, 6, "tix list --mine"))
+    source = store(project, *after(project, 6, "tix list --mine"))
     with pytest.raises(logmine.LogmineError, match="has no line"):
-        logmine.apply(CRASH, logs=source)
-    logmine.apply(CRASH, line="Give `tix list` a filter.", at=APPLIED, logs=source, yes=True)
-    found = states(logs=source)[CRASH]
+        logmine.apply(CRASH, db=source)
+    logmine.apply(CRASH, line="Give `tix list` a filter.", at=APPLIED, db=source, yes=True)
+    found = states(db=source)[CRASH]
     assert (found["line"], found["state"]) == ("Give `tix list` a filter.", "stopped")
 
 
@@ -122,45 +128,45 @@ def test_a_line_that_does_not_fit_the_block_is_refused(project, line):
 )
 def test_status_counts_the_sessions_that_used_the_tool(project, cured, failing, state):
     later = after(project, cured, "npm run build") + after(project, failing, *NO_VITE, name="u")
-    source = logs(project, *later, *after(project, 3, "git status", name="v"))
-    logmine.apply(VITE, at=APPLIED, logs=source, yes=True)
-    found = states(logs=source)[VITE]
+    source = store(project, *later, *after(project, 3, "git status", name="v"))
+    logmine.apply(VITE, at=APPLIED, db=source, yes=True)
+    found = states(db=source)[VITE]
     assert (found["state"], found["before"]) == (state, {"sessions": 6, "failed": 6})
     assert found["after"] == {"sessions": cured + failing, "failed": failing}
 
 
 def test_a_missing_program_stops_when_agents_use_the_one_that_the_line_names(project):
-    source = logs(project, *after(project, 8, "python3 a.py"))
-    logmine.apply(PYTHON, at=APPLIED, logs=source, yes=True)
-    assert states(logs=source)[PYTHON]["state"] == "stopped"
-    assert "in 6 of 6 sessions before, in 0 of 8 since" in repr(logmine.status(logs=source))
+    source = store(project, *after(project, 8, "python3 a.py"))
+    logmine.apply(PYTHON, at=APPLIED, db=source, yes=True)
+    assert states(db=source)[PYTHON]["state"] == "stopped"
+    assert "in 6 of 6 sessions before, in 0 of 8 since" in repr(logmine.status(db=source))
 
 
 def test_rewording_keeps_a_lines_date_and_at_changes_it(project):
-    source = logs(project, *after(project, 8, "npm run build"))
-    logmine.apply(VITE, at=APPLIED, logs=source, yes=True)
-    logmine.apply(VITE, line="Install first.", logs=source, yes=True)
-    assert states(logs=source)[VITE]["state"] == "stopped"
-    logmine.apply(VITE, at="2026-06-01", logs=source, yes=True)
-    found = states(logs=source)[VITE]
+    source = store(project, *after(project, 8, "npm run build"))
+    logmine.apply(VITE, at=APPLIED, db=source, yes=True)
+    logmine.apply(VITE, line="Install first.", db=source, yes=True)
+    assert states(db=source)[VITE]["state"] == "stopped"
+    logmine.apply(VITE, at="2026-06-01", db=source, yes=True)
+    found = states(db=source)[VITE]
     assert (found["line"], found["state"]) == ("Install first.", "too_early")
 
 
 @pytest.mark.filterwarnings("ignore:Left out")
 def test_a_line_is_advised_and_applied_only_once(project):
-    source = logs(project)
+    source = store(project)
     with pytest.raises(logmine.LogmineError, match="only for single projects"):
-        logmine.apply(VITE, user=True, logs=source)
-    logmine.apply(user=True, logs=source, yes=True)
-    found = logmine.suggest(logs=source)
+        logmine.apply(VITE, user=True, db=source)
+    logmine.apply(user=True, db=source, yes=True)
+    found = logmine.suggest(db=source)
     assert dict(found.suggestions["id", "applied"].rows()) == {PYTHON: True, VITE: False}
     assert "python3" not in repr(found)
-    assert [*logmine.apply(logs=source).lines["id"]] == [VITE]
+    assert [*logmine.apply(db=source).lines["id"]] == [VITE]
 
 
 def test_a_cause_does_not_stop_because_work_moved_to_another_project(project):
-    source = logs(project, *after(project.parent / "other", 12, "npm run build"))
-    causes = logmine.compare(at=APPLIED, logs=source).causes
+    source = store(project, *after(project.parent / "other", 12, "npm run build"))
+    causes = logmine.compare(at=APPLIED, db=source).causes
     assert dict(causes["id", "status"].rows())[VITE] == "unseen"
 
 
@@ -172,12 +178,12 @@ def test_a_colleagues_store_can_judge_the_line(project, tmp_path):
 
 def test_status_says_which_lines_can_go_and_what_is_new(project):
     hang = ("tix sync", "Error: the board is locked", 1)
-    source = logs(project, *after(project, 10, "python a.py", hang, day=60))
-    logmine.apply(at=APPLIED, logs=source, yes=True)
-    assert {id: each["can_go"] for id, each in states(logs=source).items()} == {VITE: "unused"}
-    logmine.apply(PYTHON, at=APPLIED, logs=source, yes=True)
-    assert states(logs=source)[PYTHON]["can_go"] == "works_now"
-    assert logmine.status(logs=source).new["message"].to_list() == [hang[1]]
+    source = store(project, *after(project, 10, "python a.py", hang, day=60))
+    logmine.apply(at=APPLIED, db=source, yes=True)
+    assert {id: each["can_go"] for id, each in states(db=source).items()} == {VITE: "unused"}
+    logmine.apply(PYTHON, at=APPLIED, db=source, yes=True)
+    assert states(db=source)[PYTHON]["can_go"] == "works_now"
+    assert logmine.status(db=source).new["message"].to_list() == [hang[1]]
 
 
 def test_status_says_when_the_last_ingest_was_and_whether_the_hook_works(project):
@@ -191,18 +197,18 @@ def test_status_says_when_the_last_ingest_was_and_whether_the_hook_works(project
 
 
 def test_a_dismissed_cause_leaves_the_advice_and_stays_in_the_counts(project):
-    source = logs(project)
-    errors = logmine.report(logs=source).errors
-    logmine.dismiss([PYTHON, CRASH], logs=source)
-    found, report = logmine.suggest(logs=source), logmine.report(logs=source)
+    source = store(project)
+    errors = logmine.report(db=source).errors
+    logmine.dismiss([PYTHON, CRASH], db=source)
+    found, report = logmine.suggest(db=source), logmine.report(db=source)
     assert [*found.suggestions["id"], *found.unsolved["id"], *report.suggestions["id"]] == [
         VITE
     ] * 2
-    assert ([*logmine.apply(logs=source).lines["id"]], report.errors) == ([VITE], errors)
+    assert ([*logmine.apply(db=source).lines["id"]], report.errors) == ([VITE], errors)
     logmine.dismiss(PYTHON, undo=True)
-    assert PYTHON in logmine.suggest(logs=source).suggestions["id"]
+    assert PYTHON in logmine.suggest(db=source).suggestions["id"]
     with pytest.raises(logmine.LogmineError, match="00000000"):
-        logmine.dismiss("00000000", logs=source)
+        logmine.dismiss("00000000", db=source)
 
 
 def test_show_gives_three_episodes_of_a_cause_in_four_kilobytes(project, cli):

@@ -69,16 +69,16 @@ def test_an_upgrade_killed_at_any_moment_leaves_the_old_store_or_the_new(former,
     log = Log("new").bash("new").write(tmp_path / "new.jsonl")
     finished = shutil.copy(former, tmp_path / "finished")
     lines = int(ingest_stopped(0, 0, log, finished).err)
-    formats = set()
+    formats, expected = set(), contents(finished)
     for line in {*range(3, lines, lines // 9), lines - 12, lines - 2}:
         (tmp_path / str(line)).mkdir()
         db = tmp_path / str(line) / "db"
         shutil.copy(former, db)
         assert ingest_stopped(signal.SIGKILL, line, log, db).status == -signal.SIGKILL
         formats.add(stamp_of(db).format)
-        assert db.read_bytes() == former.read_bytes() or contents(db) == contents(finished)
+        assert db.read_bytes() == former.read_bytes() or contents(db) == expected
         logmine.ingest(log, db=db)
-        assert contents(db) == contents(finished)
+        assert contents(db) == expected
         assert {file.name for file in db.parent.iterdir()} <= kept_files(db)
     assert formats == {1, STORE_FORMAT}
 

@@ -8,10 +8,14 @@ from tests.classify.calls import BOOK
 from tests.verification.builds import Bench
 
 
+@pytest.fixture(autouse=True)
+def shared_rules(monkeypatch):
+    """Compiling the built-in rules takes longer than most of these tests do."""
+    monkeypatch.setattr(verifying, "load_rulebook", lambda own: load_rulebook(own) if own else BOOK)
+
+
 @pytest.fixture
-def bench(tmp_path, monkeypatch):
+def bench(tmp_path):
     if os.name != "posix":
         pytest.skip("the builds are scripts with a #! line")
-    # Compiling the built-in rules takes longer than most of these tests do.
-    monkeypatch.setattr(verifying, "load_rulebook", lambda own: load_rulebook(own) if own else BOOK)
     return Bench(tmp_path)
