@@ -15,7 +15,7 @@ SESSIONS = [(10, 10), (30, 30), (30, 100), (100, 30), (20, 200)]
 
 
 def false_claims(rates, before, after, lines, trials):
-    """The share of the top causes' lines that are called stopped or fewer, though nothing changed."""
+    """The share of the top causes that are called stopped or fewer, though nothing changed."""
     rng, states = random.Random(1), []
 
     def met(sessions, rate):
