@@ -19,8 +19,7 @@ from logmine.readers.detect import READERS
 from logmine.readers.jsonl import HEAD_BYTES, read_head
 from logmine.readers.loose import outlines
 from logmine.readers.reading import Unreadable
-from logmine.records.call import Origin
-from logmine.records.export import EXPORT_FORMAT, FORMAT_KEY
+from logmine.records.call import EXPORT_FORMAT, FORMAT_KEY, Origin
 from logmine.render.text import plural
 from logmine.store.snapshot import is_duckdb_file
 

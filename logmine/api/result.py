@@ -7,13 +7,12 @@ import json
 from collections.abc import Callable, Mapping
 from copy import copy
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TextIO
+from typing import TYPE_CHECKING, Any, Self, TextIO, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from logmine.api.frames import is_table, plain, to_frame
-from logmine.api.limits import cut_record
 from logmine.api.pasted_options import options_for
 from logmine.api.selection import USERS
 from logmine.api.values import at_least_one
@@ -23,6 +22,11 @@ from logmine.render.users import hiding
 
 if TYPE_CHECKING:
     from logmine.render.document import Document
+Record = TypeVar("Record", bound=Struct)
+
+LONGEST_TEXT = 500  # characters: one heredoc can be longer than all the rest of an answer
+# A part of one of these would mislead.
+_WHOLE = frozenset(("scope", "warnings", "confounders", "columns", "argv"))
 
 
 class Fields:
@@ -82,7 +86,7 @@ class Result(Fields):
         """
         limited = copy(self)
         limited._limit = at_least_one(count, "--limit")
-        limited._shown, limited.truncated = cut_record(self._record, count)
+        limited._shown, limited.truncated = _cut_record(self._record, count)
         return limited
 
     def to_json(self) -> str:
@@ -137,3 +141,37 @@ class Result(Fields):
         options = options_for(self._selection, Path.cwd(), shared=shared)
         is_told = options and all(shareable(words) == words for words in options)
         return with_options(self._document(), options if is_told else None)
+
+
+def _cut_record(record: Record, count: int) -> tuple[Record, dict[str, int]]:
+    """The record, and the full length of each list or text that it cut, by its path in the JSON."""
+    totals: dict[str, int] = {}
+
+    def cut_fields(whole: Any, prefix: str) -> Any:
+        fields = {
+            name: cut(value, prefix + name)
+            for name, value in asdict(whole).items()
+            if name not in _WHOLE
+        }
+        return replace(whole, **fields)
+
+    def cut(value: Any, path: str) -> Any:
+        if isinstance(value, Struct):
+            return cut_fields(value, f"{path}.")
+        if isinstance(value, str) and len(value) > LONGEST_TEXT:
+            totals[path] = len(value)
+            return value[:LONGEST_TEXT] + "…"
+        if isinstance(value, list | tuple) and not _is_range(value):
+            if len(value) > count:
+                totals[path] = len(value)
+            return type(value)(
+                cut_fields(item, f"{path}[{n}].") if isinstance(item, Struct) else item
+                for n, item in enumerate(value[:count])
+            )
+        return value
+
+    return cut_fields(record, ""), totals
+
+
+def _is_range(value: list[Any] | tuple[Any, ...]) -> bool:
+    return isinstance(value, tuple) and len(value) == 2 and isinstance(value[0], int | float)

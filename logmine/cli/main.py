@@ -7,19 +7,21 @@ import io
 import os
 import signal
 import sys
+import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import typer
 
 import logmine
 from logmine.cli.commands import root
-from logmine.cli.stopping import stop_signals
 from logmine.failure import ErrorKind, LogmineError
 
 _HELP = ["--help", "-h"]
 _GLOBAL = ("--db", "--logs", "--rules", "--format")  # as other programs would have them
+_STOPPING = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -28,7 +30,7 @@ def main(arguments: Sequence[str]) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # for a letter that its encoding lacks
     status = 0
     try:
-        with stop_signals() as signals, warnings.catch_warnings():
+        with _stop_signals() as signals, warnings.catch_warnings():
             warnings.simplefilter("always", UserWarning)
             warnings.showwarning = _show_warning
             status = _run(root(), words, signals)
@@ -117,3 +119,34 @@ def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
 def _discard_stdout() -> None:
     """Otherwise Python would try to flush it again as it exits, and complain."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def _stop_signals() -> Iterator[list[int]]:
+    """Ctrl-C, `kill` and a closed terminal raise KeyboardInterrupt, so temporary files are removed.
+
+    Yields the list of the signals that came, since a library may turn the exception into another.
+    """
+    received: list[int] = []
+
+    def stop(number: int, _: object) -> None:
+        received.append(number)
+        # `timeout` sends its signal twice, and the second must not cut the cleaning short.
+        if number == signal.SIGINT or len(received) == 1:
+            raise KeyboardInterrupt
+
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = [getattr(signal, name) for name in _STOPPING if is_main and hasattr(signal, name)]
+    earlier = {
+        number: signal.signal(number, stop)
+        for number in numbers
+        if signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler)  # as for nohup
+    }
+    try:
+        yield received
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)
+        for number in received:
+            if number != signal.SIGINT:
+                signal.raise_signal(number)  # whoever sent it expects the process to die of it

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from logmine.grammar.lexicon import words_in
-from logmine.grammar.vocabulary import is_usual_switch
+from logmine.grammar.vocabulary import is_usual_switch, words_in
 
 _MAX_DEPTH = 3
 # Lower-case words, joined by `-`, `_` or `:`. A digit is allowed only as in `s3`, `ec2` or `e2e`,

@@ -4,15 +4,38 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from functools import lru_cache
-
-from logmine.grammar.lexicon import synonyms, words_in
+from functools import cache, lru_cache
+from pathlib import Path
 
 _LONGEST_NAME = 60
 _SWITCH_PREFIXES = ("no-", "non-", "with-", "without-", "include-", "show-", "skip-", "dry-")
 _SWITCH_SUFFIXES = ("-only", "ed", "ify", "ive", "less", "mize", "lize")
 _OTHER_DATA = frozenset({"at", "by", "count"})  # `mergedAt` is not another name for `merged`
 _PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+
+
+@cache
+def words_in(*lists: str) -> frozenset[str]:
+    """The words of the named lists, whether or not they have synonyms."""
+    texts = [table[name] for name in lists for table in _tables().values() if name in table]
+    return frozenset(" ".join(texts).split())
+
+
+@cache
+def synonyms() -> dict[str, set[str]]:
+    index: dict[str, set[str]] = {}
+    for family in "\n".join(_tables()["synonyms"].values()).splitlines():
+        for word in family.split():
+            index.setdefault(word, set()).update(family.split())
+    return index
+
+
+@cache
+def _tables() -> dict[str, dict[str, str]]:
+    """The file is read at first use, to keep start-up quick."""
+    import tomllib
+
+    return tomllib.loads(Path(__file__).with_name("lexicon.toml").read_text(encoding="utf-8"))
 
 
 def parts_of(name: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Read a command's words without knowing the program's grammar."""
+"""Read a command's words without knowing the program's grammar, and find them in messages."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import re
 import shlex
 from collections.abc import Sequence
 
-from logmine.grammar.lexicon import words_in
+from logmine.grammar.vocabulary import words_in
 
 ID, NUMBER, PATH, URL, TEXT = "<id>", "<number>", "<path>", "<url>", "<text>"
 SHAPES = frozenset({ID, NUMBER, PATH, URL, TEXT})
@@ -32,6 +32,8 @@ _LONGEST_TEXT = 2000  # only so much of two texts is compared
 _WORD = re.compile(r"\w+")
 _PLAIN = re.compile(r"(?:[\w.:+=@/~-]|<\w+>){1,80}", re.ASCII)
 _FILLERS = frozenset({"a", "an", "and", "cat", "eof", "for", "in", "of", "on", "the", "to"})
+flags_in = re.compile(r"(?<![\w-])--?[A-Za-z][\w-]*+").findall
+quoted_words = re.compile(r"""(?<!\w)['"`]([^\s'"`]++)['"`]""").findall
 
 
 def is_flag(word: str) -> bool:
@@ -132,3 +134,11 @@ def is_plain(text: str) -> bool:
     """Whether it is a few short words, which can neither leave a code span nor be a sentence."""
     words = text.split(" ")
     return len(words) <= 12 and all(map(_PLAIN.fullmatch, words)) and "://" not in text
+
+
+def mentions(line: str, word: str) -> bool:
+    """Whether the line holds the word, and not as a part of a longer one."""
+    word = word.removeprefix("~")
+    start = line.find(word) if len(word) > 1 else -1
+    end = start + len(word)
+    return start >= 0 and not (line[start - 1 : start].isalnum() or line[end : end + 1].isalnum())

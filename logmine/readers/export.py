@@ -10,8 +10,7 @@ from typing import Any
 import msgspec
 
 from logmine.readers.reading import NotALog, Reading, Unreadable, milliseconds
-from logmine.records.call import BEFORE_GENERATIONS, Call
-from logmine.records.export import EXPORT_FORMAT, FORMAT_KEY
+from logmine.records.call import BEFORE_GENERATIONS, EXPORT_FORMAT, FORMAT_KEY, Call
 
 AGENT = "export"
 _TIME_COLUMNS = ("started_at", "finished_at")

@@ -10,6 +10,9 @@ from msgspec import Struct
 # Raise it in a release whose readers correct what an earlier release stored. The logs are then read
 # again, and the new reading replaces the old: see merge.py.
 GENERATION = 1
+# The marks by which a Parquet file of calls is known as an export.
+EXPORT_FORMAT = 3
+FORMAT_KEY = "logmine_export_format"
 
 # OpenCode names an MCP tool `server_tool`. These are its own tools with names of that form.
 _OPENCODE_TOOLS = ("apply_patch", "lsp_", "plan_")

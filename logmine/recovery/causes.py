@@ -10,11 +10,10 @@ from typing import NamedTuple
 from logmine.classify.rules.book import RuleBook
 from logmine.classify.rules.output import clean, line_at
 from logmine.classify.rules.patterns import compiled
-from logmine.grammar.mentions import mentions
 from logmine.grammar.operations import operation_of, template_of
 from logmine.grammar.parameters import path_named, type_of
 from logmine.grammar.vocabulary import parts_of
-from logmine.grammar.words import PATH, shape_of
+from logmine.grammar.words import PATH, mentions, shape_of
 from logmine.records.cause import Cause, CauseType
 from logmine.records.verdict import Category, Kind, Misuse, Outcome
 from logmine.recovery.attempts import Attempt, is_relative, job_of

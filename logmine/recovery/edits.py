@@ -8,9 +8,8 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from logmine.grammar.mentions import mentions
 from logmine.grammar.vocabulary import are_akin, is_misspelling, parts_of
-from logmine.grammar.words import is_flag
+from logmine.grammar.words import is_flag, mentions
 from logmine.records.cause import CauseType
 from logmine.records.recovery import Edit, EditKind, Link
 from logmine.records.verdict import Category, Kind, Misuse, Outcome

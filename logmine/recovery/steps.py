@@ -8,9 +8,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from logmine.classify.rules.book import RuleBook
-from logmine.grammar.mentions import mentions
 from logmine.grammar.vocabulary import may_write, parts_of, reads
-from logmine.grammar.words import asks_for_help
+from logmine.grammar.words import asks_for_help, mentions
 from logmine.records.call import Call
 from logmine.records.cause import BLANK
 from logmine.records.recovery import Edit, EditKind, Link

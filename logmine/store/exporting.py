@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from logmine.failure import ErrorKind, LogmineError
-from logmine.records.export import EXPORT_FORMAT
+from logmine.records.call import EXPORT_FORMAT
 from logmine.records.scope import Scope
 from logmine.store.engine import Connection, fetch, run, value
 from logmine.store.names import find_tool, resolve_filters

@@ -6,8 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from logmine.readers.reading import Unreadable
-from logmine.records.call import BEFORE_GENERATIONS, Call, Status
-from logmine.records.export import FORMAT_KEY
+from logmine.records.call import BEFORE_GENERATIONS, FORMAT_KEY, Call, Status
 from tests.readers.logs import NOON_MS, read_path
 
 ROW = {"id": "1", "agent": "codex", "status": "failed", "parameters": ["a"]}

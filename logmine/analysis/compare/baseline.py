@@ -19,9 +19,8 @@ from msgspec.structs import replace
 from logmine.advice.operations import Candidate, OperationLoss
 from logmine.analysis.compare.baseline_format import FORMAT, Baseline, SavedSide
 from logmine.analysis.compare.causes import saved_causes
-from logmine.analysis.compare.changes import FailedForms
+from logmine.analysis.compare.changes import FailedForms, Side, measure_side
 from logmine.analysis.compare.confounders import Factor, Mix
-from logmine.analysis.compare.sides import Side, measure_side
 from logmine.failure import ErrorKind, LogmineError
 from logmine.grammar.words import SHAPES, VALUE, is_flag
 from logmine.records.cause import CAUSE_VERSION

@@ -8,7 +8,7 @@ from shlex import quote
 
 from logmine.analysis.compare.baseline import fingerprint_filters
 from logmine.analysis.compare.baseline_format import Baseline
-from logmine.analysis.compare.sides import Side
+from logmine.analysis.compare.changes import Side
 from logmine.records.cause import CAUSE_VERSION
 from logmine.records.scope import Scope
 from logmine.records.tally import Totals

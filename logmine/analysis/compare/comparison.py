@@ -23,9 +23,8 @@ from logmine.analysis.compare.caveats import (
     of_tool,
     tool_option,
 )
-from logmine.analysis.compare.changes import Change, find_changes
+from logmine.analysis.compare.changes import Change, Side, find_changes, measure_side
 from logmine.analysis.compare.confounders import Confounder, describe, find_confounders
-from logmine.analysis.compare.sides import Side, measure_side
 from logmine.analysis.reports.report import Report
 from logmine.analysis.stats.difference import (
     Conclusion,

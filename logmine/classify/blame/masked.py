@@ -11,8 +11,7 @@ from logmine.classify.line.commands import Command, Line
 from logmine.classify.line.run import Run
 from logmine.classify.rules.hits import Hit
 from logmine.classify.rules.schema import Tier
-from logmine.grammar.mentions import mentions
-from logmine.grammar.words import asks_for_help
+from logmine.grammar.words import asks_for_help, mentions
 from logmine.records.verdict import Category, Kind, Misuse
 from logmine.shell.flow import DIVERTED, FED, SILENCED
 from logmine.shell.paths import SUCCEEDS

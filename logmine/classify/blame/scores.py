@@ -9,7 +9,7 @@ from logmine.classify.line.commands import Command, Identity
 from logmine.classify.rules.book import RuleBook
 from logmine.classify.rules.hits import Hit
 from logmine.classify.rules.schema import Tier
-from logmine.grammar.mentions import mentions
+from logmine.grammar.words import mentions
 from logmine.records.verdict import Category, Kind, Misuse
 from logmine.shell.wrappers import Argv, base_name
 

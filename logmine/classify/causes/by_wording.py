@@ -16,7 +16,7 @@ from logmine.classify.wording.guess import Guess, guess_meaning
 from logmine.classify.wording.message import Message, find_message
 from logmine.classify.wording.misuse import Support, is_about_state, support_for_misuse
 from logmine.classify.wording.terms import read_arguments
-from logmine.grammar.mentions import flags_in
+from logmine.grammar.words import flags_in
 from logmine.records.verdict import Category, Kind, Misuse
 
 _REFUTED = 0.1  # a loose rule yields if its category is less likely than this

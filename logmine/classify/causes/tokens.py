@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 from logmine.classify.rules.book import RuleBook
 from logmine.classify.rules.hits import Hit
 from logmine.classify.rules.schema import Tier
-from logmine.grammar.mentions import flags_in, quoted_words
+from logmine.grammar.words import flags_in, quoted_words
 from logmine.records.verdict import Misuse
 from logmine.shell.wrappers import Argv
 

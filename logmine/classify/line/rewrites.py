@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from logmine.classify.line.commands import Command, Line, line_of, read_line
 from logmine.classify.rules.output import line_at
-from logmine.grammar.mentions import flags_in
+from logmine.grammar.words import flags_in
 from logmine.shell.wrappers import Argv, base_name
 
 _REACH = 2000

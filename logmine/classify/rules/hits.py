@@ -14,7 +14,7 @@ from logmine.classify.rules.book import RuleBook
 from logmine.classify.rules.output import MAX_EVIDENCE, clean, line_at
 from logmine.classify.rules.patterns import Match, Pattern, compiled
 from logmine.classify.rules.schema import RANKS, Rule, Tier
-from logmine.grammar.mentions import mentions
+from logmine.grammar.words import mentions
 from logmine.shell.syntax import unquote
 
 MAX_MATCHES = 24  # for one rule, of which only the first and the last few are kept

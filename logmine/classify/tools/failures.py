@@ -28,7 +28,7 @@ from logmine.classify.tools.parameters import (
 from logmine.classify.wording.guess import guess_meaning
 from logmine.classify.wording.message import find_message
 from logmine.classify.wording.misuse import is_about_state
-from logmine.grammar.lexicon import words_in
+from logmine.grammar.vocabulary import words_in
 from logmine.records.call import Call, Reason, Status
 from logmine.records.verdict import Category, Kind, Misuse
 

@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from logmine.classify.causes.tokens import captured_token
 from logmine.classify.rules.hits import Hit
-from logmine.grammar.mentions import mentions
 from logmine.grammar.parameters import walk
+from logmine.grammar.words import mentions
 from logmine.records.arguments import omitted
 from logmine.records.call import Call
 from logmine.records.verdict import Misuse

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from enum import IntEnum
 
 from logmine.classify.wording.terms import Arguments, Part
-from logmine.grammar.lexicon import words_in
-from logmine.grammar.mentions import flags_in, mentions, quoted_words
+from logmine.grammar.vocabulary import words_in
+from logmine.grammar.words import flags_in, mentions, quoted_words
 from logmine.records.verdict import Misuse
 
 # The state of things, a finding in a file, or an "argument" of a system call or a function.
