@@ -117,6 +117,7 @@ def _recovery(
     retry, fix = (each and each.attempt for each in (episode.retry, episode.fix))
     rule, job = search.book.by_id.get(run.rule or ""), job_of(failed.call, run)
     is_vague = cause.type is CauseType.JOB and (not run.failed or run.kind == Kind.NOT_FOUND)
+    has_spoken = run.failed and run.category is not Category.SHELL
     is_remote = run.category is Category.API
     is_slip = bool(fault.misuse and rule and rule.remedy) and not failed.program.startswith("mcp__")
     corrected = fix if fault.misuse else None
@@ -134,7 +135,7 @@ def _recovery(
         is_explained=not failed.call.command and (run.kind in words("explained_kinds") or is_slip),
         remedy=(rule and rule.remedy) or "",
         actor=rule.actor if rule else None,
-        hint=hint_in(failed.call.output, fault.message) if run.failed else "",
+        hint=hint_in(failed.call.output, fault.message) if has_spoken else "",
         taught_by=taught_by(failed, search.thread),
         after_help=costs.has_read_the_help(failed),
         retry_id=retry.call.id if retry else None,

@@ -31,7 +31,9 @@ def suggestions_of(lessons: Lessons, tool: str | None) -> tuple[Suggestion, ...]
 
 def _suggestion(lesson: Lesson, *, is_named: bool) -> Suggestion:
     """The author of a well-known tool is addressed only when the user asks about that tool."""
-    example = min(lesson.witnesses or lesson.failures, key=lambda each: len(each.recovery.typed))
+    examples = lesson.witnesses or lesson.failures
+    job = commonest(each.recovery.job for each in examples)
+    example = min(examples, key=lambda each: (each.recovery.job != job, len(each.recovery.typed)))
     recovery, edit = example.recovery, next(iter(lesson.edits), None)
     wording, source = wording_of(lesson, example), _source(lesson.failures)
     is_own = recovery.maker is Maker.UNKNOWN or (is_named and recovery.maker is Maker.OTHERS)

@@ -192,7 +192,8 @@ def _cause_changes(earlier: _Part | Baseline, later: _Part) -> list[CauseChange]
     named = {later.uses.tool_name()} - {""}
 
     def sessions_of(part: _Part | Baseline) -> SessionsOf:
-        if not isinstance(part, _Part):
+        # A baseline cannot tell its sessions apart, so then both sides count them all.
+        if not (isinstance(part, _Part) and isinstance(earlier, _Part)):
             return lambda _: part.side.report.sessions
         sessions = [each for each in part.uses.sessions(tools | named) if each.tools]
         return lambda met: len(exposed(sessions, met, named))

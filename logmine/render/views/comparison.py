@@ -242,12 +242,13 @@ def _changes(comparison: Comparison, sides: Sides) -> list[Block]:
         _change(comparison, each, *attempts[each], suggestions.get(_key(each)), digits)
         for each in changes
     ]
+    is_uneven = any(max(each.before, each.after) > 1 for each in changes)
     counts = Counter(each.status for each in changes)
     tally = ", ".join(f"{counts[status]:,} {status}" for status in Status if counts[status])
     legend = " ".join(meaning for status, meaning in _LEGEND.items() if counts[status])
     return [
         Heading(f"Failed operations: {tally}"),
-        BarChart("Failed attempts", groups, _SIDES),
+        *([BarChart("Failed attempts", groups, _SIDES)] if is_uneven else []),
         Entries(entries, Top(_TOP_CHANGES)),
         *([Note(legend)] if legend else []),
     ]

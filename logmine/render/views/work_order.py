@@ -173,7 +173,9 @@ def _said(suggestion: Suggestion) -> list[str]:
 def _proof(suggestion: Suggestion, evidence: Evidence) -> list[Block]:
     typed, worked = suggestion.typed, suggestion.worked or ""
     blocks: list[Block] = [Paragraph(code(abridged(typed, worked)))]
-    if worked and worked != typed:
+    if suggestion.action is Action.ESCALATE:
+        blocks = [Paragraph((code(abridged(typed, "")), " → again, outside the sandbox"))]
+    elif worked and worked != typed:
         blocks = [Paragraph((code(abridged(typed, worked)), " → ", code(abridged(worked, typed))))]
     blocks += [Note(one_line(text, _LONGEST_MESSAGE)) for text in _said(suggestion)]
     if origin := suggestion.learned_from:
@@ -182,6 +184,7 @@ def _proof(suggestion: Suggestion, evidence: Evidence) -> list[Block]:
     look = to_paste(command("show", None, suggestion.id))
     return [
         *blocks,
-        Note((f"{_audience(suggestion)} · ", look)),
+        Note(_audience(suggestion)),
+        Note(look),  # apart, since a shared page may leave it out
         *_calls(suggestion, suggestion.task, evidence),
     ]
