@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
 from operator import attrgetter
 from typing import TypeVar
@@ -113,24 +113,30 @@ def tools_of(failures: Sequence[Failure]) -> list[str]:
     return [name for name, _ in Counter(names + stand_ins).most_common()]
 
 
-def exposed(
-    sessions: Iterable[Session], failures: Sequence[Failure], tools: Collection[str] = ()
-) -> list[Session]:
-    """The sessions that could have met the cause, by their tools and their projects."""
-    failed, tools = {each.use.session for each in failures}, {*tools, *tools_of(failures)}
-    is_general = not failures or any(
-        cause.type in (CauseType.OPERATION, CauseType.FOLDER)
-        or (cause.type is CauseType.RULE and each.use.category is Category.SHELL)
-        for each in failures
-        for cause in [each.recovery.cause]
-    )
-    projects = {repository_of(each.use.project) for each in failures}
-    return [
-        each
-        for each in sessions
-        if (is_general or not projects.isdisjoint(map(repository_of, each.projects)))
-        if not tools.isdisjoint(each.tools) or (each.agent, each.id) in failed
-    ]
+class Exposure:
+    """Which sessions could have met a cause, by their tools and their projects."""
+
+    def __init__(self, sessions: Iterable[Session]) -> None:
+        self._with_tool: dict[str, set[Session]] = defaultdict(set)
+        self._in_project: dict[str, set[Session]] = defaultdict(set)
+        for session in sessions:
+            for tool in session.tools:
+                self._with_tool[tool].add(session)
+            for project in session.projects:
+                self._in_project[repository_of(project)].add(session)
+
+    def to(self, failures: Sequence[Failure], tools: Iterable[str] = ()) -> set[Session]:
+        found = set[Session]().union(*(self._with_tool[e] for e in (*tools, *tools_of(failures))))
+        is_general = not failures or any(
+            cause.type in (CauseType.OPERATION, CauseType.FOLDER)
+            or (cause.type is CauseType.RULE and each.use.category is Category.SHELL)
+            for each in failures
+            for cause in [each.recovery.cause]
+        )
+        if is_general:
+            return found
+        projects = {repository_of(each.use.project) for each in failures}
+        return found & set[Session]().union(*(self._in_project[each] for each in projects))
 
 
 def count_sessions(failures: Iterable[Failure]) -> int:

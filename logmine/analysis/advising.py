@@ -15,7 +15,7 @@ from logmine.advice.history import (
 )
 from logmine.advice.lessons import Lessons, find_lessons
 from logmine.advice.operations import Burden, burden_of
-from logmine.records.cause import Cause
+from logmine.records.cause import Cause, CauseType
 from logmine.records.recovery import Failure
 from logmine.records.tally import History
 from logmine.records.verdict import Misuse
@@ -36,7 +36,9 @@ def advise(uses: Uses, calls: int, min_attempts: int) -> Advice:
     is_named, groups = bool(uses.tool_name()), by_cause(failures)
     # What happened once needs no history, unless the user asks about that very tool.
     asked = {cause: group for cause, group in groups.items() if is_named or len(group) > 1}
-    wanted = [each for group in asked.values() for each in group]
+    wanted = [
+        e for cause, group in asked.items() if cause.type is CauseType.OPERATION for e in group
+    ]
     forms, names = forms_of(wanted), wanted_names(asked.values())
     successes = in_the_same_form(forms, uses.successes(wanted_successes(forms, wanted)))
     lacks_tool = any(e.use.kind == Misuse.UNKNOWN_SUBCOMMAND and not e.use.argv for e in failures)

@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from logmine.advice.causes import count_sessions, exposed
+from logmine.advice.causes import Exposure, count_sessions
 from logmine.analysis.stats.recurrence import Met, State
 from logmine.records.recovery import Failure
 from logmine.records.tally import History, Session
@@ -54,7 +54,9 @@ def judge_line(
 ) -> tuple[Met, Met, Spare | None]:
     """An agent reads its instructions when a session starts, so the start decides its side."""
     failed = {each.use.session for each in failures}
-    using = [(e.start, (e.agent, e.id)) for e in exposed(sessions, failures, tools) if e.start]
+    exposed = Exposure(sessions).to(failures, tools)
+    exposed.update(each for each in sessions if (each.agent, each.id) in failed)
+    using = [(each.start, (each.agent, each.id)) for each in exposed if each.start]
     before, after = (
         {key for start, key in using if (start < at) is is_earlier} for is_earlier in (True, False)
     )

@@ -89,7 +89,7 @@ class Success(Struct, frozen=True, gc=False):
     is_helped: bool  # a pipe or a variable may have answered a prompt
 
 
-class Session(Struct, frozen=True, kw_only=True, gc=False):
+class Session(Struct, frozen=True, eq=False, kw_only=True, gc=False):
     agent: str
     id: str
     start: datetime | None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from logmine.advice.causes import exposed
+from logmine.advice.causes import Exposure
 from logmine.advice.operations import MIN_ATTEMPTS
 from logmine.analysis.advising import Advice
 from logmine.analysis.compare.baseline import thaw
@@ -195,8 +195,8 @@ def _cause_changes(earlier: _Part | Baseline, later: _Part) -> list[CauseChange]
         # A baseline cannot tell its sessions apart, so then both sides count them all.
         if not (isinstance(part, _Part) and isinstance(earlier, _Part)):
             return lambda _: part.side.report.sessions
-        sessions = [each for each in part.uses.sessions(tools | named) if each.tools]
-        return lambda met: len(exposed(sessions, met, named))
+        exposure = Exposure(part.uses.sessions(tools | named))
+        return lambda met: len(exposure.to(met, named))
 
     saved = [] if isinstance(earlier, _Part) else earlier.side.causes
     if saved is None:
