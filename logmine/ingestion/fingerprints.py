@@ -54,6 +54,7 @@ def rules_meaning(rules: Path | None) -> str:
     return _hash([_without_comments(suffix, text) for suffix, text in texts])
 
 
+@cache
 def _without_comments(suffix: str, text: str) -> str:
     import ast
     import tomllib
