@@ -53,34 +53,6 @@ def finish(process):
     return Ran(process.returncode, out, err)
 
 
-# Sends itself a signal at the n-th line of the code that writes the store, or prints their number.
-STOPPED_AT_LINE = """
-import os, sys
-from logmine.cli.main import main
-
-signal, stop, *words = sys.argv[1:]
-count = 0
-
-def trace(frame, event, argument):
-    global count
-    if frame.f_code.co_filename.endswith(("draft.py", "loading.py", "/files.py")):
-        count += event == "line"
-        if event == "line" and count == int(stop):
-            os.kill(os.getpid(), int(signal))
-        return trace
-
-sys.settrace(trace)
-status = main(words)
-print(count, file=sys.stderr)
-sys.exit(status)
-"""
-
-
-def ingest_stopped(signal, line, log, db):
-    words = (int(signal), line, "ingest", log, "--db", db, "--json")
-    return finish(start(*words, prefix=[sys.executable, "-c", STOPPED_AT_LINE]))
-
-
 def kept_files(db):
     """The names of all that an ingest may leave in the store's folder."""
     return {db.name, f"{db.name}.lock", f"{db.name}.ingested"}

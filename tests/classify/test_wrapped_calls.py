@@ -7,8 +7,6 @@ regressions, and are no measure of accuracy.
 import json
 from pathlib import Path
 
-import pytest
-
 from tests.classify.calls import run
 
 CALLS = [
@@ -17,10 +15,12 @@ CALLS = [
 ]
 
 
-@pytest.mark.parametrize("call", CALLS, ids=lambda call: call["command"])
-def test_a_recorded_call_keeps_its_verdict(call):
+def is_right(call):
     verdict = run(call["command"], call["output"], call["exit"])
-    assert verdict.category == call.get("category")
-    for field in ("program", "token"):
-        if field in call:
-            assert getattr(verdict, field) == call[field]
+    fields = {"category", *call.keys() & {"program", "token"}}
+    return all(getattr(verdict, field) == call.get(field) for field in fields)
+
+
+def test_each_recorded_call_keeps_its_verdict():
+    assert len(CALLS) > 1000
+    assert [call["command"] for call in CALLS if not is_right(call)] == []

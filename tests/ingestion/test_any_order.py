@@ -81,8 +81,12 @@ def test_the_store_does_not_depend_on_how_the_lines_came(whole, tmp_path, db):
     assert contents(db) == whole
 
 
-@settings(max_examples=10, phases=[Phase.generate])
-@given(st.lists(st.tuples(st.text(st.characters()), st.text(st.characters())), max_size=20))
+@settings(max_examples=5, phases=[Phase.generate])
+@given(
+    st.lists(
+        st.tuples(st.text(st.characters()), st.text(st.characters())), min_size=20, max_size=40
+    )
+)
 def test_any_command_and_output_can_be_stored(tmp_path_factory, calls):
     folder = tmp_path_factory.mktemp("any")
     log = Log().bash("true")

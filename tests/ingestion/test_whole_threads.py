@@ -1,8 +1,8 @@
 """What needs several calls comes out the same however they reached the store."""
 
+from random import Random
+
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import logmine
 from tests.builder import Log
@@ -11,20 +11,23 @@ from tests.running import rows
 UNKNOWN = "error: unrecognized subcommand 'show'"
 
 
-def session():
-    log = Log().bash("tix show T-1", UNKNOWN, exit=2).bash("tix --help").bash("tix view T-1")
+def session(name="s1"):
+    log = Log(name).bash("tix show T-1", UNKNOWN, exit=2).bash("tix --help").bash("tix view T-1")
     return log.bash("tix sync", "HTTP 503", exit=1).bash("tix sync")
 
 
-@settings(max_examples=8)
-@given(st.permutations(range(10)), st.integers(1, 9))
-def test_a_retry_is_found_in_whichever_ingest_its_lines_come(tmp_path_factory, order, cut):
-    folder, lines = tmp_path_factory.mktemp("parts"), session().lines()
-    for number, part in enumerate((order[:cut], order[cut:])):
-        (folder / f"{number}.jsonl").write_bytes(b"".join(lines[n] for n in sorted(part)))
-        logmine.ingest(folder, db=folder / "store.duckdb")
-    report = logmine.report("tix", db=folder / "store.duckdb")
-    assert (report.cost.errors, report.cost.retries, report.cost.help_lookups) == (2, 2, 1)
+def test_a_retry_is_found_in_whichever_ingest_its_lines_come(tmp_path, db):
+    random = Random(0)
+    sessions = [session(f"s{number}").lines() for number in range(40)]
+    early = [random.sample(lines, random.randint(1, 9)) for lines in sessions]
+    (logs := tmp_path / "logs").mkdir()
+    for is_early in (True, False):
+        for number, lines in enumerate(sessions):
+            part = [line for line in lines if (line in early[number]) is is_early]
+            (logs / f"{number}-{is_early}.jsonl").write_bytes(b"".join(part))
+        logmine.ingest(logs, db=db)
+    report = logmine.report("tix", db=db)
+    assert (report.cost.errors, report.cost.retries, report.cost.help_lookups) == (80, 80, 40)
     assert report.suggestions["target"][0] == "view"
 
 

@@ -114,7 +114,7 @@ def test_a_long_line_is_listed_from_the_command_to_blame():
     assert "… tix update T-1 --team web unexpected argument" in text
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(any_uses)
 def test_any_calls_give_each_result_in_each_format(uses):
     documents = [

@@ -17,12 +17,12 @@ from tests.running import (
     SAMPLE_LOGS,
     contents,
     finish,
-    ingest_stopped,
     kept_files,
     outcomes,
     rows,
     start,
 )
+from tests.store.stopping import stopped_ingests
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 
@@ -41,13 +41,12 @@ def new_log(tmp_path):
 
 @posix_only
 @pytest.mark.parametrize("sent", ["SIGKILL", "SIGINT"])
-def test_an_ingest_stopped_at_any_moment_loses_nothing(store, new_log, tmp_path, sent):
-    lines = int(ingest_stopped(0, 0, new_log, shutil.copy(store, tmp_path / "count")).err)
+def test_an_ingest_stopped_at_any_moment_loses_nothing(store, new_log, sent):
+    def some(lines):
+        return [*range(3, lines - 20, lines // 5), *range(lines - 20, lines, 5)]
+
     states = set()
-    for line in [*range(3, lines - 20, lines // 5), *range(lines - 20, lines, 5)]:
-        (tmp_path / str(line)).mkdir()
-        db = shutil.copy(store, tmp_path / str(line))
-        stopped = ingest_stopped(getattr(signal, sent), line, new_log, db)
+    for db, stopped in stopped_ingests(getattr(signal, sent), new_log, store, some):
         if sent == "SIGINT":
             assert (stopped.status, stopped.error["kind"]) == (130, "interrupted")
             assert "Traceback" not in stopped.err

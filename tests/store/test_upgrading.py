@@ -16,12 +16,12 @@ from tests.running import (
     FORMAT_1,
     SAMPLE_LOGS,
     contents,
-    ingest_stopped,
     kept_files,
     outcomes,
     released_store,
     rows,
 )
+from tests.store.stopping import stopped_ingests
 
 SECRET = b"zebra4711"
 COMMAND = "echo [REDACTED] | tix secret set DEPLOY"
@@ -68,13 +68,14 @@ def test_a_read_only_store_answers_as_if_upgraded(former, tmp_path):
 def test_an_upgrade_killed_at_any_moment_leaves_the_old_store_or_the_new(former, tmp_path):
     log = Log("new").bash("new").write(tmp_path / "new.jsonl")
     finished = shutil.copy(former, tmp_path / "finished")
-    lines = int(ingest_stopped(0, 0, log, finished).err)
+    logmine.ingest(log, db=finished)
     formats, expected = set(), contents(finished)
-    for line in {*range(3, lines, lines // 9), lines - 12, lines - 2}:
-        (tmp_path / str(line)).mkdir()
-        db = tmp_path / str(line) / "db"
-        shutil.copy(former, db)
-        assert ingest_stopped(signal.SIGKILL, line, log, db).status == -signal.SIGKILL
+
+    def some(lines):
+        return {*range(3, lines, lines // 9), lines - 12, lines - 2}
+
+    for db, stopped in stopped_ingests(signal.SIGKILL, log, former, some):
+        assert stopped.status == -signal.SIGKILL
         formats.add(stamp_of(db).format)
         assert db.read_bytes() == former.read_bytes() or contents(db) == expected
         logmine.ingest(log, db=db)
