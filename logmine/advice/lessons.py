@@ -14,7 +14,7 @@ from logmine.advice.causes import commonest, count_sessions, repository_of, weig
 from logmine.advice.history import Background
 from logmine.advice.operations import REJECTIONS, is_candidate
 from logmine.grammar.vocabulary import are_interchangeable, is_misspelt_verb, reads
-from logmine.grammar.words import VALUE, is_flag
+from logmine.grammar.words import SHAPES, VALUE, is_flag
 from logmine.records.cause import Cause, CauseType
 from logmine.records.recovery import Edit, EditKind, Failure, Link, Maker
 from logmine.records.tally import History
@@ -29,6 +29,7 @@ _NEEDED = {Link.SURE: 1, Link.LIKELY: 2, Link.NONE: 3}
 _LEAST_SHARE = 1 / 4  # of the endings that say anything
 # Their message alone shows what to do.
 _PLAIN_OBSTACLES = ("no_variable", "no_folder", "no_docker", "joined_paths")
+_BUILT = ("build", "coverage", "dist", "node_modules", "out", "target", "tmp", ".next", ".venv")
 _SETTINGS = (EditKind.STEP, EditKind.FOLDER, EditKind.VARIABLE, EditKind.PROGRAM)
 _LEAST_LIFT = 3  # how much commoner a step must be before a fix than anywhere else
 
@@ -142,7 +143,9 @@ def _best_lesson(
     history, last = background.histories.get(cause, History()), failures[-1]
     known = Lesson(cause=cause, failures=failures, history=history, finding=Finding.RULE)
     is_shape = cause.type is CauseType.OPERATION
-    if is_shape and _is_accepted_elsewhere(known):
+    # What `go run` is given is for the user's program, which the call does not name.
+    is_passed_on = cause.subcommand == "run" and last.recovery.maker is Maker.OTHERS
+    if is_shape and (is_passed_on or _is_accepted_elsewhere(known)):
         return None
     if cause.type in (CauseType.REWRITE, CauseType.FOLDER):
         return known
@@ -270,7 +273,7 @@ def _is_lacking(lesson: Lesson, background: Background, min_attempts: int) -> bo
     if cause.type is CauseType.PATH:  # `ls` only asks, and a file that is made is not missing
         reading = [each for each in failures if reads(each.recovery.job.lower())]
         reading = [each for each in reading if each.recovery.job not in ("ls", "find")]
-        is_inside = recovery.subject == cause.subject
+        is_inside = recovery.subject == cause.subject and cause.subject.split("/")[0] not in _BUILT
         return (
             is_inside and count_sessions(reading) >= _NEEDED[Link.NONE] and not history.worked_ever
         )
@@ -290,5 +293,6 @@ def _is_lacking(lesson: Lesson, background: Background, min_attempts: int) -> bo
     is_name = is_flag(cause.subject) or cause.subject in use.parameters
     if cause.kind == Misuse.INVALID_VALUE and is_name:
         return False  # it is there, and took another value
-    is_typed = recovery.subject and not is_misspelt_verb(cause.subject)
-    return bool(is_typed) and is_candidate(cause.kind, cause.subject, len(failures), min_attempts)
+    is_named = recovery.subject not in ("", VALUE) or cause.subject in SHAPES
+    is_typed = is_named and not is_misspelt_verb(cause.subject)
+    return is_typed and is_candidate(cause.kind, cause.subject, len(failures), min_attempts)

@@ -197,7 +197,13 @@ def _uses(selection: Selection, folder: Path | None, *, may_widen: bool) -> Iter
             known = stored_folders(connection)
             trees = sorted(each for each in known if worktree_of(each) == folder.name)
             has_own = match_projects(str(folder), known)
-            if has_own or trees or scope.projects or not may_widen:
+            if not (has_own or trees or may_widen):
+                message = (
+                    f"No stored call ran in {folder}. If the logs name another folder, "
+                    "give --project with that name and a --file. For all projects, use --user."
+                )
+                raise LogmineError(ErrorKind.NO_DATA, "no_calls", message, "logmine apply --user")
+            if has_own or trees or scope.projects:
                 own = [str(folder)] if has_own or not trees else []
                 scope = replace(scope, projects=(*own, *trees))
         yield select_uses(connection, None, scope)

@@ -78,7 +78,7 @@ def _link(edit: Edit, failed: Attempt, fault: Diagnosis) -> Link:
         "escalate": run.failed,
         "folder": run.kind == Kind.NOT_FOUND and cause.type is not CauseType.JOB,
         "quote": run.category is Category.SHELL,
-        "fetch": run.program == "git" and run.kind == Kind.REJECTED,
+        "fetch": run.kind == Kind.REJECTED and edit.new.startswith("git pull"),
     }
     if is_sure.get(purpose):
         return Link.SURE

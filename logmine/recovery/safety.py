@@ -15,6 +15,7 @@ from logmine.grammar.vocabulary import (
     are_interchangeable,
     is_known_verb,
     is_usual_switch,
+    may_write,
     parts_of,
     reads,
 )
@@ -33,8 +34,9 @@ _NAME = re.compile(
     r"[A-Za-z](?:[A-Za-z_:.-]{0,38}[A-Za-z])?(?: [A-Za-z]{1,20})?(?:\d[\d.]{0,3})?|\d[a-z]?"
 )
 _LONGEST_NAME = 30
+_SURROUNDINGS = (EditKind.VARIABLE, EditKind.FOLDER)
 _HOME = re.compile(r"^(?:/|\.\.).*\b(?:home|Users)\b")
-_SHARED_FOLDERS = ("/usr/", "/opt/", "/bin/", "/workspace", "/app")
+_SHARED_FOLDERS = ("/usr/bin/", "/usr/local/", "/opt/", "/bin/", "/workspace", "/app")
 
 
 def name_of(word: str) -> str:
@@ -44,18 +46,20 @@ def name_of(word: str) -> str:
     return shape_of(word) if shape_of(word) in SHAPES else VALUE
 
 
-def subject_of(failed: Attempt, word: str, cause: Cause) -> str:
+def subject_of(failed: Attempt, fix: Attempt | None, word: str, cause: Cause) -> str:
     """The word at fault, unless only a message named it."""
     if cause.type is CauseType.PATH:
         return path_of(replace(failed, folder=failed.project), cause.subject)
     if not failed.argv and cause.kind == Misuse.UNKNOWN_SUBCOMMAND:
         return name_of(cause.subject)
     is_typed = word in (failed.call.command or failed.text) or word in failed.named
-    return name_of(word) if is_typed and not _is_credential(word, failed) else ""
+    is_secret = any(_is_credential(word, each) for each in (failed, fix or failed))
+    return name_of(word) if is_typed and not is_secret else ""
 
 
 def _is_credential(word: str, attempt: Attempt) -> bool:
-    names = (name for name, value in attempt.named.items() if value == word)
+    names = [name for name, value in attempt.named.items() if value == word]
+    names += attempt.path if word in attempt.operands[len(attempt.path) + 1 :] else ()
     return any(not words("credentials").isdisjoint(parts_of(name)) for name in names)
 
 
@@ -68,7 +72,7 @@ def path_of(attempt: Attempt, path: str) -> str:
     return BLANK * is_private + shown if is_plain(shown) and " " not in shown else VALUE
 
 
-def step_of(attempt: Attempt) -> Edit:
+def step_of(attempt: Attempt, failed: Attempt) -> Edit:
     """A command that came before a fix: `new` names it, and `value` is how to run it."""
     job = job_of(attempt.call, attempt.run).split()
     rest = [word for word in attempt.words if word not in job and word not in words("cosmetic")]
@@ -84,17 +88,21 @@ def step_of(attempt: Attempt) -> Edit:
     shown = _without_values(rest, has_names=purpose == "activate")
     launcher = _without_values(attempt.launcher, has_names=True)
     is_harmless = bool(purpose) and _has_harmless_flags(launcher, shown)
-    is_harmless = is_harmless and not _is_risky(" ".join(launcher))
     if purpose in ("install", "activate"):  # which package to trust is not ours to say
         is_harmless = is_harmless and VALUE not in shown
-    elif is_harmless:  # what a formatter, a build or a fetch is given differs from case to case
-        shown = [word for word in shown if word in words("modes")]
-    elif not purpose:  # only a person reads it, who needs to know which files it was about
+    elif purpose == "format":  # its files differ from case to case
+        shown = [word for word in shown if word != VALUE] + [PATH] * (VALUE in shown)
+    else:  # a remote, a target, or the files that a person must know about
         shown = [
-            path_of(attempt, a) if _is_local(a) else b for a, b in zip(rest, shown, strict=True)
+            a if b == VALUE and _is_local(a) and (purpose or "/" in a) else b
+            for a, b in zip(rest, shown, strict=True)
         ]
-    command = " ".join([*launcher, *job, *shown]) + " &&" * (purpose == "activate")
-    return Edit(EditKind.STEP, "", name, command, is_harmless=is_harmless)
+    folder = path_of(failed, attempt.folder)
+    move = ["cd", folder, "&&"] if attempt.folder not in (failed.folder, failed.project) else []
+    command = " ".join([*move, *launcher, *job, *shown]) + " &&" * (purpose == "activate")
+    is_risky = _is_risky(command)
+    is_harmless = is_harmless and not is_risky and not (move and {BLANK, "<"} & {*folder})
+    return Edit(EditKind.STEP, "", name, command, is_harmless=is_harmless, is_risky=is_risky)
 
 
 def made_safe(edit: Edit, failed: Attempt, later: Attempt) -> Edit:
@@ -139,12 +147,23 @@ def made_safe(edit: Edit, failed: Attempt, later: Attempt) -> Edit:
             is_harmless = bool(edit.link) and (is_plain_launcher or failed.run.token is not None)
         case _:
             is_harmless = edit.kind in (EditKind.ORDER, EditKind.TO_OPERAND, EditKind.QUOTE)
-    lost = set(parts_of(old)) - set(parts_of(new)) if edit.kind is EditKind.NAME else set()
-    is_risky = _is_risky(new) or not words("guards").isdisjoint(lost)
-    is_place = edit.kind in (EditKind.PATH, EditKind.FOLDER)
-    is_risky = is_risky and not (only_reads or is_place or are_interchangeable(old, new))
+    lost = {EditKind.NAME: old, EditKind.VALUE: value}.get(edit.kind, "")
+    is_risky = _is_risky(new) or bool(words("guards") & {*parts_of(lost)} - {*parts_of(new)})
+    is_seen = only_reads and (edit.kind is not EditKind.PATH or _is_risky(old))
+    is_risky = is_risky and not (is_seen or are_interchangeable(old, new))
+    # In other surroundings, a command that changes things may change other things.
+    is_elsewhere = edit.kind in _SURROUNDINGS or (edit.kind is EditKind.PROGRAM and later.launcher)
+    is_harmless = is_harmless and not (is_elsewhere and _may_change_things(later))
     is_harmless = is_harmless and later.is_typed and not is_risky
     return replace(edit, old=old, new=new, value=value, is_harmless=is_harmless, is_risky=is_risky)
+
+
+def _may_change_things(attempt: Attempt) -> bool:
+    job = job_of(attempt.call, attempt.run)
+    names = [*job.split()[1:], *(word for word in attempt.operands[:2] if " " not in word)]
+    parts = set(parts_of(" ".join(names))) - words("starting")
+    is_mild = is_check(job) or bool(purpose_of(job))
+    return not is_mild and (any(map(may_write, parts)) or _is_risky(" ".join(parts)))
 
 
 def _is_risky(text: str) -> bool:
@@ -154,7 +173,8 @@ def _is_risky(text: str) -> bool:
 def _means_the_same(edit: Edit, failed: Attempt) -> bool:
     """A name that carries the same value does. A switch that lost a word may have lost a guard."""
     if edit.kind is EditKind.NAME and failed.named.get(edit.old) not in (None, True, False):
-        return bool(edit.link) and not (failed.argv and is_usual_switch(edit.old))
+        is_akin = edit.link is Link.SURE or (edit.link and not _is_risky(failed.text[:60]))
+        return bool(is_akin) and not (failed.argv and is_usual_switch(edit.old))
     has_lost_words = set(parts_of(edit.new)) < set(parts_of(edit.old))
     return edit.link is Link.SURE and not (is_flag(edit.old) and has_lost_words)
 
@@ -171,10 +191,10 @@ def _start_of(edit: Edit, failed: Attempt, later: Attempt) -> tuple[str, bool]:
         failed.program, later.program
     )
     is_respelt = parts_of(failed.program if failed.argv else failed.text)[:1] == parts_of(shown)[:1]
+    is_script = edit.old.rpartition("/")[2] not in ("", failed.program)  # and no other program
     is_known = (
         is_launched
-        or is_check(job)
-        or bool(purpose_of(job))
+        or (is_script and (is_check(job) or bool(purpose_of(job))))
         or (is_respelt and parts_of(edit.old) == parts_of(shown))
     )
     is_named = BLANK not in shown and VALUE not in shown
@@ -194,9 +214,9 @@ def usage_of(failed: Attempt, fix: Attempt, edits: Sequence[Edit]) -> str:
         elif not is_flag(before) or before in shown[-1:] or word == failed.named.get(token):
             is_own = word in own or (word in offered and word != token)
             is_own = is_own or (before in fix.path and is_known_verb(word))
-            shown.append(
-                shape_of(word) if shape_of(word) != word else name_of(word) if is_own else VALUE
-            )
+            is_branch = shape_of(word) == PATH and "." not in word and is_relative(word)
+            shape = VALUE if is_branch else shape_of(word)
+            shown.append(shape if shape != word else name_of(word) if is_own else VALUE)
     return " ".join(shown)
 
 
@@ -206,19 +226,19 @@ def _without_values(typed: Sequence[str], *, has_names: bool = False) -> list[st
     for before, word in pairwise(["", *typed]):
         flag, sign, value = word.partition("=")
         if is_flag(word) or word == "--":
-            is_kept = not sign or (flag in words("naming") and is_plain(value))
+            is_kept = not sign or (flag in words("naming") and _is_local(value))
             shown.append(name_of(flag) + sign + (value if is_kept else VALUE))
         else:
             is_name = before in words("naming") or (
                 has_names and ("=" in before or not is_flag(before))
             )
-            is_short = is_plain(word) and is_relative(word) and len(word) <= _LONGEST_NAME
-            shown.append(word if is_name and is_short else VALUE)
+            shown.append(word if is_name and _is_local(word) else VALUE)
     return shown
 
 
 def _is_local(word: str) -> bool:
-    return shape_of(word) == PATH and is_relative(word) and len(word) <= _LONGEST_NAME
+    """A short name, or a path that stays in the project."""
+    return is_plain(word) and is_relative(word) and ".." not in word and len(word) <= _LONGEST_NAME
 
 
 def _has_harmless_flags(launcher: Sequence[str], arguments: Sequence[str]) -> bool:

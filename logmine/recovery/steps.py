@@ -32,8 +32,10 @@ class _Between(NamedTuple):
 
 def explanation(search: Search, failed: Attempt, fault: Diagnosis, retry: Retry) -> list[Edit]:
     """The edits and steps that answer the failure best. If several things could, none does."""
-    if fault.cause.kind == "unformatted" and purpose_of((step := step_of(retry.attempt)).new):
-        return [linked(step, failed, fault)]  # the check came again as the formatter
+    if fault.cause.kind == "unformatted":  # the check may come again as the formatter
+        step = step_of(retry.attempt, failed)
+        if purpose_of(step.new) == "format":
+            return [linked(step, failed, fault)]
     own = _corrections(retry.edits, fault) if fault.misuse else []
     changes = [made_safe(edit, failed, retry.attempt) for edit in own or retry.edits]
     if not own:
@@ -42,6 +44,7 @@ def explanation(search: Search, failed: Attempt, fault: Diagnosis, retry: Retry)
         if not passed.has_edited and not any(map(changes_operand, retry.edits)):
             changes = list(map(_as_deliberate, changes))
         changes += _look_up(search, passed, failed, fault, retry)
+        changes = [_in_company(edit, changes, passed, failed) for edit in changes]
     link = max((edit.link for edit in changes), default=Link.NONE)
     best = [edit for edit in changes if edit.link is link]
     if own or link is Link.SURE:
@@ -65,6 +68,18 @@ def _corrections(edits: list[Edit], fault: Diagnosis) -> list[Edit]:
     return [
         replace(e, link=Link.NONE) if is_other_job and e.link is Link.LIKELY else e for e in own
     ]
+
+
+def _in_company(edit: Edit, changes: list[Edit], passed: _Between, failed: Attempt) -> Edit:
+    """A fetch is not what mended a push if a rebase or a `--force` came with it."""
+    others = [each for each in changes if each is not edit and not each.is_harmless]
+    program = edit.new.partition(" ")[0]
+    is_prelude = edit.kind is EditKind.STEP and any(
+        each.is_risky or each.new.startswith(f"{program} ") for each in others
+    )
+    is_mended = edit.kind is EditKind.ESCALATE and passed.has_edited and not failed.run.failed
+    link = Link.NONE if is_prelude else Link.LIKELY if is_mended else edit.link
+    return replace(edit, link=link)
 
 
 def _as_deliberate(edit: Edit) -> Edit:
@@ -93,7 +108,7 @@ def _between(search: Search, failed: Attempt, retry: Retry) -> _Between:
                 continue
             runs.append((place, run))
             if not _only_looks(call, run, search.book):
-                step = step_of(search.attempt(place, run))
+                step = step_of(search.attempt(place, run), failed)
                 is_seen = is_last and step.kind is EditKind.VARIABLE  # among the retry's edits
                 if purpose_of(step.new) or not (is_seen or job_of(call, run) in known):
                     steps[step.new] = step
@@ -140,7 +155,9 @@ def _look_up(
         end = "".join(look.operands[len(look.path) :][:1]).rpartition("/")[2]
         listed = [word for word in (*look.path, end) if word.removesuffix("s") in nouns]
         if listed or any(mentions(look.call.output, name) for name in names):
-            new = step_of(look).new + f" {BLANK}/{end}" * (listed == [end] and end.isalpha())
+            new = step_of(look, failed).new + f" {BLANK}/{end}" * (
+                listed == [end] and end.isalpha()
+            )
             link = Link.SURE if listed else Link.LIKELY
             yield Edit(EditKind.LOOK_UP, new=new, link=link, is_harmless=True)
             return

@@ -128,7 +128,7 @@ def _recovery(
         cause_id=cause.id,
         job=job if is_plain(job) and failed.is_typed else "",
         typed=failed.text[:_LONGEST_SHOWN],
-        subject=subject_of(failed, fault.word, cause),
+        subject=subject_of(failed, fix, fault.word, cause),
         message=fault.message,
         maker=_maker(failed, search.book),
         is_routine=is_vague or (run.kind in words("routine_kinds") and not is_remote),

@@ -6,13 +6,14 @@ import tomllib
 from collections import Counter
 from collections.abc import Collection
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from logmine.advice.causes import commonest
 from logmine.advice.lessons import Finding, Lesson
 from logmine.grammar.vocabulary import is_misspelling
-from logmine.grammar.words import SHAPES, TEXT, VALUE, is_flag, is_plain
+from logmine.grammar.words import SHAPES, TEXT, VALUE, is_flag, is_plain, words_of
 from logmine.records.cause import CauseType
 from logmine.records.recovery import Edit, EditKind, Failure, Maker
 from logmine.records.suggestion import Action
@@ -61,6 +62,7 @@ def wording_of(lesson: Lesson, example: Failure) -> Wording:
     if not lesson.is_harmless and ((deed := text("deed", " and ")) or not keeper):
         keeper = _table()["observation"].format(**fields[0], deed=deed or "changing the command")
     author = "" if any(edit.is_risky for edit in edits) else text("author")
+    author += _table()["doubt"] * bool(author and not lesson.is_harmless)
     return Wording(action, text("agent") * lesson.is_harmless, author, keeper)
 
 
@@ -106,6 +108,7 @@ def _fields(lesson: Lesson, edit: Edit, example: Failure) -> dict[str, str]:
     flags = [word for word in use.argv if is_flag(word) and word in recovery.message]
     is_field = any(each.value in ("--json", "--fields") for each in recovery.edits)
     noun = "field " if is_field else "" if is_name else "value "
+    flag = next((a for a, b in pairwise(words_of(use.argv)) if b == use.token), "")
     sign = "=" if edit.kind is EditKind.VARIABLE else " "
     return {
         "tool": tool,
@@ -113,7 +116,8 @@ def _fields(lesson: Lesson, edit: Edit, example: Failure) -> dict[str, str]:
         "command": command,
         "typed": typed,
         "kind": _plain(use.kind or "").replace("_", " "),
-        "jobs": _jobs(lesson),
+        "jobs": f"`{typed}`" if is_verb else _jobs(lesson),
+        "flag": f" for `{_plain(flag)}`" if is_flag(flag) and noun == "value " else "",
         "fails": _table()["fails"].get(cause.kind, "fails").format(obstacle=_plain(cause.subject)),
         "obstacle": _plain(cause.subject),
         "subject": subject,
@@ -138,14 +142,17 @@ def _fields(lesson: Lesson, edit: Edit, example: Failure) -> dict[str, str]:
         "failed_usage": recovery.failed_usage,
         "example": f": `{tool} {recovery.usage}`" * bool(recovery.usage and use.argv),
         "makeshift": _makeshift(lesson, tool) if lesson.finding is Finding.LACK else "",
-        "remedy": _remedy(lesson) if lesson.finding is Finding.RULE else "",
+        "remedy": _remedy(lesson, command) if lesson.finding is Finding.RULE else "",
     }
 
 
-def _remedy(lesson: Lesson) -> str:
+def _remedy(lesson: Lesson, command: str) -> str:
     """A rule's sentence, after the command that it is about unless it names one itself."""
     remedies = [each.recovery.remedy for each in lesson.failures if each.recovery.remedy]
     remedy, use = commonest(remedies or [""]), lesson.failures[-1].use
+    subject = lesson.failures[-1].recovery.subject
+    if lesson.cause.type is CauseType.OPERATION and use.argv and subject not in ("", VALUE):
+        return f"`{command}` refuses `{subject}`. {remedy}"
     is_named = "`" in remedy or (use.program or "").lower() in remedy.lower()
     return (
         remedy

@@ -39,7 +39,8 @@ LESSONS = {
             "npx prettier --write a{n}.ts",
             "npm test",
         ),
-        "After an edit, format with `npx prettier --write`: the checks fail on unformatted files.",
+        "After an edit, format with `npx prettier --write <path>`: the checks fail on unformatted"
+        " files.",
     ),
     "a fetch": (
         (
@@ -55,7 +56,7 @@ LESSONS = {
     ),
     "a launcher": (
         (("pytest a{n}.py", "KeyError: 'API_URL'\n1 failed", 1), "doppler run -- pytest a{n}.py"),
-        "Run `pytest` as `doppler run -- pytest`. Otherwise it lacks an environment variable.",
+        "If `pytest` lacks an environment variable, run `pytest` as `doppler run -- pytest`.",
     ),
     "a variable": (
         (
@@ -208,9 +209,9 @@ def test_a_failing_check_with_one_cure_is_listed():
 
 
 def test_a_diagnostic_that_recurs_in_tests_is_unsolved():
-    said = "--- FAIL: TestSync{n} (0.0s)\n  a_test.go:7{n}: commit: cannot auto-sign commit\nFAIL"
+    said = "--- FAIL: TestSync{n} (0.0s)\n  a_test.go:7{n}: sync: cannot lock the index\nFAIL"
     (found,) = advice(sessions(3, ("go test ./...", said, 1))).unsolved
-    assert (found.message, found.attempts) == ("…: commit: cannot auto-sign commit", 3)
+    assert (found.message, found.attempts) == ("…: sync: cannot lock the index", 3)
 
 
 def test_paths_that_fail_after_a_cd_are_one_cause():
@@ -306,6 +307,13 @@ NO_TEST = ("npm run test", 'npm error Missing script: "test"', 1)
         (("tix reset --env test", INVALID("test", "--env"), 2), "tix reset --env prod"),
         (("git pull --ff-only", "fatal: Not possible to fast-forward", 128), "git pull"),
         (NO_TEST, "npm run db:wipe:test"),
+        (("tix destroy", "Error: config file not found", 1), "cd infra && tix destroy"),
+        (
+            ("tix migrate reset", "Error: this needs a confirmation", 1),
+            "CI=true tix migrate reset",
+        ),
+        (("tix apply", "TIX_URL is not set", 1), "doppler run -- tix apply"),
+        (("mypy src", "bash: mypy: command not found", 127), "ruff check src"),
         (("firejail make", "bash: firejail: command not found", 127), "make"),
     ],
 )
@@ -325,6 +333,8 @@ def test_an_edit_that_loses_a_guard_or_brings_in_a_risk_is_only_observed(failure
             "GOCACHE=/tmp/a/-Users-hunter go vet",
         ),
         (NO_TEST, "npm run hunter:latest"),
+        (("pytest", "No module named 'app'", 1), "uv run --project=/Users/hunter/app pytest"),
+        (("tix login ann hunter", REFUSED("hunter"), 2), "tix login ann --password hunter"),
     ],
 )
 def test_no_sentence_repeats_a_value_that_may_be_private(failure, fix):
@@ -362,3 +372,20 @@ def test_the_ways_in_which_globs_fail_count_together():
     flag = sessions(2, ("grep x --include=*.py .", "zsh: no matches found: --include=*.py", 1))
     plain = sessions(1, ("ls *.tmp", "zsh: no matches found: *.tmp", 1), name="t")
     assert (len(order(flag)), len(order(flag + plain))) == (0, 1)
+
+
+@pytest.mark.parametrize("more", [["git rebase origin/main", "git push"], ["git push --force"]])
+def test_a_harmless_step_gets_no_credit_for_what_came_with_it(more):
+    rejected = ("git push", " ! [rejected]        main -> main (fetch first)", 1)
+    assert "git pull --rebase" in only(sessions(4, rejected, "git fetch", *more)).agent_note
+
+
+@pytest.mark.parametrize(
+    ("failure", "step"),
+    [
+        (("git show 4fc38c1", "fatal: bad object 4fc38c1", 128), "git fetch upstream --tags"),
+        (("npm --prefix web test", "sh: 1: vite: not found", 127), "cd web && npm install"),
+    ],
+)
+def test_a_step_keeps_the_words_that_made_it_work(failure, step):
+    assert f"run `{step}` first" in only(sessions(3, failure, step, failure[0])).agent_note

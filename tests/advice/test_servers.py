@@ -10,6 +10,7 @@ MISSING = INVALID("The required parameter `{}` is missing").format
 UNKNOWN = INVALID("An unexpected parameter `{}` was provided").format
 TYPE = INVALID("The parameter `{}` type is expected as `number` but provided as `string`").format
 ENUM = 'Invalid arguments for tool t: Invalid option: expected one of "a"|"b" at {}'.format
+DOUBT = " Check first that this is safe, and what agents meant."
 ABSENT = "Error: No such tool available: mcp__{}".format
 
 
@@ -186,7 +187,7 @@ def test_each_call_of_a_batch_is_matched_with_its_own_retry(tmp_path):
         (
             ("click", "page_click"),
             [{"id": 1}],
-            ["Accept `mcp__zed__click` as an alias of `page_click`."],
+            ["Accept `mcp__zed__click` as an alias of `page_click`." + DOUBT],
         ),
         (("show_user", "get_user"), [{"id": 2}], []),
         (("get_user", "get_user_posts"), [{"id": 1}], []),

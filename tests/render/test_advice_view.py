@@ -26,7 +26,7 @@ def test_a_makeshift_is_not_passed_off_as_a_fix():
 
 def test_where_nothing_worked_the_tools_complaint_is_the_evidence():
     text = shown(*(rejected("pin 7", "pin", evidence="no such command") for _ in range(4)))
-    assert "from the message tix pin 7 no such command" in text
+    assert "nothing was seen to work tix pin 7 no such command" in text
 
 
 def test_a_tool_without_errors_gets_no_cost():

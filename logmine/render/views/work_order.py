@@ -130,7 +130,7 @@ def basis(suggestion: Suggestion) -> str:
         return "worked once" if confirmed == 1 else f"worked {confirmed:,} times"
     if suggestion.worked and suggestion.action is Action.IMPLEMENT:
         return "only a makeshift worked"
-    return "general knowledge" if suggestion.basis is Basis.RULE else "from the message"
+    return "general knowledge" if suggestion.basis is Basis.RULE else "nothing was seen to work"
 
 
 def _audience(suggestion: Suggestion) -> str:
