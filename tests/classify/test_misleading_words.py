@@ -78,6 +78,10 @@ def test_neither_a_success_nor_a_line_of_a_file_is_evidence(command, before):
     assert (verdict.program, verdict.evidence) == ("tix", "step 2 went sideways")
 
 
+def test_a_silent_failure_has_no_evidence_in_what_another_command_printed():
+    assert run("sed -n 3p a.go; tix go", 'return errors.New("error: no flag")', 1).evidence is None
+
+
 @pytest.mark.parametrize(
     ("command", "output", "exit", "shell"),
     [

@@ -26,6 +26,7 @@ _SYNOPSIS = re.compile(
     r'(?im)^(?:usage: +|use "| +)(\S+)((?: [a-z][\w:-]*){0,4}?)(?: \[[\w ]+\])*?'
     r" (?:[<\[](?:sub)?commands?[>\]]|(?-i:COMMAND\b|command \[))"
 )
+_CODE = re.compile(r"\s*(?:return|raise|throw) (?:new )?[\w.]+\(")  # that another command printed
 _NAME = re.compile(r"[a-z][\w:-]*")
 
 
@@ -34,7 +35,8 @@ def telling_line(data: bytes, book: RuleBook, *, or_last: bool = True) -> str | 
     message = find_message(data.decode(errors="ignore"), book)
     last = message.last or line_at(data, data.rstrip().rfind(b"\n") + 1)
     line = message.lines[0] if message.is_troubled else last if or_last else ""
-    return line if line and not book.phrase("success").occurs_in(line.encode()) else None
+    is_content = _CODE.match(line) or book.phrase("success").occurs_in(line.encode())
+    return line if line and not is_content else None
 
 
 def cause_line(evidence: str | None, data: bytes, book: RuleBook) -> str | None:
