@@ -205,6 +205,8 @@ def _tally(lesson: Lesson) -> Iterator[Lesson]:
         values = [part[0].value for _, part in worked]
         if edits[0].kind is EditKind.ADD and len({*values}) > 1:
             edits = (replace(edits[0], value=edits[0].value and VALUE), *edits[1:])
+        if edits[0].kind is EditKind.STEP and 2 * values.count(edits[0].value) <= len(values):
+            edits = min((part for _, part in worked or each), key=lambda part: len(part[0].value))
         witnesses = [failure for failure, _ in worked]
         yield replace(
             lesson, finding=Finding.EDIT, edits=edits, witnesses=witnesses, tried=len(each)

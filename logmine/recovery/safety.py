@@ -92,11 +92,13 @@ def step_of(attempt: Attempt, failed: Attempt) -> Edit:
         is_harmless = is_harmless and VALUE not in shown
     elif purpose == "format":  # its files differ from case to case
         shown = [word for word in shown if word != VALUE] + [PATH] * (VALUE in shown)
-    else:  # a remote, a target, or the files that a person must know about
-        shown = [
-            a if b == VALUE and _is_local(a) and (purpose or "/" in a) else b
-            for a, b in zip(rest, shown, strict=True)
-        ]
+    elif purpose:  # a remote or a target
+        shown = [a if b == VALUE and _is_local(a) else b for a, b in zip(rest, shown, strict=True)]
+    else:  # only a person reads it, who must see every flag, and the project's files
+        typed = [word for word in attempt.words if word in rest or is_flag(word)]
+        typed = [attempt.from_project(word) if "/" in word else word for word in typed]
+        pairs = zip(typed, _without_values(typed), strict=True)
+        shown = [a if "/" in a and _is_local(a) else b for a, b in pairs]
     folder = path_of(failed, attempt.folder)
     move = ["cd", folder, "&&"] if attempt.folder not in (failed.folder, failed.project) else []
     command = " ".join([*move, *launcher, *job, *shown]) + " &&" * (purpose == "activate")

@@ -137,7 +137,8 @@ def test_a_harmless_remedy_becomes_a_line_for_agents(name):
 @pytest.mark.parametrize(
     ("steps", "named"),
     [
-        (["docker compose down -v", "tix push"], "docker compose down"),
+        (["docker compose down -v", "tix push"], "docker compose down -v"),
+        (["rm -r /home/dev/app/tmp/old", "tix push"], "rm -r tmp/old"),
         (["tix push -uf"], "-uf"),
         (["tix push --no-verify"], "--no-verify"),
         (["sudo tix push"], "sudo tix"),
