@@ -37,6 +37,7 @@ class Attempt(Struct, frozen=True, kw_only=True, gc=False):
     run: Judgement  # one of the verdict's invocations, or else the verdict
     place: int  # of the call in its thread
     program: str  # for an MCP tool, its server
+    job: str
     path: list[str]  # the words of its subcommand and script, or the MCP tool's own name
     launcher: tuple[str, ...] = ()  # the words before the program
     argv: tuple[str, ...] = ()  # empty unless it is a program
@@ -77,6 +78,7 @@ def attempt_of(
     call: Call, verdict: Verdict, run: Judgement, place: int, project: str, book: RuleBook
 ) -> Attempt:
     folder = (call.cwd or call.project or "").replace("\\", "/")
+    job = job_of(call, run)
     if not isinstance(run, Invocation):
         server, _, name = (call.tool or "").removeprefix("mcp__").partition("__")
         named = dict.fromkeys(call.parameters, ...) | values_of(call.arguments)
@@ -87,6 +89,7 @@ def attempt_of(
             run=run,
             place=place,
             program=f"mcp__{server}" if name else server,
+            job=job,
             path=[name] if name else [],
             named={} if call.command else named,
             operands=(call.command or "").split()[:_MOST_WORDS],
@@ -99,7 +102,8 @@ def attempt_of(
         verdict=verdict,
         run=run,
         place=place,
-        path=job_of(call, run).split()[1:],
+        job=job,
+        path=job.split()[1:],
         folder=folder,
         project=project,
         text=command_line(run.argv),

@@ -16,7 +16,7 @@ from logmine.grammar.vocabulary import parts_of
 from logmine.grammar.words import PATH, mentions, shape_of
 from logmine.records.cause import Cause, CauseType
 from logmine.records.verdict import Category, Kind, Misuse, Outcome
-from logmine.recovery.attempts import Attempt, is_relative, job_of
+from logmine.recovery.attempts import Attempt, is_relative
 from logmine.recovery.knowledge import knowledge, reads_as, words
 from logmine.shell.wrappers import base_name
 
@@ -69,7 +69,7 @@ def diagnose(attempt: Attempt, book: RuleBook) -> Diagnosis:
     elif diagnostic := _diagnostic(message, output):
         message, cause = diagnostic, Cause(CauseType.MESSAGE, subject=template_of(diagnostic, None))
     else:
-        cause = Cause(CauseType.JOB, attempt.program, subject=job_of(attempt.call, run))
+        cause = Cause(CauseType.JOB, attempt.program, subject=attempt.job)
     return Diagnosis(cause, message, word, "", is_path, is_absent)
 
 
@@ -79,7 +79,7 @@ def _operation(attempt: Attempt) -> Cause:
         return Cause(CauseType.REWRITE, tool)
     if attempt.argv:  # a script, and not `npm run`, answers for the words that it is given
         is_script = tool in words("package_runners") and run.subcommand in words("running")
-        path = job_of(attempt.call, run).partition(" ")[2] if is_script else run.subcommand
+        path = attempt.job.partition(" ")[2] if is_script else run.subcommand
         return Cause(CauseType.OPERATION, tool, *operation_of(path, run, None))
     operation = operation_of("".join(attempt.path), run, attempt.call.parameters)
     sent = ""

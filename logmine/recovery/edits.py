@@ -14,7 +14,7 @@ from logmine.records.cause import CauseType
 from logmine.records.recovery import Edit, EditKind, Link
 from logmine.records.verdict import Category, Kind, Misuse, Outcome
 from logmine.recovery.arguments import argument_edits
-from logmine.recovery.attempts import Attempt, job_of
+from logmine.recovery.attempts import Attempt
 from logmine.recovery.causes import Diagnosis
 from logmine.recovery.knowledge import is_check, knowledge, purpose_of, words
 from logmine.shell.wrappers import base_name
@@ -147,13 +147,12 @@ def _missing(failed: Attempt, fault: Diagnosis) -> str:
     """The program, script or skill that is not there, as it was asked for."""
     if not fault.is_absent or fault.cause.kind == "no_program":
         return fault.word * fault.is_absent
-    job = job_of(failed.call, failed.run)
-    return job if fault.word in job else f"{job} {fault.word}"
+    return failed.job if fault.word in failed.job else f"{failed.job} {fault.word}"
 
 
 def _stand_in(failed: Attempt, later: Attempt, fault: Diagnosis) -> list[Edit] | None:
     """A command whose name has the missing one in it, as `npx eslint` has `lint`."""
-    job, name = job_of(later.call, later.run), base_name(fault.word)
+    job, name = later.job, base_name(fault.word)
     parts = job.replace(":", " ").split()
     is_alike = any(are_akin(name, e) or (e.endswith(name) and is_check(e)) for e in parts)
     if name in parts[:1] or not is_alike:

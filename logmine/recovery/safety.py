@@ -23,7 +23,7 @@ from logmine.grammar.words import PATH, SHAPES, VALUE, is_flag, is_plain, shape_
 from logmine.records.cause import BLANK, Cause, CauseType
 from logmine.records.recovery import Edit, EditKind, Link
 from logmine.records.verdict import Misuse
-from logmine.recovery.attempts import Attempt, is_relative, job_of
+from logmine.recovery.attempts import Attempt, is_relative
 from logmine.recovery.edits import is_same_family
 from logmine.recovery.knowledge import is_check, purpose_of, reads_as, words
 
@@ -74,7 +74,7 @@ def path_of(attempt: Attempt, path: str) -> str:
 
 def step_of(attempt: Attempt, failed: Attempt) -> Edit:
     """A command that came before a fix: `new` names it, and `value` is how to run it."""
-    job = job_of(attempt.call, attempt.run).split()
+    job = attempt.job.split()
     rest = [word for word in attempt.words if word not in job and word not in words("cosmetic")]
     if attempt.program == "export" and rest:
         name, _, value = rest[0].partition("=")
@@ -128,7 +128,7 @@ def made_safe(edit: Edit, failed: Attempt, later: Attempt) -> Edit:
         case EditKind.ADD:
             is_required = failed.run.kind == Misuse.MISSING_ARGUMENT and edit.link and value
             is_harmless = bool(is_required) or reads_as("harmless_flag", new)
-            is_shown = is_required or (is_harmless and is_check(job_of(later.call, later.run)))
+            is_shown = is_required or (is_harmless and is_check(later.job))
             if not is_shown or _is_risky(value):
                 value = VALUE * bool(value and (edit.link or is_harmless))
         case EditKind.DROP:  # a flag such as `--dry-run` can be all that keeps a call harmless
@@ -160,12 +160,15 @@ def made_safe(edit: Edit, failed: Attempt, later: Attempt) -> Edit:
     return replace(edit, old=old, new=new, value=value, is_harmless=is_harmless, is_risky=is_risky)
 
 
+def _is_mild(job: str) -> bool:
+    return is_check(job) or bool(purpose_of(job))
+
+
 def _may_change_things(attempt: Attempt) -> bool:
-    job = job_of(attempt.call, attempt.run)
+    job = attempt.job
     names = [*job.split()[1:], *(word for word in attempt.operands[:2] if " " not in word)]
     parts = set(parts_of(" ".join(names))) - words("starting")
-    is_mild = is_check(job) or bool(purpose_of(job))
-    return not is_mild and (any(map(may_write, parts)) or _is_risky(" ".join(parts)))
+    return not _is_mild(job) and (any(map(may_write, parts)) or _is_risky(" ".join(parts)))
 
 
 def _is_risky(text: str) -> bool:
@@ -188,7 +191,6 @@ def _start_of(edit: Edit, failed: Attempt, later: Attempt) -> tuple[str, bool]:
     shown = " ".join([*start, path_of(later, program) if "/" in program else program])
     if not is_plain(shown.replace(BLANK, "")):
         return VALUE, False
-    job = job_of(later.call, later.run)
     is_launched = len(launcher) <= len(later.launcher) and is_same_family(
         failed.program, later.program
     )
@@ -196,7 +198,7 @@ def _start_of(edit: Edit, failed: Attempt, later: Attempt) -> tuple[str, bool]:
     is_script = edit.old.rpartition("/")[2] not in ("", failed.program)  # and no other program
     is_known = (
         is_launched
-        or (is_script and (is_check(job) or bool(purpose_of(job))))
+        or (is_script and _is_mild(later.job))
         or (is_respelt and parts_of(edit.old) == parts_of(shown))
     )
     is_named = BLANK not in shown and VALUE not in shown

@@ -14,7 +14,7 @@ from logmine.records.cause import Cause, CauseType
 from logmine.records.recovery import Edit, EditKind, Maker, Recovery
 from logmine.records.use import leads_of
 from logmine.records.verdict import Category, Judgement, Kind, Misuse, Outcome, Verdict
-from logmine.recovery.attempts import Attempt, is_relative, job_of, roles_of
+from logmine.recovery.attempts import Attempt, is_relative, roles_of
 from logmine.recovery.causes import Diagnosis, diagnose
 from logmine.recovery.costs import Costs
 from logmine.recovery.edits import edits_between
@@ -115,7 +115,7 @@ def _recovery(
 ) -> Recovery:
     failed, fault, run = episode.failed, episode.fault, episode.failed.run
     retry, fix = (each and each.attempt for each in (episode.retry, episode.fix))
-    rule, job = search.book.by_id.get(run.rule or ""), job_of(failed.call, run)
+    rule = search.book.by_id.get(run.rule or "")
     is_vague = cause.type is CauseType.JOB and (not run.failed or run.kind == Kind.NOT_FOUND)
     has_spoken = run.failed and run.category is not Category.SHELL
     is_remote = run.category is Category.API
@@ -126,7 +126,7 @@ def _recovery(
         is_primary=_is_primary(run, failed.verdict),
         cause=cause,
         cause_id=cause.id,
-        job=job if is_plain(job) and failed.is_typed else "",
+        job=failed.job if is_plain(failed.job) and failed.is_typed else "",
         typed=failed.text[:_LONGEST_SHOWN],
         subject=subject_of(failed, fix, fault.word, cause),
         message=fault.message,
