@@ -109,9 +109,9 @@ def _lines_like(pattern: str, output: bytes) -> Iterator[tuple[str, str]]:
 
 def _obstacle(attempt: Attempt, output: bytes) -> Diagnosis | None:
     for kind, obstacle in knowledge().obstacles.items():
+        if obstacle.needs_variable and not any(word.startswith("$") for word in attempt.words):
+            continue
         for line, word in _lines_like(obstacle.pattern, output):
-            if kind == "joined_paths" and not any(e.startswith("$") for e in attempt.words):
-                continue
             typed = map(base_name, (*attempt.launcher, *attempt.argv))
             is_absent = kind in ("no_program", "no_script") and base_name(word) in typed
             if (

@@ -21,6 +21,7 @@ class Described(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 class Obstacle(Described, frozen=True, kw_only=True):
     answers: frozenset[str]
     by_program: bool = False
+    needs_variable: bool = False
 
 
 class Knowledge(Struct, frozen=True, forbid_unknown_fields=True):
