@@ -39,6 +39,7 @@ from logmine.installation.block import MOST_CHARACTERS, MOST_LINES, Block, Line
 from logmine.installation.dismissed import dismissed_ids
 from logmine.records.recovery import Failure
 from logmine.records.scope import Scope
+from logmine.records.suggestion import Suggestion
 from logmine.records.tally import History
 from logmine.render.suggestions import unsolved_of
 from logmine.render.views.instructions import (
@@ -101,8 +102,9 @@ def apply(
         with _uses(selection, folder, may_widen=file is not None) as uses:
             advice = _advice(uses)
             target, agents = _target(uses, target, folder)
-        due = chosen or _due(advice, uses.scope, user=user)
-        wanted = _wanted(advice, due, line, time or datetime.now(UTC), user=user)
+        suggestions = advice_to_show(advice, None)
+        due = chosen or _due(suggestions, advice, uses.scope, user=user)
+        wanted = _wanted(suggestions, advice, due, line, time or datetime.now(UTC), user=user)
         text, lines, left_out = _addition(target, wanted, rewords=bool(line), redates=bool(time))
         if left_out and chosen:
             message = f"The block keeps to {MOST_LINES} lines and {MOST_CHARACTERS:,} characters."
@@ -241,22 +243,30 @@ def _target(uses: Uses, file: Path | None, folder: Path | None) -> tuple[Path, l
     return target, agents
 
 
-def _due(advice: Advice, scope: Scope, *, user: bool) -> list[str]:
+def _due(
+    suggestions: Sequence[Suggestion], advice: Advice, scope: Scope, *, user: bool
+) -> list[str]:
     """A line in the user's own instructions already holds in every project."""
-    due = lines_due(advice_to_show(advice, None), advice, scope, everywhere=user)
+    due = lines_due(suggestions, advice, scope, everywhere=user)
     general = instructions.applied_ids(instructions.known_files(None))
     return [each.id for each in due if each.id not in general]
 
 
 def _wanted(
-    advice: Advice, ids: Sequence[str], text: str | None, at: datetime, *, user: bool
+    suggestions: Sequence[Suggestion],
+    advice: Advice,
+    ids: Sequence[str],
+    text: str | None,
+    at: datetime,
+    *,
+    user: bool,
 ) -> list[Line]:
-    suggestions = {each.id: each for each in reversed(advice_to_show(advice, None))}
+    by_id = {each.id: each for each in reversed(suggestions)}
     lines = []
     for id in ids:
         if id not in advice.causes:
             raise unknown_cause(id)
-        found = suggestions.get(id)
+        found = by_id.get(id)
         note = text or (found.agent_note if found else None)
         if not note or (user and not text and found and found.holds_in):
             raise _no_line(id, is_local=bool(note))
@@ -315,6 +325,8 @@ def _judged(files: Sequence[Path], uses: Uses, advice: Advice) -> list[AppliedLi
         line.id: {*line.tools.split(","), *tools_of(failures[line.id])} - {""} for _, line in lines
     }
     sessions = uses.sessions(set().union(*tools.values())) if lines else []
+    times = {line.applied_at for _, line in lines}
+    rivals = {at: sessions_before(at, advice.causes.values()) for at in times}
     judged = []
     for file, line in lines:
         own = failures[line.id]
@@ -327,9 +339,7 @@ def _judged(files: Sequence[Path], uses: Uses, advice: Advice) -> list[AppliedLi
                 file=str(file),
                 applied_at=line.applied_at,
                 tools=sorted(tools[line.id]),
-                state=state_of(
-                    before, after, sessions_before(line.applied_at, advice.causes.values())
-                ),
+                state=state_of(before, after, rivals[line.applied_at]),
                 before=before,
                 after=after,
                 can_go=spare,
