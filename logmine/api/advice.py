@@ -42,12 +42,12 @@ from logmine.render.views.cause import cause_document, within_size
 from logmine.render.views.evidence import Evidence
 from logmine.render.views.instructions import Dismissal, dismissal_document
 from logmine.store.detail import has_cause, load_sequel
+from logmine.store.engine import Connection
 from logmine.store.names import find_tool
 from logmine.store.queries import select_uses
 
 if TYPE_CHECKING:
     import polars
-    from duckdb import DuckDBPyConnection as Connection
 
 
 class Suggestions(Result):
@@ -132,8 +132,9 @@ def dismiss(ids: str | Sequence[str], *, undo: bool = False, **source: Unpack[So
     chosen, before = cause_ids(ids), dismissed_ids()
     if unknown := [id for id in chosen if id not in before]:
         with opened(source) as connection:
-            for id in (id for id in unknown if not has_cause(connection, id)):
-                raise unknown_cause(id)
+            for id in unknown:
+                if not has_cause(connection, id):
+                    raise unknown_cause(id)
     save_dismissed(after := before - {*chosen} if undo else before | {*chosen})
     return Result(Dismissal(ids=chosen, undo=undo, dismissed=sorted(after)), dismissal_document)
 
@@ -180,8 +181,9 @@ def lines_due(
 
 def cause_ids(ids: str | Sequence[str] | None) -> list[str]:
     chosen = [id.lower() for text in several(ids) for id in text.replace(",", " ").split()]
-    for id in (id for id in chosen if not re.fullmatch("[0-9a-f]{8}", id)):
-        raise BadValue("ID", id, "give a cause's id, as `logmine suggest` shows it", "3f9a1c07")
+    for id in chosen:
+        if not re.fullmatch("[0-9a-f]{8}", id):
+            raise BadValue("ID", id, "give a cause's id, as `logmine suggest` shows it", "3f9a1c07")
     return list(dict.fromkeys(chosen))
 
 

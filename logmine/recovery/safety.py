@@ -136,14 +136,11 @@ def made_safe(edit: Edit, failed: Attempt, later: Attempt) -> Edit:
         case EditKind.VERB | EditKind.NAME | EditKind.VALUE:
             new = " ".join(map(name_of, edit.new.split(" "))) if " " in edit.new else new
             is_harmless = only_reads or _means_the_same(edit, failed)
-        case EditKind.TO_FLAG | EditKind.TYPE | EditKind.INPUT:  # the words are mostly our own
-            old, new = (
-                edit.old,
-                edit.new
-                if edit.kind is not EditKind.TO_FLAG
-                else f"{name_of(edit.new.split()[0])} {edit.old}",
-            )
-            is_harmless = edit.kind is not EditKind.INPUT or new == "</dev/null"
+        case EditKind.TO_FLAG:  # `old` is a placeholder
+            old, new, is_harmless = edit.old, f"{name_of(edit.new.split()[0])} {edit.old}", True
+        case EditKind.TYPE | EditKind.INPUT:  # the words are our own
+            old, new = edit.old, edit.new
+            is_harmless = edit.kind is EditKind.TYPE or new == "</dev/null"
         case EditKind.NO_LAUNCHER:  # some launchers are there to keep a command in bounds
             is_plain_launcher = old in words("idle") | words("privileged")
             is_harmless = bool(edit.link) and (is_plain_launcher or failed.run.token is not None)

@@ -45,16 +45,14 @@ class Wording(NamedTuple):
 def wording_of(lesson: Lesson, example: Failure) -> Wording:
     """An edit that is not known to be harmless has no sentence for the agent."""
     edits = lesson.edits or (_NO_EDIT,)
-    entries = [(_table()["entries"][_entry_for(lesson, edit)], edit) for edit in edits]
+    entries = [_table()["entries"][_entry_for(lesson, edit)] for edit in edits]
     fields = [_fields(lesson, edit, example) for edit in edits]
 
     def text(name: str, joint: str = " ") -> str:
-        filled = (
-            e.get(name, "").format(**own) for (e, _), own in zip(entries, fields, strict=True)
-        )
+        filled = (e.get(name, "").format(**own) for e, own in zip(entries, fields, strict=True))
         return joint.join(dict.fromkeys(filter(None, filled)))
 
-    action, keeper = Action(entries[0][0]["action"]), text("keeper")
+    action, keeper = Action(entries[0]["action"]), text("keeper")
     if action is Action.ALIAS and is_misspelling(edits[0].old, edits[0].new):
         action = Action.NORMALIZE
     elif action is Action.ADD and edits[0].new in example.recovery.hint:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import UTC, datetime
 from functools import cache, partial
 from math import inf
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -28,11 +28,8 @@ from logmine.records.tally import (
 )
 from logmine.records.use import ToolType, Use
 from logmine.records.verdict import Outcome
-from logmine.store.engine import fetch, run, value
+from logmine.store.engine import Connection, fetch, run, value
 from logmine.store.names import find_tool, other_meaning, resolve_filters
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection as Connection
 
 _NEVER = datetime.max.replace(tzinfo=UTC)
 
