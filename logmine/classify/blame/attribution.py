@@ -88,14 +88,12 @@ def _rejects_other_text(hit: Hit, run: Run) -> bool:
 
 def _attribute_help(hit: Hit, run: Run) -> Attribution | None:
     """A group's help is a complaint, unless some command of the line asked for it."""
-    words = [(word_after_group(command, run.data), command) for command in run.line.commands]
-    placed = [
-        pair for pair in words if pair[0] is not None and hit.offset in run.regions[pair[1].step]
-    ]
-    if not placed or not all(word for word, _ in placed):
+    placed = (each for each in run.line.commands if hit.offset in run.regions[each.step])
+    words = [(word, c) for c in placed if (word := word_after_group(c, run.data)) is not None]
+    if not words or not all(word for word, _ in words):
         return None
-    word, command = placed[0]
-    hit = replace(hit, line=synopsis_in(run.data), captures={"token": word or ""})
+    word, command = words[0]
+    hit = replace(hit, line=synopsis_in(run.data), captures={"token": word})
     return Attribution(hit, (command,), -1, NAMED + TIED)
 
 
