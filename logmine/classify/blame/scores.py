@@ -67,12 +67,13 @@ def best_layer(
     score, layer = _score(hit, named, command.identity, layers[-1], command, book), -1
     for index, wrapper in enumerate(command.wrappers):
         launched = layers[index + 1]
-        own = _score(hit, named, wrapper, layers[index][: -len(launched)], command, book)
+        own_words = layers[index][: -len(launched)]
+        own = _score(hit, named, wrapper, own_words, command, book)
         points_to_wrapper = "program" not in hit.captures and (
             hit.rule.programs or own >= MENTIONED
         )
         lacks_its_file = hit.rule.kind == Kind.NOT_FOUND and any(
-            ".env" in word and mentions(hit.line, word) for word in layers[index][: -len(launched)]
+            ".env" in word and mentions(hit.line, word) for word in own_words
         )
         if own > score and (
             own >= TIED or lacks_its_file or (score == UNFIT and points_to_wrapper)
