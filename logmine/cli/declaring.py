@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextvars import copy_context
 from functools import partial
 from inspect import Parameter, Signature
 from typing import Any, NamedTuple
@@ -103,7 +102,7 @@ def command(
 ) -> None:
     """`run` names the public function whose result is shown, if that is not `name`.
 
-    It can also be a function that takes an `Printer` and the options, and does the showing itself.
+    It can also be a function that takes a `Printer` and the options, and does the showing itself.
     """
 
     def start(*, format: str | None, json: bool, **values: Any) -> None:
@@ -118,7 +117,7 @@ def command(
         if isinstance(run, str):
             out.show(getattr(logmine, run or name)(**keywords))
         else:
-            copy_context().run(run, out, **keywords)  # see `selection.USERS`
+            run(out, **keywords)
 
     parameters = [*own, *_output_options(prints)]
     start.__signature__ = Signature(parameters)  # type: ignore[attr-defined]

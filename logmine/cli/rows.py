@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from logmine.api.queries import distinct
 from logmine.api.result import Result
-from logmine.api.selection import Source, opened
+from logmine.api.selection import Source, checking_arguments, opened
 from logmine.render.data import to_cell, to_csv
 from logmine.render.document import Column, Document, Note, Table, Text, muted
 from logmine.render.text import plural
@@ -32,6 +32,7 @@ class _Answer(Result):
         return to_csv(self._record.columns, (list(row.values()) for row in rows))
 
 
+@checking_arguments
 def answer(query: str, **source: Unpack[Source]) -> Result:
     """`logmine.sql` as plain values: importing polars takes longer than most queries."""
     with opened(source) as connection:
