@@ -44,6 +44,7 @@ class Spec:
         self.path = str(path)
         listing = _read(path)
         self._schemas = {tool.name: tool.input_schema for tool in listing.tools}
+        self._by_plain_name = {plain_name(name): each for name, each in self._schemas.items()}
         self._is_whole = listing.next_cursor is None
 
     def check(self, invocations: Sequence[Typed]) -> dict[Typed, Checked]:
@@ -60,9 +61,8 @@ class Spec:
         return {name: self._answer(*name) for name in names}
 
     def _answer(self, tool: str, token: str) -> Answer:
-        schemas = {plain_name(name): each for name, each in self._schemas.items()} | self._schemas
         name = tool or token
-        if (schema := schemas.get(name, schemas.get(plain_name(name)))) is None:
+        if (schema := self._schemas.get(name, self._by_plain_name.get(plain_name(name)))) is None:
             return _GONE if self._is_whole else _ON_ANOTHER_PAGE
         return answer_for_name(token, schema) if tool else _LISTED
 
