@@ -78,7 +78,7 @@ def _ranking(overview: Overview, evidence: Evidence) -> list[Block]:
     return [
         PageOnly([Heading("By program and tool")]),
         *([BarChart("Most errors", bars)] if bars else []),
-        table,
+        *table,
         Paragraph(legend),
         *servers_table(overview.servers, evidence),
         next_step("One tool's report", command("report", first.tool)),

@@ -73,14 +73,16 @@ def by_output(unreported: int | None) -> list[tuple[str, Text]]:
 
 def group_table(
     name: str, groups: Sequence[Group], top: Top, errors_of: Callable[[str], Calls | None]
-) -> Block:
+) -> list[Block]:
     def row(group: Group) -> list[Text]:
         return [name_or(group.name, f"no {name}"), *_cells(group, errors_of(group.name))]
 
     return _table([Column(name), *_COLUMNS], groups, row, top)
 
 
-def ranking_table(name: str, tools: Sequence[ToolRate], top: Top, evidence: Evidence) -> Block:
+def ranking_table(
+    name: str, tools: Sequence[ToolRate], top: Top, evidence: Evidence
+) -> list[Block]:
     def row(tool: ToolRate) -> list[Text]:
         interface = opening(f"{tool.interface:,}", evidence.tool(tool, Category.INTERFACE))
         return [name_or(tool.tool, "no name"), *_cells(tool, evidence.tool(tool)), interface]
@@ -90,25 +92,25 @@ def ranking_table(name: str, tools: Sequence[ToolRate], top: Top, evidence: Evid
 
 def _table(
     columns: list[Column], rates: Sequence[_Row], row: Callable[[_Row], list[Text]], top: Top
-) -> Block:
+) -> list[Block]:
     """A rate that may be anything helps no decision. If all are so, their counts still do."""
     telling = [each for each in rates if each.interval != ANY_RATE]
     if not telling:
         place = columns.index(_COLUMNS[-1])
         rows = [cells[:place] + cells[place + 1 :] for cells in map(row, rates)]
-        return Table(columns[:place] + columns[place + 1 :], rows, top)
+        return [Table(columns[:place] + columns[place + 1 :], rows, top)]
     blocks: list[Block] = [Table(columns, list(map(row, telling)), top)]
     if vague := [each.errors for each in rates if each.interval == ANY_RATE]:
         counts = f"{plural(len(vague), 'row')} with {plural(sum(vague), 'error')}"
         blocks.append(Note((f"Too few sessions for a rate: {counts}, listed by ", code("--json"))))
-    return PageOnly(blocks, instead=blocks)  # the same in every format
+    return blocks
 
 
 def split_by(by: Dimension | None, groups: Sequence[Group], evidence: Evidence) -> list[Block]:
     if by is None or not groups:
         return []
     table = group_table(by, groups, Top(_TOP_GROUPS), partial(evidence.group, by))
-    return [PageOnly([Heading(f"By {by}")]), table]
+    return [PageOnly([Heading(f"By {by}")]), *table]
 
 
 def trend_points(report: Report, evidence: Evidence) -> list[RatePoint]:

@@ -148,7 +148,7 @@ def _subcommands(report: Report, evidence: Evidence) -> list[Block]:
     if not failing or not any(group.name for group in report.subcommands):
         return []
     table = group_table("subcommand", failing, Top(_TOP), evidence.subcommand)
-    return [PageOnly([Heading("Worst subcommands")]), table]
+    return [PageOnly([Heading("Worst subcommands")]), *table]
 
 
 def _common_errors(report: Report, evidence: Evidence) -> list[Block]:

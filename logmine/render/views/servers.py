@@ -38,14 +38,14 @@ def servers_table(servers: Sequence[ToolRate], evidence: Evidence) -> list[Block
     if not servers:
         return []
     table = ranking_table("MCP server", servers, Top(_TOP_SERVERS), evidence)
-    return [PageOnly([Heading("By MCP server")]), table]
+    return [PageOnly([Heading("By MCP server")]), *table]
 
 
 def tools_table(report: Report, evidence: Evidence) -> list[Block]:
     if not any(group.name for group in report.subcommands):
         return []
     table = group_table("tool", report.subcommands, Top(_TOP), evidence.subcommand)
-    return [Heading("By tool"), table]
+    return [Heading("By tool"), *table]
 
 
 def parameters_table(parameters: Sequence[ParameterUse], evidence: Evidence) -> list[Block]:
