@@ -26,12 +26,14 @@ _LONGEST_CALL_BYTES = 400_000
 _TEXTS = ("command", "executed_command", "output")  # the readers have cut these
 
 
-def read_file(log: FoundFile, keep: Callable[[list[Call], bool], None]) -> FileResult:
+def read_file(
+    log: FoundFile, keep: Callable[[list[Call], bool], None], faults: list[Fault]
+) -> FileResult:
     """Hand a file's calls to `keep`, and say whether they are all of them.
 
     A file that meets any trouble is read again next time.
     """
-    faults: list[Fault] = []
+    faults_before = len(faults)
     reading = Reading(
         rows=log.rows, overflow=lambda calls: keep(_storable_calls(calls, faults), False)
     )
@@ -51,10 +53,9 @@ def read_file(log: FoundFile, keep: Callable[[list[Call], bool], None]) -> FileR
     return FileResult(
         path=log.name,
         key=log.key,
-        known=None if faults else known,
+        known=known if len(faults) == faults_before else None,
         skipped_lines=reading.skipped_lines,
         warnings=reading.warnings,
-        faults=faults,
     )
 
 

@@ -35,7 +35,6 @@ class FileResult(Struct, frozen=True, kw_only=True):
     known: KnownFile | None  # None if it could not be read, so that the next ingest tries again
     skipped_lines: list[int] = []
     warnings: list[str] = []
-    faults: list[Fault] = []
 
 
 class Done(Struct, frozen=True, kw_only=True):

@@ -61,9 +61,8 @@ def do_job(job: Job) -> Done:
         calls = msgspec.json.Decoder(Call).decode_lines(job.dump.read_bytes())
         write(list(redacted_again(calls, faults)) if job.redacts else calls)
         job.dump.unlink()
-    files = [read_file(log, keep) for log in job.logs]
+    files = [read_file(log, keep, faults) for log in job.logs]
     flush()
-    faults += [fault for file in files for fault in file.faults]
     return Done(size=job.size, row_files=row_files, files=files, faults=faults)
 
 
