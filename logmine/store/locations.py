@@ -7,6 +7,8 @@ from pathlib import Path
 
 import platformdirs
 
+_STORE_NAME = "store.duckdb"
+
 
 def data_folder() -> Path:
     return platformdirs.user_data_path("logmine", appauthor=False)
@@ -17,12 +19,12 @@ def baselines_folder() -> Path:
 
 
 def default_store_path() -> Path:
-    return store_path(data_folder() / "store.duckdb")
+    return store_path(data_folder() / _STORE_NAME)
 
 
 def store_path(given: str | os.PathLike[str] | None = None) -> Path:
     """The real file, since renaming a new version over a link would replace the link."""
-    path = given or os.environ.get("LOGMINE_DB") or data_folder() / "store.duckdb"
+    path = given or os.environ.get("LOGMINE_DB") or data_folder() / _STORE_NAME
     return Path(os.path.realpath(os.path.expanduser(path)))
 
 
