@@ -32,7 +32,7 @@ from logmine.api.selection import (
 from logmine.api.setup import state_of_hook
 from logmine.api.sources import Location
 from logmine.api.values import BadValue, Time, instant
-from logmine.failure import ErrorKind, LogmineError
+from logmine.failure import ErrorKind, LogmineError, conflict
 from logmine.ingestion import freshness
 from logmine.installation import instructions
 from logmine.installation.block import MOST_CHARACTERS, MOST_LINES, Block, Line
@@ -86,7 +86,7 @@ def apply(
     target = None if file is None else Path(file).expanduser()
     if line is not None and (len(chosen) != 1 or remove):
         message = "--line words one cause: give exactly one id, and not --remove."
-        raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, "logmine apply --help")
+        raise conflict(message, "logmine apply --help")
     if line is not None and (not line.strip() or any(bad in line for bad in ("<!--", "-->"))):
         raise BadValue("--line", line, "give a sentence with no HTML comment", "'Use uv, not pip.'")
     agents: list[str] = []
@@ -178,7 +178,7 @@ def _folder(selection: Selection, *, user: bool, has_file: bool) -> Path | None:
     named = several(selection.get("project"))
     if len(named) > (not user):
         message = "Give one --project, or --user."
-        raise LogmineError(ErrorKind.USAGE, "conflicting_flags", message, "logmine apply --help")
+        raise conflict(message, "logmine apply --help")
     if not named:
         return None if user else instructions.project_folder(Path.cwd())
     folder = Path(os.path.abspath(os.path.expanduser(named[0])))
