@@ -21,6 +21,7 @@ T = TypeVar("T", bound=Hashable)
 
 _TURN_SECONDS, _TURN_TOKENS, _MOST_TURNS = 60, 2000, 3
 _MOST_OF_A_SESSION = 5
+_SHARE_OF_A_SLIP = 1 / 3
 # Where agents' tools put a repository's worktrees. The group is the repository's name.
 _WORKTREE = re.compile(
     r"/\.codex/worktrees/[^/]+/([^/]+)|/(?:conductor/workspaces|\.cursor/worktrees)/([^/]+)"
@@ -86,7 +87,9 @@ def shared_message(failures: Sequence[Failure]) -> str:
     alike = max(wordings.values(), key=lambda messages: sum(map(counts.__getitem__, messages)))
     columns = zip(*map(pieces_of, alike), strict=True)
     shared = "".join(each[0] if len({*each}) == 1 else _blank(each[0]) for each in columns)
-    return shared + " (among other wordings)" * (len(wordings) > 1)
+    if 2 * shared.count(BLANK) > len(shared.split()):  # too little is left to be read
+        shared, alike = counts.most_common(1)[0][0], []
+    return shared + " (among other wordings)" * (len(alike) < len(counts))
 
 
 def _blank(word: str) -> str:
@@ -160,6 +163,12 @@ def add_up(failures: Sequence[Failure]) -> dict[str, int]:
     return {name: sum(map(attrgetter(name), losses)) for name in Loss.__struct_fields__}
 
 
+def is_slip(failure: Failure) -> bool:
+    """Whether a compiler or linter found a slip in the code, which is what they are run for."""
+    is_check = failure.use.kind in ("build_failed", "lint_failed")
+    return is_check and failure.recovery.cause.type is CauseType.MESSAGE
+
+
 def weight_of(failures: Sequence[Failure]) -> float:
     """The turns lost. Only a few of a session count, so that one stuck loop does not lead."""
     seen: dict[tuple[str, str], int] = defaultdict(int)
@@ -169,5 +178,5 @@ def weight_of(failures: Sequence[Failure]) -> float:
         if seen[session] <= _MOST_OF_A_SESSION:
             loss = failure.recovery
             turns = 1 + loss.seconds / _TURN_SECONDS + loss.tokens / _TURN_TOKENS
-            weight += min(turns, _MOST_TURNS)
+            weight += min(turns, _MOST_TURNS) * (_SHARE_OF_A_SLIP if is_slip(failure) else 1)
     return weight

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from logmine.advice.causes import commonest, count_sessions, repository_of, weight_of
+from logmine.advice.causes import commonest, count_sessions, is_slip, repository_of, weight_of
 from logmine.advice.history import Background
 from logmine.advice.operations import REJECTIONS, is_candidate
 from logmine.grammar.vocabulary import are_interchangeable, is_misspelt_verb, reads
@@ -79,6 +79,10 @@ class Lesson(Struct, frozen=True, kw_only=True):
     def is_harmless(self) -> bool:
         return all(edit.is_harmless for edit in self.edits)
 
+    @property
+    def is_sure(self) -> bool:
+        return bool(self.edits) and all(edit.link is Link.SURE for edit in self.edits)
+
 
 class Lessons(NamedTuple):
     """Each list has the costliest first."""
@@ -96,44 +100,46 @@ def find_lessons(
 ) -> Lessons:
     """`is_named` says that the failures are those of one tool, which the user asked about."""
     found = Lessons([], [])
-    waiting = [each for each in groups.items() if is_named or not each[1][-1].recovery.is_explained]
     # Several rules tell the ways apart in which a glob fails, but they show one habit.
     habits = Counter(e.use.kind for group in groups.values() for e in group if _is_dialect(e))
-    while waiting:
-        cause, group = waiting.pop()
+    for cause, group in groups.items():
         is_wanted = is_named and cause.type is CauseType.OPERATION
         is_wanted = is_wanted and group[0].use.tool_type is not ToolType.SHELL
-        sessions = count_sessions(group)
-        if sessions < _LEAST_SESSIONS and not is_wanted:
+        if (not is_named and group[-1].recovery.is_explained) or not (is_wanted or _recurs(group)):
             continue
-        lesson = _best_lesson(cause, group, background, min_attempts)
-        if lesson and (projects := lesson.holds_in):  # other projects may need another remedy
-            rest = [each for each in group if repository_of(each.use.project) not in projects]
-            group = [each for each in group if repository_of(each.use.project) in projects]
-            lesson = replace(lesson, failures=group)
-            waiting += [(cause, rest)] if rest else []
-        is_chance = len(group) < _LEAST_FAILURES and _is_of_code(cause, group)
-        recurs = sessions >= _LEAST_SESSIONS and not is_chance
-        count = habits[group[0].use.kind] if _is_dialect(group[0]) else len(group)
-        if lesson and (count >= _LEAST_FAILURES or is_wanted):
-            found.solved.append(lesson)
-        elif recurs and not group[-1].recovery.is_routine:
+        habit = habits[group[0].use.kind] * _is_dialect(group[0])
+        for lesson in _lessons_by_project(cause, group, background, min_attempts):
+            is_proven = count_sessions(lesson.witnesses) >= _LEAST_SESSIONS and lesson.is_sure
+            is_worth_it = is_proven or max(len(lesson.failures), habit) >= _LEAST_FAILURES
+            if is_wanted or (is_worth_it and _recurs(lesson.failures)):
+                found.solved.append(lesson)
+                solved = {each.use.id for each in lesson.failures}
+                group = [each for each in group if each.use.id not in solved]
+        is_chance = len(group) < _LEAST_FAILURES and any(map(is_slip, group))
+        if _recurs(group) and not is_chance and not group[-1].recovery.is_routine:
             found.unsolved.append(group)
     found.solved.sort(key=lambda each: (each.is_made, -weight_of(each.failures), each.cause))
-    found.unsolved.sort(key=lambda group: (-weight_of(group), group[0].recovery.cause))
+    found.unsolved.sort(key=lambda e: (-weight_of(e), e[0].recovery.cause))
     return found
+
+
+def _lessons_by_project(
+    cause: Cause, failures: Sequence[Failure], background: Background, min_attempts: int
+) -> Iterator[Lesson]:
+    """A remedy that holds in some projects leaves the others free to have their own."""
+    while failures and (lesson := _best_lesson(cause, failures, background, min_attempts)):
+        projects = lesson.holds_in or {repository_of(each.use.project) for each in failures}
+        inside = [each for each in failures if repository_of(each.use.project) in projects]
+        yield replace(lesson, failures=inside)
+        failures = [each for each in failures if repository_of(each.use.project) not in projects]
+
+
+def _recurs(failures: Sequence[Failure]) -> bool:
+    return count_sessions(failures) >= _LEAST_SESSIONS
 
 
 def _is_dialect(failure: Failure) -> bool:
     return failure.use.category is Category.SHELL and bool(failure.recovery.remedy)
-
-
-def _is_of_code(cause: Cause, failures: Sequence[Failure]) -> bool:
-    """Any two sessions may happen to make the same slip in their code."""
-    return cause.type is CauseType.MESSAGE and failures[-1].use.kind in (
-        "build_failed",
-        "lint_failed",
-    )
 
 
 def _best_lesson(

@@ -42,12 +42,14 @@ def diagnose(attempt: Attempt, book: RuleBook) -> Diagnosis:
     """From the most telling sign to the least."""
     run, message = attempt.run, attempt.run.evidence or ""
     rule = book.by_id.get(run.rule or "")
-    if run.category is Category.INTERFACE:
-        return Diagnosis(_operation(attempt), message, run.token or "", run.kind or "")
+    is_misuse = run.category is Category.INTERFACE
     is_dialect = run.category is Category.SHELL and rule and rule.remedy
+    is_own = is_dialect or (is_misuse and run.kind != Misuse.NEEDS_TERMINAL)
     output = _own_output(attempt)
-    if attempt.call.command and not is_dialect and (found := _obstacle(attempt, output)):
+    if attempt.call.command and not is_own and (found := _obstacle(attempt, output)):
         return found
+    if is_misuse:
+        return Diagnosis(_operation(attempt), message, run.token or "", run.kind or "")
     word = _word_cited(attempt, message)
     is_missing = run.kind == Kind.NOT_FOUND and bool(word)
     is_path = is_missing and _is_path(word, message)
@@ -63,8 +65,8 @@ def diagnose(attempt: Attempt, book: RuleBook) -> Diagnosis:
         cause = Cause(CauseType.RULE, attempt.program, kind=rule.id)
     elif run.failed and message:
         template = template_of(message, set(attempt.words) - set(attempt.path))
-        is_own = attempt.argv and len(_WORDS.findall(template)) >= _WORDS_OF_ITS_OWN
-        tool = "" if is_own or run.category is Category.SHELL else attempt.program
+        is_long = attempt.argv and len(_WORDS.findall(template)) >= _WORDS_OF_ITS_OWN
+        tool = "" if is_long or run.category is Category.SHELL else attempt.program
         cause = Cause(CauseType.MESSAGE, tool, subject=template, sent=word if is_absent else "")
     elif diagnostic := _diagnostic(message, output):
         message, cause = diagnostic, Cause(CauseType.MESSAGE, subject=template_of(diagnostic, None))

@@ -113,7 +113,9 @@ def _aligned(failed: Attempt, later: Attempt, fault: Diagnosis) -> tuple[Attempt
         if (is_alike and is_program) or (has_same_words and (is_alike or fault.is_absent)):
             return failed, later.starting_at(start)
     start = len(failed.argv) - len(later.argv)
-    if start > 0 and failed.argv[start:] == later.argv:
+    # One word in common can be chance, as in `alembic upgrade head` and a later `| head`.
+    is_meant = later.words or fault.is_absent or fault.misuse
+    if start > 0 and is_meant and failed.argv[start:] == later.argv:
         return failed.starting_at(len(failed.launcher) + start), later
     return None
 

@@ -118,7 +118,7 @@ def _recovery(
     rule = search.book.by_id.get(run.rule or "")
     is_vague = cause.type is CauseType.JOB and (not run.failed or run.kind == Kind.NOT_FOUND)
     has_spoken = run.failed and run.category is not Category.SHELL
-    is_remote = run.category is Category.API
+    is_avoidable = run.category is Category.API or bool(rule and rule.remedy)
     is_slip = bool(fault.misuse and rule and rule.remedy) and not failed.program.startswith("mcp__")
     corrected = fix if fault.misuse else None
     return Recovery(
@@ -131,7 +131,7 @@ def _recovery(
         subject=subject_of(failed, fix, fault.word, cause),
         message=fault.message,
         maker=_maker(failed, search.book),
-        is_routine=is_vague or (run.kind in words("routine_kinds") and not is_remote),
+        is_routine=is_vague or (run.kind in words("routine_kinds") and not is_avoidable),
         is_explained=not failed.call.command and (run.kind in words("explained_kinds") or is_slip),
         remedy=(rule and rule.remedy) or "",
         actor=rule.actor if rule else None,

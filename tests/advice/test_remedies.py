@@ -4,7 +4,8 @@ import pytest
 
 from logmine.classify.rules.patterns import compiled
 from logmine.recovery.knowledge import knowledge
-from tests.advice.sessions import advice, only, order, sessions, suggested
+from tests.advice.pure import failures_of
+from tests.advice.sessions import advice, only, order, sessions, suggested, threads
 
 STALE = ("tix push", "error: the board is out of date", 1)
 NO_PYTHON = ("python build.py", "bash: python: command not found", 127)
@@ -91,7 +92,7 @@ LESSONS = {
     ),
     "a folder": (
         (("npm test", "npm error enoent Could not read package.json", 254), "cd web && npm test"),
-        "Run `npm test` from `web`. Elsewhere it fails.",
+        "Run `npm test` after `cd web`. Elsewhere it fails.",
     ),
     "a folder that was removed": (
         ("git worktree remove ../w{n}", ("ls", "getcwd: cannot access parent directories", 1)),
@@ -390,3 +391,45 @@ def test_a_harmless_step_gets_no_credit_for_what_came_with_it(more):
 )
 def test_a_step_keeps_the_words_that_made_it_work(failure, step):
     assert f"run `{step}` first" in only(sessions(3, failure, step, failure[0])).agent_note
+
+
+def test_a_remedy_of_one_project_needs_two_sessions_in_that_project():
+    mended = sessions(1, *[NO_VITE] * 3, "npm install", "npm run build", cwd="/srv/a")
+    found = advice(mended + sessions(1, NO_VITE, name="t", cwd="/srv/b"))
+    assert found.suggestions == ()
+    assert [(each.attempts, each.sessions) for each in found.unsolved] == [(4, 2)]
+
+
+def test_two_failures_are_enough_if_a_known_answer_mended_both():
+    mended = NO_VITE, "npm install", "npm run build"
+    assert only(sessions(2, *mended)).confirmed == 2
+    assert order(sessions(1, *mended) + sessions(1, NO_VITE, name="t")) == []
+
+
+def test_a_command_that_kills_its_own_shell_is_no_routine_failure():
+    found = only(sessions(3, ("pkill -f vite; tix list", "Terminated", 144)))
+    assert "matches the shell's own command line" in found.agent_note
+
+
+def test_an_obstacle_that_stops_at_a_prompt_is_one_cause_for_all_commands():
+    said = "[ERR_PNPM_ABORTED_REMOVE_MODULES_DIR_NO_TTY] Aborted removal of modules directory"
+    steps = [(f"pnpm {job}", f"{said} due to no TTY", 1) for job in ("vitest", "run check")]
+    assert [each.attempts for each in advice(sessions(2, *steps)).unsolved] == [4]
+
+
+def test_a_slip_that_a_linter_finds_ranks_below_a_rarer_error():
+    slip = ("ruff check .", "a.py:1:9: F401 [*] `os` imported but unused\nFound 1 error.", 1)
+    unsolved = advice(sessions(3, slip) + sessions(2, STALE, name="t")).unsolved
+    assert [each.tool for each in unsolved] == ["tix", "ruff"]
+
+
+def test_a_message_whose_words_all_differ_is_shown_as_one_of_them():
+    said = "grep: parentheses not balanced", "grep: repetition-operator operand invalid"
+    [cause] = advice(sessions(2, *(("grep -E 'a(' a.py", each, 2) for each in said))).unsolved
+    assert cause.message == "grep: parentheses not balanced (among other wordings)"
+
+
+def test_a_later_filter_is_no_retry_of_a_command_that_ends_in_its_name():
+    steps = ("tix upgrade head", "error: the board is out of date", 1), "cat a.txt | head"
+    [failure] = failures_of(threads(sessions(1, *steps)))
+    assert failure.recovery.retry_id is None
