@@ -8,16 +8,16 @@ from __future__ import annotations
 
 import re
 
-from logmine.shell.syntax import Chain, Node, Simple, unquote
+from logmine.shell.syntax import IN_QUOTES, Chain, Node, Simple, unquote
 
 # Every repeat is possessive and an open quote runs to the end, so both patterns are linear.
 _BASH = re.compile(
-    r"""(?:[ \t\r]|\\\n)*+(?:
+    rf"""(?:[ \t\r]|\\\n)*+(?:
       (?P<comment>\#[^\n]*+)
     | (?P<redirection>\d?(?:<<<|<<-?|>>|>&|<&|>\||[<>])|&>>?)
     | (?P<operator>&&|\|\||\|&|[;&|\n])
     | (?P<plain>(?:[\w./:=,+@%*~-]++(?:[ ]++|(?=[;&|\n]|\Z)))++)  # several words at once, for speed
-    | (?P<word>(?:[^ \t\r\n'"\\;&|<>()]++|'[^']*+'|"(?:[^"\\]++|\\.)*+"|\\.)++(?P<open>['"].*+)?)
+    | (?P<word>(?:[^ \t\r\n'"\\;&|<>()]++|{IN_QUOTES}|\\.)++(?P<open>['"].*+)?)
     | (?P<bracket>[()])
     | (?P<rest>.++)
     | \Z)""",

@@ -50,6 +50,7 @@ class Maybe(Struct, frozen=True, gc=False):
 Node = Simple | Chain | Not | If | Loop | Maybe
 NOTHING = Chain(())
 
+IN_QUOTES = r"""(?:'[^']*+'|"(?:[^"\\]++|\\(?s:.))*+")"""  # a whole string of bash, as a pattern
 _QUOTED = re.compile(r"""\$?'([^']*+)'?|"((?:[^"\\]++|\\.)*+)"?|\\(.)""", re.DOTALL)
 _ESCAPED = re.compile(r'\\([$`"\\])|\\\n')
 

@@ -20,6 +20,7 @@ from logmine.classify.verdicts import classify
 from logmine.records.call import Call
 from logmine.records.use import ToolType
 from logmine.records.verdict import Outcome
+from logmine.shell.syntax import IN_QUOTES
 from logmine.store.engine import Connection, fetch, run
 
 _Span = tuple[int, int]
@@ -33,7 +34,7 @@ _PLAIN = r"""[^\s;&|()<>'"`$={}]++"""
 _HEREDOC = re.compile(
     r"""(?<!<)<<-?\s*+['"\\]?(\w++)[^\n]*+\n(?P<body>(?s:.*?))(?:\n\s*\1$|\Z)""", re.M
 )
-_QUOTED = re.compile(rf"""(?<!\S)#.*|(?:{_PLAIN}|'[^']*+'|"(?:[^"\\]|\\.)*+")++""")
+_QUOTED = re.compile(rf"""(?<!\S)#.*|(?:{_PLAIN}|{IN_QUOTES})++""")
 _WORD = re.compile(_PLAIN)
 _SYNTAX = re.compile(
     r"if|then|elif|else|fi|for|in|while|until|do|done|case|esac|!|\[\[?|\]\]?|[12_?]|/dev/null"

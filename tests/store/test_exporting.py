@@ -100,6 +100,7 @@ LINES = [
     ("cat private.log; gh sync", f"error: private card declined\nprivate\n{DOWN}", 1),
     ("gh list", f"T-1 private title\n{DOWN}", 1),
     ("cat > .env <<'E'\nprivate=$(a list)\nE\ngh list", "private", 0),
+    ('echo "private; \\\n(private)"; gh list', "", 0),
     ("gh issue view 7 && jq .private gone.json", f"private title\n{NO_FILE}", 2),
     ("cat private && gh issue veiw 7", f"private notes\n{NO_COMMAND}", 1),
     ("gh issue view 7 && echo next && gh issue veiw 8", f"private\nnext\n{NO_COMMAND}", 1),
@@ -125,10 +126,11 @@ def test_a_tools_export_holds_nothing_of_other_commands_or_of_normal_output(sent
     calls = pl.read_parquet(sent / "gh.parquet").sort("started_at").select("command", "output")
     assert len(calls) == len(LINES)
     assert [call for call in calls.rows() if "private" in str(call)] == []
-    assert calls.rows()[1:4] == [
+    assert calls.rows()[1:5] == [
         ("cat _; gh sync", f"[…]\n{DOWN}"),
         ("gh list", f"[…]\n{DOWN}"),
         ("cat > _ <<'E'\n_\nE\ngh list", ""),
+        ("echo _; gh list", ""),
     ]
 
 
