@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -110,7 +111,8 @@ def forget(
         yes: Remove them. Without it, the result only shows what would go.
         db: The store.
     """
-    from logmine.store.forgetting import Criteria, preview_removal, remove_calls
+    from logmine.api.baselines import saved_baselines
+    from logmine.store.forgetting import Criteria, may_have_used, preview_removal, remove_calls
 
     criteria = Criteria(
         projects=several(project),
@@ -124,10 +126,16 @@ def forget(
         raise missing(message, hint)
     with opened({"db": db}, needs_verdicts=False) as connection:
         removal = preview_removal(connection, criteria)
+        counted = []
+        for saved in saved_baselines() if removal.calls else ():
+            if not (saved.tool and saved.until):
+                warnings.warn(f"A baseline was not checked: {saved.problem}", stacklevel=2)
+            elif may_have_used(connection, saved.tool, saved.until):
+                counted.append(saved.name)
     if yes:
         store = store_path(db)
         refresh = partial(update, store, [], rules_path(), needs_verdicts=False)
         refresh()  # the preview may have come from an updated copy
         removal = remove_calls(store, criteria)
         refresh()  # gives the calls that are left their verdicts, if the rules allow
-    return Result(removal, removal_document)
+    return Result(replace(removal, baselines=counted), removal_document)

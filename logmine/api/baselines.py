@@ -70,7 +70,11 @@ def save_baseline(
 
 def list_baselines() -> Result:
     """The baselines in the user's data folder."""
-    return Result(BaselineList([_summary(path) for path in _named().values()]), baselines_document)
+    return Result(BaselineList(saved_baselines()), baselines_document)
+
+
+def saved_baselines() -> list[SavedBaseline]:
+    return [_summary(path) for path in _named().values()]
 
 
 @checking_arguments

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import json
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -16,7 +14,6 @@ from logmine.failure import ErrorKind, LogmineError
 from logmine.records.scope import Scope
 from logmine.store.draft import draft, write_lock
 from logmine.store.engine import Connection, fetch, run, value
-from logmine.store.locations import baselines_folder
 from logmine.store.names import resolve_filters
 from logmine.store.projects import calls_that_mention
 from logmine.store.queries import milliseconds
@@ -38,7 +35,7 @@ class Removal(Struct, frozen=True, kw_only=True):
     calls: int
     projects: list[Forgotten]
     mentioned_in: list[str]  # the ids of calls that stay, and have a project's path in their text
-    baselines: list[str]  # the saved baselines that may have counted these calls
+    baselines: list[str] = []  # the saved baselines that may have counted these calls
 
 
 class Criteria(Struct, frozen=True, kw_only=True):
@@ -56,8 +53,13 @@ def preview_removal(connection: Connection, criteria: Criteria) -> Removal:
         calls=sum(each.calls for each in projects),
         projects=projects,
         mentioned_in=calls_that_mention(connection, criteria.projects, among="internal.archive"),
-        baselines=list(_baselines_that_count_them(connection)),
     )
+
+
+def may_have_used(connection: Connection, tool: str, until: datetime) -> bool:
+    """Of the calls in the last preview. Only the archive is at hand, so naming a tool counts."""
+    pattern = rf"(?:^|[^\w-]){re.escape(tool.removeprefix('tool:'))}(?:$|[^\w-]|__)"
+    return bool(value(connection, "any_forgotten_call", pattern=pattern, until=milliseconds(until)))
 
 
 def remove_calls(store: Path, criteria: Criteria) -> Removal:
@@ -84,18 +86,6 @@ def _choose(connection: Connection, criteria: Criteria) -> list[Forgotten]:
         before=milliseconds(criteria.before),
     )
     return fetch(connection, "describe_forgotten", Forgotten)
-
-
-def _baselines_that_count_them(connection: Connection) -> Iterator[str]:
-    """Only the archive is at hand, so a call counts as using a tool if it names it."""
-    for file in sorted(baselines_folder().glob("*.json")):
-        with suppress(OSError, ValueError, LookupError, TypeError):
-            saved = json.loads(file.read_bytes())
-            tool = re.escape(str(saved["tool"]).removeprefix("tool:"))
-            until = milliseconds(datetime.fromisoformat(saved["until"]))
-            pattern = rf"(?:^|[^\w-]){tool}(?:$|[^\w-]|__)"
-            if value(connection, "any_forgotten_call", pattern=pattern, until=until):
-                yield file.stem
 
 
 def _whole_session_ids(connection: Connection, prefixes: Sequence[str]) -> list[str]:

@@ -95,10 +95,16 @@ def test_a_store_that_kept_only_ids_learns_their_session_from_the_log(db):
 def test_the_baselines_that_counted_them_are_named(store, cli):
     logmine.save_baseline("the deal", "acquire", db=store)
     logmine.save_baseline("other", "early", db=store)
-    (baselines_folder() / "damaged.json").write_text("[")
     assert logmine.forget(project="merger", db=store).baselines == ["the deal"]
     told = cli("forget", "--project", "merger", "--yes", "--db", store).out
     assert "logmine baseline delete 'the deal'" in " ".join(told.split())
+
+
+def test_a_baseline_that_cannot_be_read_is_not_taken_to_be_unaffected(store):
+    logmine.save_baseline("whole", "acquire", db=store)
+    (baselines_folder() / "damaged.json").write_text("[")
+    with pytest.warns(UserWarning, match="not checked: .*damaged.json is damaged"):
+        assert logmine.forget(project="merger", db=store).baselines == ["whole"]
 
 
 def test_all_conditions_must_hold(store):
