@@ -5,7 +5,7 @@ from graphlib import TopologicalSorter
 
 import pytest
 
-from logmine.ingestion.fingerprints import VERDICT_SOURCES
+from logmine.ingestion.fingerprints import READING_SOURCES, VERDICT_SOURCES
 from tests.running import ROOT
 
 # The parts of each package, of which none may import a later one.
@@ -87,14 +87,23 @@ def test_no_modules_import_each_other_in_a_circle():
     assert set(TopologicalSorter(graph).static_order()) == set(IMPORTS)  # or `CycleError`
 
 
+def left_out(needed, fingerprinted):
+    for module in needed:
+        needed += modules_used_by(module) - set(needed)
+    sources = [f"logmine.{name.removesuffix('.py').replace('/', '.')}" for name in fingerprinted]
+    return {name for name in needed if not any(is_inside(name, each) for each in sources)}
+
+
 def test_whatever_verdicts_depend_on_is_in_their_fingerprint():
     needed = ["logmine.classify.verdicts", "logmine.classify.rules.book", "logmine.store.rows"]
     needed += ["logmine.recovery.threads"]
-    for module in needed:
-        needed += modules_used_by(module) - set(needed)
-    sources = [f"logmine.{name.removesuffix('.py').replace('/', '.')}" for name in VERDICT_SOURCES]
-    left_out = {name for name in needed if not any(is_inside(name, each) for each in sources)}
-    assert left_out == {"logmine.failure"}  # it only reports a mistake in a rules file
+    # That one only reports a mistake in a rules file.
+    assert left_out(needed, VERDICT_SOURCES) == {"logmine.failure"}
+
+
+def test_whatever_readers_depend_on_is_in_their_fingerprint():
+    readers = [module for module in IMPORTS if is_inside(module, "logmine.readers")]
+    assert left_out(readers, READING_SOURCES) == set()
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,10 @@ _PACKAGE = Path(__file__).parent.parent
 _SOURCES = (".py", ".toml", ".json", ".sql")
 _HASH_BYTES = 6
 
+# A reader asks the redactor which arguments to pass on whole.
+READING_SOURCES = (
+    "readers", "redact", "records/arguments.py", "records/call.py", "records/merge.py",
+)  # fmt: skip
 _CLASSIFIER = ("shell", "grammar", "classify")
 VERDICT_SOURCES = (
     *_CLASSIFIER, "records", "recovery", "ingestion/judging.py", "store/rows.py",
@@ -33,7 +37,7 @@ def current_stamp(rules: Path | None) -> Stamp:
 
 
 def readers_fingerprint() -> str:
-    return _digest("readers", "records/call.py", "records/merge.py")
+    return _digest(*READING_SOURCES)
 
 
 def verdicts_fingerprint(rules: Path | None) -> str:
