@@ -17,7 +17,7 @@ from logmine.readers.gemini import AGENT
 from logmine.readers.loose import as_json, count, embedded, exit_code, mapping, mappings, text
 from logmine.readers.mcp import message_of
 from logmine.readers.reading import Reading, milliseconds
-from logmine.readers.request import default_shell, folder, is_unique, with_arguments
+from logmine.readers.request import default_shell, folder, is_unique, with_arguments, with_usage
 from logmine.readers.stopping import Tasks
 from logmine.records.call import Call, Reason, Status, stable_id
 
@@ -141,7 +141,7 @@ class Chat:
         )
         key = () if is_unique(call_id) else (message_id, str(occurrence))
         tokens = mapping(message.get("tokens"))
-        cached = count(tokens.get("cached"))
+        written = count(tokens.get("output")) + count(tokens.get("thoughts"))
         asked_for = arguments.get("dir_path") or arguments.get("directory")
         request = Call(
             id=stable_id(AGENT, call_id, *key),
@@ -157,10 +157,8 @@ class Chat:
             cwd=folder(self._project, asked_for if tool == SHELL_TOOL else None),
             model=text(message.get("model")) or None,
             input_chars=len(as_json(arguments)),
-            input_tokens=max(count(tokens.get("input")) - cached, 0),
-            cached_tokens=cached,
-            output_tokens=count(tokens.get("output")) + count(tokens.get("thoughts")),
         )
+        request = with_usage(request, tokens.get("input"), tokens.get("cached"), written)
         return with_arguments(request, arguments)
 
 
