@@ -70,7 +70,7 @@ class Suggestions(Result):
         from logmine.render.views.brief import brief_document
 
         with hiding(self._users):
-            return to_markdown(self._within_limit(brief_document(self._record)))
+            return to_markdown(replace(brief_document(self._record), limit=self._limit))
 
     def to_agents(self) -> str:
         """Lines for an AGENTS.md or CLAUDE.md. Over several projects, those that hold in all."""

@@ -1,12 +1,12 @@
 """Every command. Each passes its options to a public function, and shows the result."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
-import typer
-
 import logmine
-from logmine.api.values import BadValue, share
-from logmine.cli.declaring import Prints, app, command
+from logmine.api.values import BadValue
+from logmine.cli.declaring import command
 from logmine.cli.options import (
     DB,
     FORCE,
@@ -18,61 +18,39 @@ from logmine.cli.options import (
     SOURCE,
     SPLIT,
     TOOL,
-    UNUSED_DB,
     YES,
     argument,
-    in_place_of,
     option,
     switch,
 )
-from logmine.cli.output import Format, Printer
+from logmine.cli.output import Format, Printer, write
 from logmine.failure import conflict
 
 _PAGES = (Format.TEXT, Format.JSON, Format.MARKDOWN, Format.HTML)
+_document = partial(command, formats=_PAGES, lists=True, to_file=True)
 _COMPARISON = "analysis.compare.comparison:Comparison"
 _BASELINE = "render.views.baselines:SavedBaseline"
 _PROJECT = option("--project", "DIR", "The project's folder. Default: the current one.")
 _OTHER_FILTERS = [each for each in SELECTION if each is not PROJECTS]
 
 
-def root() -> Any:
-    return typer.main.get_command(app)
-
-
-def _document(*shapes: str, also: tuple[Format, ...] = ()) -> Prints:
-    return Prints(shapes, _PAGES + also, lists=True, to_file=True)
-
-
-def _ingest(out: Printer, paths: list[str] | None, **source: Any) -> None:
-    out.show(logmine.ingest(*paths or (), **source))
-
-
-def _report(out: Printer, by: str | None, max_error_rate: str | None, **options: Any) -> None:
-    if max_error_rate:
-        share(max_error_rate, "--max-error-rate")  # a mistake in it is reported before any output
-    split = {each.name: value for each in SPLIT if (value := options.pop(each.name))}
-    if split and by:
+def _report(out: Printer, by: str | None, **options: Any) -> None:
+    split = {each.keyword: value for each in SPLIT if (value := options.pop(each.keyword))}
+    if not split:
+        out.show(logmine.report(by=by, **options))
+    elif by:
         message = f"--by cannot go with --{next(iter(split))}. Filter the comparison instead."
         raise conflict(message, "logmine compare --help")
-    found = logmine.compare(**split, **options) if split else logmine.report(by=by, **options)
-    rated: Any = found.after if split else found
-    out.show(found, check=lambda: max_error_rate and rated.check(max_error_rate=max_error_rate))
+    else:
+        found = logmine.compare(**split, **options)
+        out.show(found, gated=found.after)
 
 
-def _compare(out: Printer, fail_on: str | None, **options: Any) -> None:
-    found = logmine.compare(**options)
-    out.show(found, check=lambda: found.check(fail_on=fail_on) if fail_on else None)
-
-
-def _verify(out: Printer, fail_on: str | None, max_error_rate: str | None, **options: Any) -> None:
-    if max_error_rate:
-        share(max_error_rate, "--max-error-rate")  # a mistake in it is reported before any probe
-    if max_error_rate and options["forms"]:
+def _verify(out: Printer, env: list[str] | None, **options: Any) -> None:
+    if out.gates["max_error_rate"] and options["forms"]:
         message = "A file of forms has no error rate, so --max-error-rate cannot go with --forms."
         raise conflict(message)
-    env = dict(map(_variable, options.pop("env") or ()))
-    found = logmine.verify(env=env, force=out.force, **options)
-    out.show(found, check=lambda: found.check(fail_on=fail_on, max_error_rate=max_error_rate))
+    out.show(logmine.verify(env=dict(map(_variable, env or ())), force=out.force, **options))
 
 
 def _variable(typed: str) -> tuple[str, str]:
@@ -88,27 +66,23 @@ def _sql(out: Printer, query: str, **source: Any) -> None:
     out.show(answer(query, **source))
 
 
-def _schema(out: Printer, words: list[str] | None, overview: bool) -> None:
-    from logmine.cli.reference import overview_as_markdown, to_reference
+def _schema(out: Printer, words: Sequence[str] = (), *, overview: bool) -> None:
+    from logmine.cli.reference import to_reference
     from logmine.cli.schema import describe, overview_of
     from logmine.render.data import to_json
 
-    described = describe(root(), " ".join(words or ()))
-    if overview:
-        short = overview_of(described)
-        out.write(to_json(short) if out.format is Format.JSON else overview_as_markdown(short))
-    else:
-        out.write(to_json(described) if out.format is Format.JSON else to_reference(described))
+    described = describe(" ".join(words))
+    shown = overview_of(described) if overview else described
+    write(to_json(shown) if out.format is Format.JSON else to_reference(shown))
 
 
 command(
     "ingest",
     "Add the new calls in logs and exports to the store.",
-    argument("paths", "PATH...", "Files or folders. Default: every agent's own folders."),
+    argument("PATH...", "Files or folders. Default: every agent's own folders."),
     DB,
     RULES,
-    prints=Prints(["ingestion.summary:IngestSummary"]),
-    run=_ingest,
+    prints=["ingestion.summary:IngestSummary"],
 )
 command(
     "setup",
@@ -117,9 +91,9 @@ command(
     YES,
     DB,
     RULES,
-    prints=Prints(["installation.plan:Setup"]),
+    prints=["installation.plan:Setup"],
 )
-command(
+_document(
     "report",
     """Show how often a tool fails, why, and what to change.
 
@@ -130,12 +104,10 @@ command(
     option("--max-error-rate", "RATE", "Fail if the rate is above this, such as 10%."),
     *SPLIT,
     *SELECTION,
-    prints=_document(
-        "analysis.reports.report:Report", "analysis.reports.overview:Overview", _COMPARISON
-    ),
+    prints=["analysis.reports.report:Report", "analysis.reports.overview:Overview", _COMPARISON],
     run=_report,
 )
-command(
+_document(
     "errors",
     "List the calls behind a figure, grouped by their message.",
     *TOOL,
@@ -147,16 +119,18 @@ command(
     option("--outcome", "not_run|unknown", "List calls that were set aside instead."),
     option("--grep", "TEXT", "Only errors with this in their message or command."),
     *SELECTION,
-    prints=_document("analysis.reports.errors:ErrorList", also=(Format.CSV,)),
+    prints=["analysis.reports.errors:ErrorList"],
+    formats=(*_PAGES, Format.CSV),
 )
 command(
     "show",
     "Show a cause with what agents did about it, or one call.",
-    argument("call_id", "ID", "A cause's id, or a call's or its start.", REQUIRED),
+    argument("ID", "A cause's id, or a call's or its start.", REQUIRED),
     *SOURCE,
-    prints=Prints(["store.detail:CallDetail", "analysis.reports.cause:CauseDetail"], _PAGES),
+    prints=["store.detail:CallDetail", "analysis.reports.cause:CauseDetail"],
+    formats=_PAGES,
 )
-command(
+_document(
     "suggest",
     """List what to change so that fewer calls fail.
 
@@ -166,12 +140,13 @@ command(
     *TOOL,
     MIN_ATTEMPTS,
     *SELECTION,
-    prints=_document("render.views.advice:WorkOrder", also=(Format.AGENTS, Format.CASES)),
+    prints=["render.views.advice:WorkOrder"],
+    formats=(*_PAGES, Format.AGENTS, Format.CASES),
 )
 command(
     "apply",
     "Put advice into the instructions that agents load.",
-    argument("ids", "ID...", "Causes. Default: each suggestion that has a line."),
+    argument("ID...", "Causes. Default: each suggestion that has a line."),
     _PROJECT,
     switch("--user", "Change your own instructions, for all projects."),
     option("--file", "FILE", "Change this file, not the one that agents load."),
@@ -180,7 +155,7 @@ command(
     switch("--remove", "Take these lines out, or else all."),
     YES,
     *_OTHER_FILTERS,
-    prints=Prints(["render.views.instructions:Application"]),
+    prints=["render.views.instructions:Application"],
 )
 command(
     "status",
@@ -188,17 +163,18 @@ command(
     _PROJECT,
     option("--file", "FILE", "Read this file, not those that agents load."),
     *_OTHER_FILTERS,
-    prints=Prints(["render.views.instructions:Status"], lists=True),
+    prints=["render.views.instructions:Status"],
+    lists=True,
 )
 command(
     "dismiss",
     "Hide a cause from all advice. No count changes.",
-    argument("ids", "ID...", "The causes.", REQUIRED),
+    argument("ID...", "The causes.", REQUIRED),
     switch("--undo", "Show them again."),
     *SOURCE,
-    prints=Prints(["render.views.instructions:Dismissal"]),
+    prints=["render.views.instructions:Dismissal"],
 )
-command(
+_document(
     "compare",
     "Say whether a commit helped: before against after.",
     *TOOL,
@@ -206,10 +182,9 @@ command(
     option("--fail-on", "worse|inconclusive", "Fail on this verdict, or a worse one."),
     *SPLIT,
     *SELECTION,
-    prints=_document(_COMPARISON),
-    run=_compare,
+    prints=[_COMPARISON],
 )
-command(
+_document(
     "verify",
     "Say what a new build fixes and breaks. It runs no logged command.",
     *TOOL,
@@ -227,25 +202,24 @@ command(
     option("--fail-on", "broken", "Fail if a form that worked is now refused."),
     option("--max-error-rate", "RATE", "Fail if the forecast is above this rate."),
     *SELECTION,
-    prints=_document("verification.results:Verification"),
+    prints=["verification.results:Verification"],
     run=_verify,
 )
-command(
+_document(
     "audit",
     "Hold a CLI or an MCP server to the contract that agents rely on.",
     *TOOL,
     *SELECTION,
-    prints=_document("analysis.reports.audit:Audit"),
+    prints=["analysis.reports.audit:Audit"],
     needs_tool=True,
 )
-command(
+_document(
     "sql",
     "Run a read-only query.\n\nThe views are `calls`, `invocations`, `retries` and `usage`.",
-    argument("query", "QUERY", "One DuckDB query.", REQUIRED),
+    argument("QUERY", "One DuckDB query.", REQUIRED),
     *SOURCE,
-    prints=_document("cli.rows:QueryResult")._replace(
-        formats=(Format.TEXT, Format.JSON, Format.MARKDOWN, Format.CSV)
-    ),
+    prints=["cli.rows:QueryResult"],
+    formats=(Format.TEXT, Format.JSON, Format.MARKDOWN, Format.CSV),
     run=_sql,
 )
 command(
@@ -256,7 +230,7 @@ command(
     switch("--with-output", "With --tool, keep whole command lines and all output."),
     FORCE,
     *SELECTION,
-    prints=Prints(["store.exporting:Export"]),
+    prints=["store.exporting:Export"],
 )
 command(
     "forget",
@@ -266,59 +240,56 @@ command(
     option("--before", "TIME", "Only calls before a date, a time or 90d ago."),
     switch("--yes", "Remove them. Without it, only show them.", "-y"),
     DB,
-    prints=Prints(["store.forgetting:Removal"]),
+    prints=["store.forgetting:Removal"],
 )
 command(
     "schema",
     "Describe every command, flag, output and exit code as JSON.",
-    argument("words", "COMMAND...", "Only this command."),
+    argument("COMMAND...", "Only this command."),
     switch("--overview", "Only each command's usage."),
-    prints=Prints(
-        ["cli.schema:Schema", "cli.schema:SchemaOverview"], (Format.JSON, Format.MARKDOWN)
-    ),
+    prints=["cli.schema:Schema", "cli.schema:SchemaOverview"],
+    formats=(Format.JSON, Format.MARKDOWN),
     run=_schema,
 )
 command(
     "baseline save",
     "Freeze a tool's present measurement, without logged text.",
-    argument("name", "NAME", "What to call the baseline.", REQUIRED),
+    argument("NAME", "What to call the baseline.", REQUIRED),
     *TOOL,
     option("--output", "FILE", "Write it here instead of in your data folder.", "-o"),
     FORCE,
     *SELECTION,
-    prints=Prints([_BASELINE]),
+    prints=[_BASELINE],
     run="save_baseline",
     needs_tool=True,
 )
 command(
     "baseline list",
     "List the baselines in your data folder.",
-    UNUSED_DB,
-    prints=Prints(["render.views.baselines:BaselineList"], lists=True),
+    prints=["render.views.baselines:BaselineList"],
+    lists=True,
     run="list_baselines",
 )
 command(
     "baseline delete",
     "Delete a baseline from your data folder.",
-    argument("name", "NAME", "The baseline.", REQUIRED),
-    UNUSED_DB,
-    prints=Prints([_BASELINE]),
+    argument("NAME", "The baseline.", REQUIRED),
+    prints=[_BASELINE],
     run="delete_baseline",
 )
 command(
     "rules list",
     "List the rules in force: yours, then the built-in ones.",
     RULES,
-    UNUSED_DB,
-    prints=Prints(["render.views.rules:RuleList"], lists=True),
+    prints=["render.views.rules:RuleList"],
+    lists=True,
     run="list_rules",
 )
 command(
     "rules check",
     "Check your rules file, and every rule against its examples.",
-    in_place_of(RULES, "FILE"),
+    argument("FILE", "The same as --rules."),
     RULES,
-    UNUSED_DB,
-    prints=Prints(["render.views.rules:CheckedRules"]),
+    prints=["render.views.rules:CheckedRules"],
     run="check_rules",
 )

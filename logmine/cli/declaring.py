@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+import inspect
+from collections.abc import Callable, Sequence
 from functools import partial
-from inspect import Parameter, Signature
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
 import logmine
-from logmine.api.values import BadValue, flag_of, one_of
-from logmine.cli.options import FORCE, STANDS_FOR, UNUSED_DB, option, switch
-from logmine.cli.output import Format, Printer, choose_file, choose_format, choose_limit
-from logmine.failure import conflict, missing
+from logmine.api.values import BadValue, flag_of, one_of, share
+from logmine.cli.options import DB, FORCE, SOURCE, STANDS_FOR, Parameter, option, switch
+from logmine.cli.output import Format, choose_printer
+from logmine.failure import ErrorKind, LogmineError, conflict, missing
 
+_ABOUT = "Find out from coding agents' logs which calls keep failing, and what to change."
+_NEXT = "Next: logmine ingest, then logmine suggest"
+_GROUPS = {
+    "baseline": "Save, list and delete baselines.",
+    "rules": "List and check the rules that classify errors.",
+}
 _BY_PURPOSE = {
     "Start here, in this order": ("ingest", "suggest", "apply"),
     "Follow up on advice": ("status", "show", "dismiss"),
@@ -23,44 +29,73 @@ _BY_PURPOSE = {
     "Improve a tool": ("verify", "compare", "audit", "baseline"),
     "Keep the store": ("setup", "export", "forget", "rules", "schema"),
 }
+_LIMIT = option("--limit", "N", "Show the first N of every list, with its total.", "-n")
+_OUTPUT = option(
+    "--output",
+    "FILE",
+    "Write to this file. Its ending chooses the format, unless one is given.",
+    "-o",
+)
 
 
-class Prints(NamedTuple):
-    """What a command promises beyond its options, for `logmine schema`."""
+class Command(NamedTuple):
+    """`run` names the public function whose result is shown, if that is not `name`.
 
-    shapes: Sequence[str]  # the records that it may print as JSON, as `module:Class`
+    It can also be a function that takes a `Printer` too, and does the showing itself.
+    """
+
+    name: str
+    about: str
+    own: Sequence[Parameter]
+    prints: Sequence[str]  # the records that it may print as JSON, as `module:Class`
     formats: Sequence[Format] = (Format.TEXT, Format.JSON)
     lists: bool = False  # it takes --limit
     to_file: bool = False  # it takes --output and --force
+    needs_tool: bool = False
+    run: str | Callable[..., None] = ""
+
+    @property
+    def parameters(self) -> list[Parameter]:
+        default = f"Default: LOGMINE_FORMAT, else {self.formats[0]}."
+        return [
+            *self.own,
+            option("--format", "|".join(self.formats), default),
+            switch("--json", "Short for --format json."),
+            *([_LIMIT] if self.lists else []),
+            *([_OUTPUT, FORCE] if self.to_file else []),
+        ]
 
 
-PRINTS: dict[str, Prints] = {}
+COMMANDS: dict[str, Command] = {}
+
+
+def command(name: str, about: str, *own: Parameter, **settings: Any) -> None:
+    COMMANDS[name] = Command(name, about, own, **settings)
+
+
+def typed_command(words: Sequence[str]) -> Command | None:
+    return COMMANDS.get(" ".join(words[: 2 if words[0] in _GROUPS else 1]))
+
+
+def program_for(words: Sequence[str]) -> Any:
+    """typer takes longer to build every command than most take to run, so it gets the typed one."""
+    group = partial(typer.Typer, add_completion=False, rich_markup_mode=None)
+    app = group(help=_ABOUT, cls=_Program, epilog=_NEXT)
+    groups = {name: group(help=about) for name, about in _GROUPS.items()}
+    for name, commands in groups.items():
+        app.add_typer(commands, name=name)
+    for each in [typed] if (typed := typed_command(words)) else COMMANDS.values():
+        name, _, verb = each.name.rpartition(" ")
+        groups.get(name, app).command(verb, cls=_Command, help=each.about)(_callback(each))
+    return typer.main.get_command(app)
 
 
 class _Program(TyperGroup):
-    def list_commands(self, ctx: Any) -> list[str]:
-        return [name for names in _BY_PURPOSE.values() for name in names]
-
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         for title, names in _BY_PURPOSE.items():
             rows = [(f"{name:8}", self.commands[name].get_short_help_str(66)) for name in names]
             with formatter.section(title):
                 formatter.write_dl(rows)
-
-
-_group = partial(typer.Typer, add_completion=False, rich_markup_mode=None)
-_GROUPS = {
-    "": _group(
-        help="Find out from coding agents' logs which calls keep failing, and what to change.",
-        cls=_Program,
-        epilog="Next: logmine ingest, then logmine suggest",
-    ),
-    "baseline": _group(help="Save, list and delete baselines."),
-    "rules": _group(help="List and check the rules that classify errors."),
-}
-app = _GROUPS[""]
-app.add_typer(_GROUPS["baseline"], name="baseline")
-app.add_typer(_GROUPS["rules"], name="rules")
 
 
 class _Command(TyperCommand):
@@ -73,91 +108,81 @@ class _Command(TyperCommand):
 
 
 def _convert(parameter: Any, context: typer.Context, value: Any) -> Any:
+    flag, metavar = parameter.opts[0], parameter.metavar or ""
     if parameter.required and value is None:
         context.fail(f"Missing {parameter.param_type_name} {parameter.get_error_hint()}.")
-    if isinstance(value, str) and isinstance(parameter.default, int):
-        if not value.strip().isdecimal():
-            raise BadValue(parameter.opts[0], value, "give a whole number", str(parameter.default))
+    if not isinstance(value, str):
+        return value
+    if metavar == "N":
+        if not (value.strip().isdecimal() and int(value)):
+            cause = "give a whole number from 1 up, or leave it out"
+            raise BadValue(flag, value, cause, str(parameter.default or 5))
         return int(value)
-    if value is not None and (choices := choices_of(parameter)):
-        return one_of(choices, value, parameter.opts[0])
-    if value == "" and parameter.opts[0] not in ("--subcommand", "--token"):
+    if metavar.islower():
+        return one_of(metavar.split("|"), value, flag)
+    if value == "" and flag not in ("--subcommand", "--token"):
         # Most often an unset variable, which must not pass for the default.
         context.fail(f"{parameter.get_error_hint()} is empty.")
+    if metavar == "RATE":
+        share(value, flag)  # a mistake in a gate is reported before any work
     return value
 
 
-def choices_of(parameter: Any) -> list[str] | None:
-    """A placeholder is in capitals, so a metavar in lower case lists the values themselves."""
-    return parameter.metavar.split("|") if (parameter.metavar or "").islower() else None
+def _callback(command: Command) -> Callable[..., None]:
+    """typer reads a command's parameters from the signature of a function."""
+
+    def start(*, unused_db: str | None = None, **values: Any) -> None:
+        _start(command, values)
+
+    parameters = [_for_typer(each, each.keyword) for each in command.parameters]
+    if DB not in command.own:  # a script that adds --db to every call should not fail
+        parameters.append(_for_typer(DB, "unused_db", hidden=True))
+    start.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    start.__annotations__ = {each.name: each.annotation for each in parameters}
+    return start
 
 
-def command(
-    name: str,
-    about: str,
-    *own: Parameter,
-    prints: Prints,
-    run: str | Callable[..., None] = "",
-    needs_tool: bool = False,
-) -> None:
-    """`run` names the public function whose result is shown, if that is not `name`.
+def _for_typer(parameter: Parameter, name: str, **settings: Any) -> inspect.Parameter:
+    flags = [parameter.name, *parameter.aliases] if parameter.is_option else []
+    declare: Any = typer.Option if flags else typer.Argument
+    declared = declare(*flags, metavar=parameter.metavar, help=parameter.description, **settings)
+    kind: Any = list[str] if parameter.repeatable else str if parameter.metavar else bool
+    default = inspect.Parameter.empty if parameter.required else parameter.default
+    hint = Annotated[kind, declared]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=hint)
 
-    It can also be a function that takes a `Printer` and the options, and does the showing itself.
-    """
 
-    def start(*, format: str | None, json: bool, **values: Any) -> None:
-        file = choose_file(values.pop("output")) if prints.to_file else None
-        chosen = choose_format(format, json, file, prints.formats)
-        limit = choose_limit(values.pop("limit", None))
-        out = Printer(chosen, file, limit, force=prints.to_file and values.pop("force"))
-        keywords = _as_keywords(values)
-        if needs_tool and keywords["tool"] is None:
+def _start(command: Command, values: dict[str, Any]) -> None:
+    out = choose_printer(values, command.formats, to_file=command.to_file)
+    arguments = _take_arguments(command, values)
+    try:
+        if command.needs_tool and values["tool"] is None:
             message = "Name the tool with --tool. `logmine report` lists them."
             raise missing(message, "logmine report")
-        if isinstance(run, str):
-            out.show(getattr(logmine, run or name)(**keywords))
+        if isinstance(command.run, str):
+            out.show(getattr(logmine, command.run or command.name)(*arguments, **values))
         else:
-            run(out, **keywords)
+            command.run(out, *arguments, **values)
+    except LogmineError as error:
+        from logmine.api.pasting import completed_line
 
-    parameters = [*own, *_output_options(prints)]
-    start.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
-    start.__annotations__ = {each.name: each.annotation for each in parameters}
-    group, _, verb = name.rpartition(" ")
-    _GROUPS[group].command(verb, cls=_Command, help=about)(start)
-    PRINTS[name] = prints
-
-
-def _as_keywords(values: dict[str, Any]) -> dict[str, Any]:
-    values.pop(UNUSED_DB.name, None)
-    for name in [key.removesuffix(STANDS_FOR) for key in values if key.endswith(STANDS_FOR)]:
-        argument, flagged = values.pop(name + STANDS_FOR), values[name]
-        if argument and flagged and argument != flagged:
-            raise conflict(
-                f"The argument {argument!r} and {flag_of(name)} {flagged!r} differ. "
-                "Give one of them."
-            )
-        values[name] = flagged or argument
-    return values
+        # A gate's hint lists the calls that it counted. Any other may be about a filter gone wrong.
+        source = {each.keyword: values.get(each.keyword) for each in SOURCE}
+        error.hint = completed_line(error.hint, values if error.kind is ErrorKind.GATE else source)
+        raise
 
 
-def _output_options(prints: Prints) -> list[Parameter]:
-    default = f"Default: LOGMINE_FORMAT, else {prints.formats[0]}."
-    options = [
-        option("--format", "|".join(prints.formats), default),
-        switch("--json", "Short for --format json."),
-    ]
-    if prints.lists:
-        about = "Show the first N of every list, with its total."
-        options.append(option("--limit", "N", about, "-n"))
-    if prints.to_file:
-        about = "Write to this file. Its ending chooses the format, unless one is given."
-        options += [option("--output", "FILE", about, "-o"), FORCE]
-    return options
-
-
-def leaves(group: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for name, command in group.commands.items():
-        if hasattr(command, "commands"):
-            yield from leaves(command, f"{prefix}{name} ")
+def _take_arguments(command: Command, values: dict[str, Any]) -> list[Any]:
+    """Those that were given. One that stands for an option becomes its value instead."""
+    arguments = []
+    for each in command.own:
+        if each.is_option or not (given := values.pop(each.keyword)):
+            continue
+        if not (name := STANDS_FOR.get(each.name)):
+            arguments.append(given)
+        elif values[name] in (None, given):
+            values[name] = given
         else:
-            yield prefix + name, command
+            both = f"The argument {given!r} and {flag_of(name)} {values[name]!r}"
+            raise conflict(f"{both} differ. Give one of them.")
+    return arguments

@@ -12,9 +12,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from logmine.api.values import BadValue, flag_of
-from logmine.cli.declaring import leaves
-from logmine.cli.options import SELECTION, SOURCE
+from logmine.api.values import BadValue
+from logmine.cli.declaring import typed_command
 from logmine.failure import OWN_HELP, ErrorKind, LogmineError
 from logmine.grammar.vocabulary import are_akin
 from logmine.nearest import did_you_mean, nearest
@@ -43,7 +42,7 @@ _OTHER_NAMES = {
 }
 
 
-class Failure(Struct, frozen=True, kw_only=True):
+class Failure(Struct, frozen=True):
     kind: str
     code: int  # the exit status
     reason: str
@@ -55,16 +54,15 @@ class Envelope(Struct, frozen=True):
     error: Failure
 
 
-def report_failure(error: LogmineError, root: Any, words: Sequence[str]) -> None:
-    hint = _fitted_hint(error, root, words)
+def report_failure(error: LogmineError, words: Sequence[str]) -> None:
+    hint = error.hint
+    if isinstance(error, BadValue) and error.typed in _values_of(error.flag, words):
+        hint = _with_value(words, error.flag, error.example)
+    elif hint == OWN_HELP and (command := typed_command(words)):
+        hint = f"logmine {command.name} --help"
     if wants_json(words):
-        failure = Failure(
-            kind=error.kind.name.lower(),
-            code=error.kind.value,
-            reason=error.reason,
-            message=error.message,
-            hint=hint,
-        )
+        kind = error.kind
+        failure = Failure(kind.name.lower(), kind.value, error.reason, error.message, hint)
         print(to_json(Envelope(failure)))
     else:
         with suppress(BrokenPipeError):
@@ -115,37 +113,12 @@ def usage_error(error: Any, words: Sequence[str]) -> LogmineError:
     return LogmineError(ErrorKind.USAGE, reason, message, hint)
 
 
-def _fitted_hint(error: LogmineError, root: Any, words: Sequence[str]) -> str:
-    if isinstance(error, BadValue) and error.typed in _values_of(error.flag, words):
-        return _with_value(words, error.flag, error.example)
-    commands = dict(leaves(root))
-    typed = next((name for name in commands if _starts_with(words, name)), None)
-    hint = error.hint
-    if hint == OWN_HELP and typed:
-        return f"logmine {typed} --help"
-    program, *hinted = hint.split()
-    target = next((name for name in commands if _starts_with(hinted, name)), None)
-    if program != "logmine" or target is None or "--help" in hinted:
-        return hint
-    accepted = {name for each in commands[target].params if not each.hidden for name in each.opts}
-    # A gate's hint lists the calls that it counted. Any other may be about a filter gone wrong.
-    kept = SELECTION if error.kind is ErrorKind.GATE else SOURCE
-    for flag in (flag_of(each.name) for each in kept):
-        if flag in accepted and not _values_of(flag, hinted):
-            hint += "".join(f" {flag} {shlex.quote(value)}" for value in _values_of(flag, words))
-    return hint
-
-
 def _meant(typed: str, known: Sequence[str]) -> list[str]:
     """At most one name. One that only looks alike, as `--commit` does `--omit`, would mislead."""
     renamed = [name for name in known if typed in _OTHER_NAMES.get(name, ())]
     # `delete` asks for no consent, so it is never a guess.
     akin = [name for name in known if name != "delete" and are_akin(typed, name)]
     return (renamed or nearest(typed, akin) or akin)[:1]
-
-
-def _starts_with(words: Sequence[str], command: str) -> bool:
-    return f"{' '.join(words[:2])} ".startswith(f"{command} ")
 
 
 def _with_word(words: Sequence[str], old: str, new: str) -> str:

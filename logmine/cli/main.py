@@ -11,12 +11,12 @@ import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 import typer
 
 import logmine
-from logmine.cli.commands import root
+from logmine.cli import commands  # noqa: F401 (it declares them)
+from logmine.cli.declaring import program_for
 from logmine.failure import ErrorKind, LogmineError
 
 _HELP = ["--help", "-h"]
@@ -33,7 +33,7 @@ def main(arguments: Sequence[str]) -> int:
         with _stop_signals() as signals, warnings.catch_warnings():
             warnings.simplefilter("always", UserWarning)
             warnings.showwarning = _show_warning
-            status = _run(root(), words, signals)
+            status = _run(words, signals)
         sys.stdout.flush()
     except OSError as error:
         _discard_stdout()
@@ -59,11 +59,12 @@ def _tolerate(words: list[str]) -> list[str]:
     return words or ["--help"]
 
 
-def _run(program: Any, words: list[str], signals: list[int]) -> int:
+def _run(words: list[str], signals: list[int]) -> int:
     try:
         if words[0] in ("--version", "-V", "version"):
             _print_version(words)
             return 0
+        program = program_for(words)
         # Even an unused help option would make typer import pydantic.
         help_names = _HELP if any(word in _HELP for word in words) else []
         with program.make_context("logmine", list(words), help_option_names=help_names) as context:
@@ -78,7 +79,7 @@ def _run(program: Any, words: list[str], signals: list[int]) -> int:
         if set(signals) - {signal.SIGINT}:
             return ErrorKind.INTERRUPTED.value  # the signal is about to end the process
         failure = _as_failure(KeyboardInterrupt() if signals else error, words)
-        report_failure(failure, program, words)
+        report_failure(failure, words)
         return failure.kind.value
     return 0
 

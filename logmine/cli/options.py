@@ -1,49 +1,79 @@
-"""How to declare an argument or an option, and those that several commands share.
-
-typer reads them from a function's signature, so each is a parameter of one. Its name is that of the
-keyword argument which the public function takes.
-"""
+"""How to declare an argument or an option, and those that several commands share."""
 
 from __future__ import annotations
 
-from inspect import Parameter
-from typing import Annotated, Any
+from dataclasses import dataclass
+from typing import Any
 
-from typer import Argument, Option
+REQUIRED = ...  # as a default
+STANDS_FOR = {"TOOL": "tool", "FILE": "rules"}  # arguments that may be given in an option's place
 
-from logmine.api.values import flag_of
 
-REQUIRED = Parameter.empty
-STANDS_FOR = "_argument"  # ends the name of an argument that may be given in an option's place
+# As `logmine schema` prints it.
+@dataclass(frozen=True)
+class Parameter:
+    name: str  # a flag, or an argument's placeholder
+    aliases: list[str]
+    type: str  # string, integer or boolean
+    metavar: str | None
+    choices: list[str] | None
+    required: bool
+    repeatable: bool
+    default: int | bool | None
+    description: str
+
+    @property
+    def is_option(self) -> bool:
+        return self.name.startswith("-")
+
+    @property
+    def keyword(self) -> str:
+        """For an option, that of the public function."""
+        if self.is_option:
+            return self.name.removeprefix("--").replace("-", "_")
+        return f"{self.name.lower()}_argument"
+
+    @property
+    def usage(self) -> str:
+        typed = " ".join(filter(None, [self.name * self.is_option, self.metavar]))
+        return typed if self.required else f"[{typed}]"
 
 
 def option(
-    flag: str, metavar: str, about: str, *aliases: str, default: Any = None, repeats: bool = False
+    flag: str,
+    metavar: str | None,
+    about: str,
+    *aliases: str,
+    default: Any = None,
+    repeats: bool = False,
 ) -> Parameter:
-    kind = list[str] if repeats else int if isinstance(default, int) else str
-    return _parameter(flag, kind, Option(flag, *aliases, metavar=metavar, help=about), default)
+    """A placeholder is in capitals, so a metavar in lower case lists the values themselves."""
+    return Parameter(
+        name=flag,
+        aliases=list(aliases),
+        type={None: "boolean", "N": "integer"}.get(metavar, "string"),
+        metavar=metavar,
+        choices=metavar.split("|") if metavar and metavar.islower() else None,
+        required=default is REQUIRED,
+        repeatable=repeats,
+        default=None if default is REQUIRED else default,
+        description=about,
+    )
 
 
 def switch(flag: str, about: str, *aliases: str) -> Parameter:
-    return _parameter(flag, bool, Option(flag, *aliases, help=about), False)
+    return option(flag, None, about, *aliases, default=False)
 
 
-def argument(name: str, metavar: str, about: str, default: Any = None) -> Parameter:
-    kind = list[str] if metavar.endswith("...") else str
-    return _parameter(name, kind, Argument(metavar=metavar, help=about), default)
+def argument(metavar: str, about: str, default: Any = None) -> Parameter:
+    name = metavar.removesuffix("...")
+    return option(name, metavar, about, default=default, repeats=name != metavar)
 
 
-def in_place_of(option: Parameter, metavar: str) -> Parameter:
-    return argument(option.name + STANDS_FOR, metavar, f"The same as {flag_of(option.name)}.")
-
-
-def _parameter(flag: str, kind: Any, declared: Any, default: Any) -> Parameter:
-    name, hint = flag.removeprefix("--").replace("-", "_"), Annotated[kind, declared]
-    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=hint)
-
-
-_TOOL = option("--tool", "NAME", "A program, a built-in tool, an MCP tool or an MCP server.", "-t")
-TOOL = (in_place_of(_TOOL, "TOOL"), _TOOL)
+TOOL = (
+    argument("TOOL", "The same as --tool."),
+    option("--tool", "NAME", "A program, a built-in tool, an MCP tool or an MCP server.", "-t"),
+)
 MIN_ATTEMPTS = option(
     "--min-attempts",
     "N",
@@ -53,8 +83,6 @@ MIN_ATTEMPTS = option(
 YES = switch("--yes", "Do it. Without it, only show it.", "-y")
 FORCE = switch("--force", "Replace the file, whatever it holds.")
 DB = option("--db", "FILE", "The store. Default: LOGMINE_DB, else one in your data folder.")
-# A script that adds --db to every call should not fail on the commands that need no store.
-UNUSED_DB = _parameter("unused_db", str, Option("--db", hidden=True), None)
 RULES = option("--rules", "FILE", "Your rules. Default: LOGMINE_RULES, else your rules.toml.")
 PROJECTS = option(
     "--project",

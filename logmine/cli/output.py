@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 import sys
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from logmine.api.values import BadValue, one_of
+from logmine.api.values import one_of
 from logmine.failure import OWN_HELP, ErrorKind, LogmineError, conflict
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ class Format(StrEnum):
     CASES = "cases"
 
 
+_GATES = ["fail_on", "max_error_rate"]
 _BY_ENDING = {
     ".json": Format.JSON,
     ".md": Format.MARKDOWN,
@@ -40,44 +41,36 @@ _BY_ENDING = {
 class Printer(NamedTuple):
     format: Format
     file: Path | None
+    force: bool  # replace the file whatever it holds
     limit: int | None
-    force: bool  # replace a file whatever it holds
+    gates: Mapping[str, str | None]  # the keywords of a result's `check`
 
-    def show(self, result: Result, *, check: Callable[[], object] = lambda: None) -> None:
-        """Under JSON, a failed `check` leaves stdout to the error. A file still gets the result."""
+    def show(self, result: Result, *, gated: Result | None = None) -> None:
+        """Under JSON, a failed gate leaves stdout to the error. A file still gets the result."""
+        check = (gated or result).check if any(self.gates.values()) else lambda **_: None
         if self.limit:
             result = result.limit(self.limit)
             self._warn_of_limit(result.truncated)
         if self.file:
-            self._write_file(self.file, _as(self.format, result))
-            check()
+            from logmine.api.overwriting import Content, write_file
+
+            write_file(self.file, _encode(self._text(result)), Content.RESULT, force=self.force)
+            check(**self.gates)
             self._announce_file()
         elif self.format is Format.JSON:
-            check()
-            self.write(result.to_json())
+            check(**self.gates)
+            write(result.to_json())
         else:
             try:
-                self._print(result)
+                if self.format is Format.TEXT:
+                    result.print()
+                else:
+                    write(self._text(result))
             finally:
-                check()  # a gate holds even if the reader has left, as `head` does
+                check(**self.gates)  # a gate holds even if the reader has left, as `head` does
 
-    def _print(self, result: Result) -> None:
-        if self.format is Format.TEXT:
-            result.print()
-        else:
-            self.write(_as(self.format, result))
-
-    def write(self, text: str) -> None:
-        if self.file:
-            self._write_file(self.file, text)
-            self._announce_file()
-        else:
-            sys.stdout.buffer.write(_encode(text))
-
-    def _write_file(self, file: Path, text: str) -> None:
-        from logmine.api.overwriting import Content, write_file
-
-        write_file(file, _encode(text), Content.RESULT, force=self.force)
+    def _text(self, result: Result) -> str:
+        return str(result if self.format is Format.TEXT else getattr(result, f"to_{self.format}")())
 
     def _warn_of_limit(self, truncated: Mapping[str, int]) -> None:
         """For the formats that have no room to say what was cut."""
@@ -95,9 +88,20 @@ class Printer(NamedTuple):
             print(f"Wrote {self.file}", file=sys.stderr)
 
 
-def choose_format(
-    chosen: str | None, json: bool, file: Path | None, formats: Sequence[Format]
-) -> Format:
+def choose_printer(options: dict[str, Any], formats: Sequence[Format], *, to_file: bool) -> Printer:
+    """It takes its own out of the options."""
+    output, force = (options.pop("output"), options.pop("force")) if to_file else (None, False)
+    file = None if output in (None, "-") else Path(os.path.expanduser(output))
+    format = _format(options.pop("format"), options.pop("json"), file, formats)
+    gates = {name: options.pop(name) for name in _GATES if name in options}
+    return Printer(format, file, force, options.pop("limit", None), gates)
+
+
+def write(text: str) -> None:
+    sys.stdout.buffer.write(_encode(text))
+
+
+def _format(chosen: str | None, json: bool, file: Path | None, formats: Sequence[Format]) -> Format:
     if json and chosen not in (None, Format.JSON):
         message = f"--json is short for --format json, and cannot go with --format {chosen}."
         raise conflict(message)
@@ -114,21 +118,6 @@ def choose_format(
     name = os.environ.get("LOGMINE_FORMAT")
     preferred = one_of(list(Format), name, "LOGMINE_FORMAT") if name else formats[0]
     return preferred if preferred in formats else formats[0]
-
-
-def choose_limit(typed: str | None) -> int | None:
-    if typed is not None and not (typed.strip().isdecimal() and int(typed)):
-        raise BadValue("--limit", typed, "give a whole number from 1 up, or leave it out", "5")
-    return None if typed is None else int(typed)
-
-
-def choose_file(typed: str | None) -> Path | None:
-    """None for stdout."""
-    return None if typed is None or typed == "-" else Path(os.path.expanduser(typed))
-
-
-def _as(format: Format, result: Result) -> str:
-    return str(result) if format is Format.TEXT else str(getattr(result, f"to_{format}")())
 
 
 def _encode(text: str) -> bytes:

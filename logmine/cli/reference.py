@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from logmine.cli.schema import Command, Parameter, Schema, SchemaOverview
+from logmine.cli.options import Parameter
+from logmine.cli.schema import Command, Schema, SchemaOverview
+from logmine.render.markdown import pipe_table
 
 _SHARED_BY = 3  # an option of this many commands is described once
 _INTRODUCTION = """\
@@ -26,7 +28,10 @@ only `{"error": {"kind", "code", "reason", "message", "hint"}}`, where `code` is
 fails, and stdout has `{"file": …}`. No command ever prompts."""
 
 
-def to_reference(schema: Schema) -> str:
+def to_reference(schema: Schema | SchemaOverview) -> str:
+    if isinstance(schema, SchemaOverview):
+        lines = [f"- `{each.usage}`: {each.description}" for each in schema.commands]
+        return "\n".join([*lines, "", f"More: `{schema.more}`"])
     rows = Counter(_row(option) for command in schema.commands for option in command.options)
     shared = [
         row for row, count in rows.items() if count >= _SHARED_BY and "--format" not in row[0]
@@ -46,22 +51,15 @@ def to_reference(schema: Schema) -> str:
     )
 
 
-def overview_as_markdown(overview: SchemaOverview) -> str:
-    lines = [f"- `{each.usage}`: {each.description}" for each in overview.commands]
-    return "\n".join([*lines, "", f"More: `{overview.more}`"])
-
-
 def _section(command: Command, shared: Sequence[tuple[str, str]]) -> str:
-    arguments = [
-        each.metavar if each.required else f"[{each.metavar}]" for each in command.arguments
-    ]
+    usage = ["logmine", command.name, *(each.usage for each in command.arguments)]
     options = [each for each in command.options if each.name != "--format"]
     own = [_row(each) for each in (*command.arguments, *options) if _row(each) not in shared]
     others = ", ".join(f"`{each.name}`" for each in options if _row(each) in shared)
     formats = ", ".join(f"`{name}`" for name in command.formats)
     return "\n\n".join(
         [
-            f"## `{' '.join(filter(None, ['logmine', command.name, *arguments]))}`",
+            f"## `{' '.join(usage)}`",
             command.description,
             *([_table(("argument or option", "meaning"), own)] if own else []),
             f"`--format`: {formats}." + (f" Shared options: {others}." if others else ""),
@@ -71,7 +69,7 @@ def _section(command: Command, shared: Sequence[tuple[str, str]]) -> str:
 
 def _row(parameter: Parameter) -> tuple[str, str]:
     names = ", ".join([*parameter.aliases, parameter.name])
-    is_option = parameter.name.startswith("-")
+    is_option = parameter.is_option
     notes = [
         parameter.description,
         f"Default: {parameter.default}." if parameter.default else "",
@@ -83,9 +81,4 @@ def _row(parameter: Parameter) -> tuple[str, str]:
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join(f"| {' | '.join(_escaped(line))} |" for line in lines)
-
-
-def _escaped(cells: Sequence[str]) -> list[str]:
-    return [cell.replace("|", "\\|") for cell in cells]
+    return pipe_table([header, ["---"] * len(header), *rows])

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from importlib import import_module
 from inspect import cleandoc
+from pkgutil import resolve_name
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 import logmine
-from logmine.cli.declaring import PRINTS, choices_of, leaves
+from logmine.cli import declaring
 from logmine.cli.failures import Envelope
+from logmine.cli.options import Parameter
 from logmine.failure import MEANINGS, ErrorKind, LogmineError
 from logmine.nearest import did_you_mean, nearest
 
@@ -25,18 +26,6 @@ _TRUNCATED = {
     "type": "object",
     "additionalProperties": {"type": "integer"},
 }
-
-
-class Parameter(Struct, frozen=True, kw_only=True):
-    name: str
-    aliases: list[str]
-    type: str  # string, integer or boolean
-    metavar: str | None
-    choices: list[str] | None
-    required: bool
-    repeatable: bool
-    default: int | bool | None
-    description: str
 
 
 class Command(Struct, frozen=True, kw_only=True):
@@ -63,8 +52,8 @@ class Schema(Struct, frozen=True, kw_only=True):
     environment: dict[str, str]
 
 
-def describe(root: Any, wanted: str) -> Schema:
-    commands = dict(leaves(root))
+def describe(wanted: str) -> Schema:
+    commands = declaring.COMMANDS
     chosen = [name for name in commands if f"{name} ".startswith(f"{wanted} ".lstrip())]
     if not chosen:
         near = nearest(wanted, commands, limit=1)
@@ -78,50 +67,25 @@ def describe(root: Any, wanted: str) -> Schema:
     return Schema(
         name="logmine",
         version=logmine.__version__,
-        commands=[_command(name, commands[name]) for name in chosen],
+        commands=[_command(commands[name]) for name in chosen],
         error=msgspec.json.schema(Envelope),
         exit_codes=[ExitCode(code=0, kind=None, meaning="Success."), *failures],
         environment=_VARIABLES,
     )
 
 
-def _command(name: str, command: Any) -> Command:
-    prints = PRINTS[name]
-    shown = [each for each in command.params if not each.hidden]
-    shapes = [_record(shape) for shape in prints.shapes]
+def _command(command: declaring.Command) -> Command:
+    shapes = [resolve_name(f"logmine.{shape}") for shape in command.prints]
     references, definitions = msgspec.json.schema_components(shapes, ref_template="#/$defs/{name}")
-    for shape in shapes if prints.lists else ():
+    for shape in shapes if command.lists else ():
         definitions[shape.__name__]["properties"]["truncated"] = _TRUNCATED
     return Command(
-        name=name,
-        description=cleandoc(command.help),
-        arguments=[_parameter(each) for each in shown if each.param_type_name == "argument"],
-        options=[_parameter(each) for each in shown if each.param_type_name == "option"],
-        formats=list(prints.formats),
+        name=command.name,
+        description=cleandoc(command.about),
+        arguments=[each for each in command.parameters if not each.is_option],
+        options=[each for each in command.parameters if each.is_option],
+        formats=list(command.formats),
         output={"anyOf": references, "$defs": definitions},
-    )
-
-
-def _record(shape: str) -> type[Struct]:
-    module, _, name = shape.partition(":")
-    record: type[Struct] = getattr(import_module(f"logmine.{module}"), name)
-    return record
-
-
-def _parameter(parameter: Any) -> Parameter:
-    is_option = parameter.param_type_name == "option"
-    is_switch = is_option and parameter.is_flag
-    metavar = None if is_switch else parameter.metavar
-    return Parameter(
-        name=parameter.opts[0] if is_option else parameter.metavar.rstrip("."),
-        aliases=parameter.opts[1:] if is_option else [],
-        type="boolean" if is_switch else "integer" if metavar == "N" else "string",
-        metavar=metavar,
-        choices=choices_of(parameter),
-        required=parameter.required,
-        repeatable=parameter.multiple or parameter.nargs == -1,
-        default=False if is_switch else parameter.default,
-        description=parameter.help,
     )
 
 
@@ -151,15 +115,9 @@ def overview_of(schema: Schema) -> SchemaOverview:
 
 
 def _usage(command: Command) -> Usage:
-    words = map(_as_typed, [*command.arguments, *command.options])
+    words = [each.usage for each in (*command.arguments, *command.options)]
     return Usage(
         name=command.name,
         description=command.description.partition("\n\n")[0],
         usage=" ".join(["logmine", command.name, *words]),
     )
-
-
-def _as_typed(parameter: Parameter) -> str:
-    flag = parameter.name if parameter.name.startswith("-") else None
-    typed = " ".join(filter(None, [flag, parameter.metavar]))
-    return typed if parameter.required else f"[{typed}]"

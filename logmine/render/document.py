@@ -7,8 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
+from typing import Any, TypeVar, cast
 
 from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+_Whole = TypeVar("_Whole")
 
 
 class Style(StrEnum):
@@ -69,7 +73,7 @@ def code(text: str) -> Span:
 
 
 def to_paste(line: str) -> Span:
-    """A logmine command. `pasting.py` adds the options that it needs to find the same calls."""
+    """A logmine command. `api/pasting.py` adds the options that find the same calls."""
     return Span(line, Style.CODE, is_command=True)
 
 
@@ -225,3 +229,18 @@ class Document(Struct, frozen=True):
     blocks: Sequence[Block]
     title: str = ""
     subtitle: str = ""
+    limit: int | None = None  # how much to show of each list, in place of its `Top`
+
+
+def rebuilt(whole: _Whole, change: Callable[[Any, str], Any], path: str = "") -> _Whole:
+    """A document or any other record, with each part changed before the parts inside it.
+
+    `change` gets a part and its path, such as `.blocks[0].rows`.
+    """
+    part: Any = change(whole, path)
+    if isinstance(part, Struct) and not (isinstance(part, Span) and part.calls is None):
+        fields = asdict(part).items()
+        part = replace(part, **{k: rebuilt(v, change, f"{path}.{k}") for k, v in fields})
+    elif type(part) in (list, tuple):
+        part = type(part)(rebuilt(each, change, f"{path}[{n}]") for n, each in enumerate(part))
+    return cast(_Whole, part)

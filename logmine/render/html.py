@@ -17,6 +17,7 @@ from msgspec import Struct
 
 from logmine.render.charts import bar_lengths, longest_label, plot_rates
 from logmine.render.document import Calls, Document, ShownCall, Top, spans
+from logmine.render.limits import fitted
 from logmine.render.text import shareable
 
 _LEAST_IN_SIGHT = 8
@@ -77,6 +78,7 @@ def _environment() -> Environment:
     )
     environment.globals.update(
         spans=spans,
+        fitted=fitted,
         most_in_a_panel=MOST_IN_A_PANEL,
         plot_rates=plot_rates,
         bar_lengths=bar_lengths,

@@ -1,69 +1,94 @@
-"""Show the first rows of each list in a document, and say how to get the rest."""
+"""Show the first items of each list, and say how many there are.
+
+A view gets the whole record, since its figures count what is left out. So a record is cut only on
+its way to JSON or a frame, and a document as it is fitted to its format.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, TypeVar
 
 from msgspec.structs import replace
 
 from logmine.render.document import (
     BarChart,
     Block,
-    Document,
+    Calls,
     Entries,
     Note,
     PageOnly,
     Table,
-    Text,
     Top,
+    rebuilt,
 )
 
-# For a list's length and its `Top`: how many to show, and the note that follows if there are more.
-Cut = Callable[[int, Top | None], tuple[int, Text]]
+Medium = Literal["text", "markdown", "html"]
+_Item = TypeVar("_Item")
+
+_LONGEST_TEXT = 500  # characters: one heredoc can be longer than all the rest of an answer
+# A part of one of these would mislead, as would a part of an item of a list, such as a query's row.
+_WHOLE = frozenset(("scope", "warnings", "confounders", "columns", "argv"))
+# An issue holds 65,536 characters, so a list in Markdown that a command can continue stops here.
+LONGEST_LIST = 10
 
 
-def to_limit(count: int) -> Cut:
-    """What the user asked for, in place of each list's own number."""
-    return lambda total, _: (
-        count,
-        f"The first {count:,} of {total:,}. A higher --limit shows more.",
-    )
+def limited(record: _Item, count: int) -> tuple[_Item, dict[str, int]]:
+    """The record, and the full length of each list or text that it cut, by its path in the JSON."""
+    totals: dict[str, int] = {}
+
+    def cut(part: Any, path: str) -> Any:
+        if not isinstance(part, str | list | tuple) or _is_whole(part, path):
+            return part
+        most = _LONGEST_TEXT if isinstance(part, str) else count
+        if len(part) <= most:
+            return part
+        totals[path.removeprefix(".")] = len(part)
+        return part[:most] + "…" if isinstance(part, str) else part[:most]
+
+    return rebuilt(record, cut), totals
 
 
-def to_top(least: int = 0) -> Cut:
-    def cut(total: int, top: Top | None) -> tuple[int, Text]:
-        count = top.shown(total, least) if top else total
-        return count, top.rest(total - count) if top else ""
-
-    return cut
+def _is_whole(part: Sequence[object], path: str) -> bool:
+    is_range = isinstance(part, tuple) and len(part) == 2 and isinstance(part[0], int | float)
+    return is_range or path.endswith("]") or not _WHOLE.isdisjoint(path.split("."))
 
 
-def cut_document(document: Document, cut: Cut) -> Document:
-    """It comes after the view, so that every figure is still that of the whole result."""
-    return replace(document, blocks=list(_cut(document.blocks, cut)))
-
-
-def _cut(blocks: Sequence[Block], cut: Cut) -> Iterator[Block]:
+def fitted(blocks: Sequence[Block], to: Medium, limit: int | None) -> Iterator[Block]:
+    """The blocks that the format shows, with each list cut to the limit or else to its top."""
     for block in blocks:
+        rest: list[Note] = []
         match block:
             case PageOnly():
-                yield PageOnly(list(_cut(block.blocks, cut)), list(_cut(block.instead, cut)))
+                yield from fitted(block.instead if to == "text" else block.blocks, to, limit)
+            case BarChart() if to != "html":
+                yield from fitted([block.table] if block.table else [], to, limit)
+            case Calls() if to != "html":
+                pass
+            case BarChart(table=Table()):
+                groups, rest = _first(block.groups, None, to, limit)
+                yield replace(block, groups=groups)
             case Table():
-                count, note = cut(len(block.rows), block.top)
-                yield replace(block, rows=block.rows[:count], top=None)
-                yield from [Note(note)] if block.rows[count:] else []
+                rows, rest = _first(block.rows, block.top, to, limit)
+                yield replace(block, rows=rows, top=None if limit else block.top)
             case Entries():
-                count, note = cut(len(block.items), block.top)
-                items = [
-                    replace(entry, evidence=list(_cut(entry.evidence, cut)))
-                    for entry in block.items[:count]
-                ]
-                yield replace(block, items=items, top=None)
-                yield from [Note(note)] if block.items[count:] else []
-            case BarChart(table=Table() as table):
-                count, note = cut(len(table.rows), table.top)
-                shown = replace(table, rows=table.rows[:count], top=None)
-                yield replace(block, groups=block.groups[:count], table=shown)
-                yield from [Note(note)] if table.rows[count:] else []
+                items, rest = _first(block.items, block.top, to, limit)
+                items = [replace(e, evidence=[*fitted(e.evidence, to, limit)]) for e in items]
+                yield replace(block, items=items, top=None if limit else block.top)
             case _:
                 yield block
+        yield from rest
+
+
+def _first(
+    items: Sequence[_Item], top: Top | None, to: Medium, limit: int | None
+) -> tuple[Sequence[_Item], list[Note]]:
+    """Those to show, and a note on the rest."""
+    total = len(items)
+    if limit and total > limit:
+        note = f"The first {limit:,} of {total:,}. A higher --limit shows more."
+        return items[:limit], [Note(note)]
+    if limit or not top or to == "html":  # a page folds the rest
+        return items, []
+    count = top.shown(total, LONGEST_LIST if to == "markdown" else 0)
+    return items[:count], [Note(top.rest(total - count))] * (count < total)

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import assert_never
 
 from logmine.render.document import (
-    BarChart,
     Block,
-    Calls,
     Column,
     Document,
     Entries,
@@ -19,7 +16,6 @@ from logmine.render.document import (
     Heading,
     Headline,
     Note,
-    PageOnly,
     Paragraph,
     RateChart,
     Span,
@@ -32,11 +28,8 @@ from logmine.render.document import (
     spans,
     strong,
 )
-from logmine.render.limits import cut_document, to_top
+from logmine.render.limits import fitted
 from logmine.render.text import ANY_RATE, percent, percent_range, shareable
-
-# An issue holds 65,536 characters, so a list that a command can continue stops here.
-LONGEST_LIST = 10
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>~&#]")
 _BLOCK_START = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[-+=]))")
@@ -52,11 +45,11 @@ def to_markdown(document: Document) -> str:
         opening.append(f"## {_inline(document.title)}")
     if document.subtitle:
         opening.append(_prose(document.subtitle))
-    blocks = cut_document(document, to_top(LONGEST_LIST)).blocks
+    blocks = fitted(document.blocks, "markdown", document.limit)
     return "\n\n".join([*opening, *_blocks(blocks)]) + "\n"
 
 
-def _blocks(blocks: Sequence[Block]) -> Iterator[str]:
+def _blocks(blocks: Iterable[Block]) -> Iterator[str]:
     for block in blocks:
         match block:
             case Heading():
@@ -77,17 +70,11 @@ def _blocks(blocks: Sequence[Block]) -> Iterator[str]:
                 yield _table(block)
             case Entries():
                 yield "\n".join(_entry(each, block.unfolded) for each in block.items)
-            case PageOnly():
-                yield from _blocks(block.blocks)
             case RateChart():
                 if any(point.interval != ANY_RATE for point in block.points):
                     yield _table(_rates(block))
-            case BarChart():
-                yield from _blocks([block.table] if block.table else [])
-            case Calls():
-                pass
             case _:
-                assert_never(block)
+                raise AssertionError(f"{block} is not fitted")
 
 
 def _table(table: Table) -> str:
@@ -96,9 +83,12 @@ def _table(table: Table) -> str:
         ["---:" if column.numeric else "---" for column in table.columns],
         *([_inline(cell) for cell in row] for row in table.rows),
     ]
-    return "\n".join(
-        "| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in rows
-    )
+    return pipe_table(rows)
+
+
+def pipe_table(rows: Sequence[Sequence[str]]) -> str:
+    lines = (" | ".join(cell.replace("|", "\\|") for cell in row) for row in rows)
+    return "\n".join(f"| {line} |" for line in lines)
 
 
 def _rates(chart: RateChart) -> Table:

@@ -6,22 +6,19 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from math import ceil
-from typing import TextIO, assert_never
+from typing import TextIO
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from logmine.render.document import (
-    BarChart,
     Block,
-    Calls,
     Document,
     Entries,
     Facts,
     Heading,
     Headline,
     Note,
-    PageOnly,
     Paragraph,
     RateChart,
     Span,
@@ -34,7 +31,7 @@ from logmine.render.document import (
     spans,
     strong,
 )
-from logmine.render.limits import cut_document, to_top
+from logmine.render.limits import fitted
 from logmine.render.lines import GAP, Line, grid, indented, labelled, padded, width_of, wrap
 from logmine.render.text import clean, percent
 
@@ -68,7 +65,7 @@ def print_document(document: Document, file: TextIO | None = None) -> None:
     file = file or sys.stdout
     width = max(shutil.get_terminal_size().columns, _NARROWEST)
     screen = _Screen(width, getattr(file, "encoding", None) or "utf-8", fold=file.isatty())
-    lines = _document(cut_document(document, to_top()), screen)
+    lines = _document(document, screen)
     if file.isatty():
         _print_in_colour(lines, file)
     else:
@@ -97,19 +94,11 @@ def _document(document: Document, screen: _Screen) -> Iterator[Line]:
     if document.subtitle:
         yield from _prose(muted(document.subtitle), screen)
     previous: Block | None = None
-    for block in _on_screen(document.blocks):
+    for block in fitted(document.blocks, "text", document.limit):
         if _is_apart(previous, block) if previous else document.title:
             yield []
         yield from _block(block, screen)
         previous = block
-
-
-def _on_screen(blocks: Iterable[Block]) -> Iterator[Block]:
-    for block in blocks:
-        if isinstance(block, PageOnly):
-            yield from _on_screen(block.instead)
-        elif not (isinstance(block, Calls) or (isinstance(block, BarChart) and not block.table)):
-            yield block
 
 
 def _is_apart(previous: Block, block: Block) -> bool:
@@ -146,12 +135,8 @@ def _block(block: Block, screen: _Screen) -> Iterable[Line]:
             return _entries(block, screen)
         case RateChart():
             return _prose(_sparkline(block), screen)
-        case BarChart():
-            return _table(block.table, screen) if block.table else ()
-        case PageOnly() | Calls():
-            return ()
         case _:
-            assert_never(block)
+            raise AssertionError(f"{block} is not fitted")
 
 
 def _table(table: Table, screen: _Screen) -> Iterator[Line]:
@@ -174,7 +159,7 @@ def _entries(entries: Entries, screen: _Screen) -> Iterator[Line]:
             fits = len(detail) == 1 and width_of(beside) <= inner.width
             lines = [*lines[:-1], beside] if fits and not entries.unfolded else lines + detail
         if entries.unfolded:
-            lines += [line for each in _on_screen(entry.evidence) for line in _block(each, inner)]
+            lines += [line for each in entry.evidence for line in _block(each, inner)]
             if number:
                 yield []
         is_count = label[0].text[:1].isdigit()

@@ -10,6 +10,7 @@ import pytest
 
 import logmine
 from logmine.advice.operations import MIN_ATTEMPTS
+from logmine.api.pasting import completed_line
 from logmine.cli import options
 from tests.builder import Log
 from tests.running import FIX, ROOT, finish, start
@@ -103,6 +104,19 @@ def test_every_failure_is_the_envelope_alone(sample, cli, line, kind, reason, hi
 def test_a_hint_keeps_the_store_that_was_named(sample_store, cli):
     hint = cli("report", "lqk", "--db", sample_store, "--json").error["hint"]
     assert cli(*shlex.split(hint)[1:], "--json").json["tool"] == "lql"
+
+
+def test_a_pasted_command_gets_just_the_shared_options_that_it_takes(cli):
+    given = {each.keyword: "x" for each in options.SELECTION}
+    for command in cli("schema").json["commands"]:
+        added = set(completed_line(f"logmine {command['name']}", given).split())
+        taken = {each["name"] for each in command["options"]}
+        shared = {each.name for each in options.SELECTION}
+        # A filter is never added to what would save or remove by it.
+        if command["name"] in ("baseline save", "forget"):
+            assert added & shared <= {"--db"}
+        else:
+            assert added & shared == taken & shared, command["name"]
 
 
 def test_without_json_a_failure_goes_to_stderr(cli):

@@ -3,7 +3,8 @@ from hypothesis import example, given, settings
 from markdown_it import MarkdownIt
 
 from logmine.render import document as d
-from logmine.render.markdown import LONGEST_LIST, to_markdown
+from logmine.render.limits import LONGEST_LIST
+from logmine.render.markdown import to_markdown
 from logmine.render.text import clean
 from tests.render.samples import everywhere, hostile_text
 
