@@ -8,7 +8,7 @@ from enum import Enum, auto
 from logmine.classify.line.commands import Command
 from logmine.classify.rules.book import RuleBook
 from logmine.classify.rules.output import MAX_EVIDENCE, line_at
-from logmine.classify.rules.patterns import compiled
+from logmine.classify.rules.patterns import alternatives_of, compiled
 from logmine.classify.wording.message import find_message
 from logmine.grammar.words import asks_for_help
 from logmine.shell.wrappers import base_name
@@ -44,7 +44,7 @@ def cause_line(evidence: str | None, data: bytes, book: RuleBook) -> str | None:
     summary = book.phrase("summary")
     if not evidence or not summary.occurs_in(evidence.encode()):
         return evidence
-    for pattern in filter(str.strip, book.phrases["detail"].splitlines()):
+    for pattern in alternatives_of(book.phrases["detail"]):
         for match in compiled(pattern).matches(data):
             kept = match.captures.get("keep", "").strip()[:MAX_EVIDENCE]
             line = kept or line_at(data, data.rfind(b"\n", 0, match.start) + 1)

@@ -12,7 +12,7 @@ from msgspec import Struct, field
 
 from logmine.classify.rules.book import RuleBook
 from logmine.classify.rules.output import MAX_EVIDENCE, clean, line_at
-from logmine.classify.rules.patterns import Match, Pattern, compiled
+from logmine.classify.rules.patterns import Match, Pattern, compiled, matches_of
 from logmine.classify.rules.schema import RANKS, Rule, Tier
 from logmine.grammar.words import mentions
 from logmine.shell.syntax import unquote
@@ -52,31 +52,31 @@ class Output(Struct, gc=False):
 
 def find_hits(outputs: Sequence[Output], book: RuleBook) -> None:
     """Try one rule at a time on all outputs, so that its automaton stays in the CPU cache."""
-    worth_trying: defaultdict[int, list[Output]] = defaultdict(list)
+    worth_trying: defaultdict[int, list[tuple[Output, list[Pattern]]]] = defaultdict(list)
     candidates = book.prefilter.candidates([output.data for output in outputs])
-    for output, indexes in zip(outputs, candidates, strict=True):
-        for index in indexes:
+    for output, found in zip(outputs, candidates, strict=True):
+        for index, patterns in found.items():
             rule = book.rules[index]
             if rule.programs and output.names.isdisjoint(rule.programs):
                 continue
             if rule.tier is Tier.NOISE:
-                _cut_noise(output, rule, book.prefilter.patterns[index])
+                _cut_noise(output, rule, patterns)
             elif output.is_flagged or not rule.is_bare_finding:
-                worth_trying[index].append(output)
+                worth_trying[index].append((output, patterns))
     for index in sorted(worth_trying):
-        rule, pattern = book.rules[index], book.prefilter.patterns[index]
-        for output in worth_trying[index]:
-            if matches := list(islice(pattern.matches(output.data), MAX_MATCHES)):
+        rule = book.rules[index]
+        for output, patterns in worth_trying[index]:
+            if matches := list(islice(matches_of(patterns, output.data), MAX_MATCHES)):
                 output.hits += _hits(rule, matches, output, book)
                 if len(output.hits) > MAX_HITS:
                     output.hits = sorted(output.hits, key=attrgetter("rank"))[:MAX_HITS]
 
 
-def _cut_noise(output: Output, rule: Rule, pattern: Pattern) -> None:
+def _cut_noise(output: Output, rule: Rule, patterns: list[Pattern]) -> None:
     """Cut whole lines, except what is captured as `keep`. A typed `word` shows it is no noise."""
     data, position = output.data, 0
     kept: list[bytes] = []
-    for match in pattern.matches(data):
+    for match in matches_of(patterns, data):
         offset = data.rfind(b"\n", 0, match.start) + 1
         if offset < position or match.captures.get("word") in output.names:
             continue

@@ -52,9 +52,13 @@ def _options() -> Any:
     return options
 
 
+def alternatives_of(pattern: str) -> list[str]:
+    return [line for line in pattern.splitlines() if line.strip()]
+
+
 def _expand(pattern: str) -> bytes:
     """One expression for all the alternatives, with a number on each capture's name."""
-    joined = "|".join(f"(?:{line})" for line in pattern.splitlines() if line.strip())
+    joined = "|".join(f"(?:{line})" for line in alternatives_of(pattern))
     joined = _PLACEHOLDER.sub(lambda found: _PLACEHOLDERS[found[0]], joined)
     numbers = itertools.count()
     return b"(?m)" + _CAPTURE.sub(lambda name: f"(?P<{name[1]}_{next(numbers)}>", joined).encode()
@@ -72,6 +76,7 @@ class Pattern:
 
     def __init__(self, expression: Any) -> None:
         self._expression = expression
+        self.search = expression.search
 
     @cached_property
     def captures(self) -> list[tuple[str, int]]:
@@ -81,12 +86,24 @@ class Pattern:
         return [(name, number) for name, number in groups if name in CAPTURES]
 
     def occurs_in(self, data: bytes) -> bool:
-        return self._expression.search(data) is not None
+        return self.search(data) is not None
 
     def matches(self, data: bytes) -> Iterator[Match]:
-        for match in self._expression.finditer(data):
-            captures = {name: _as_text(text) for name, n in self.captures if (text := match[n])}
-            yield Match(match.start(), match.end(), _as_text(match[0]), captures)
+        return matches_of([self], data)
+
+
+def matches_of(alternatives: Sequence[Pattern], data: bytes) -> Iterator[Match]:
+    """What one pattern with these alternatives would match, without its much larger automaton."""
+    ahead = [(each, match) for each in alternatives if (match := each.search(data))]
+    while ahead:
+        pattern, match = min(ahead, key=lambda pair: pair[1].start())
+        start, end = match.span()
+        captures = {name: _as_text(text) for name, n in pattern.captures if (text := match[n])}
+        yield Match(start, end, _as_text(data[start:end]), captures)
+        if (place := max(end, start + 1)) > len(data):
+            return
+        again = ((it, at if at.start() >= place else it.search(data, place)) for it, at in ahead)
+        ahead = [pair for pair in again if pair[1]]
 
 
 @cache
@@ -96,31 +113,29 @@ def compiled(pattern: str) -> Pattern:
 
 
 class Prefilter:
-    """Tells which of many patterns are worth trying on a text, by their literal words.
+    """Tells which alternatives of many patterns are worth trying on a text, by their literal words.
 
     Running all the patterns as one automaton (`re2.Set`) takes fifty times as long.
     """
 
     def __init__(self, patterns: Iterable[str]) -> None:
-        expressions, options = list(map(_expand, patterns)), _options()
-        size = math.ceil(len(expressions) / _FILTERS)
-        self._filters: list[tuple[int, Any]] = []  # each with the index of its first pattern
-        self.patterns: list[Pattern] = []
-        for first in range(0, len(expressions), size):
-            group = expressions[first : first + size]
+        lines = [(n, line) for n, each in enumerate(patterns) for line in alternatives_of(each)]
+        size, options = math.ceil(len(lines) / _FILTERS), _options()
+        self._filters: list[tuple[Any, list[tuple[int, Pattern]]]] = []
+        for first in range(0, len(lines), size):
             each = re2.Filter()
-            indexes = [each.Add(expression, options) for expression in group]
+            added = [(n, each.Add(_expand(line), options)) for n, line in lines[first:][:size]]
             each.Compile()
-            self._filters.append((first, each))
-            self.patterns += [Pattern(each.re(index)) for index in indexes]
+            self._filters.append((each, [(n, Pattern(each.re(place))) for n, place in added]))
 
-    def candidates(self, texts: Sequence[bytes]) -> list[list[int]]:
-        """For each text, the indexes of the patterns that may occur in it. No other does."""
-        found: list[list[int]] = [[] for _ in texts]
-        for first, each in self._filters:  # one at a time, so that it stays in the CPU cache
-            for indexes, text in zip(found, texts, strict=True):
-                if matched := each.Match(text, potential=True):
-                    indexes += [first + index for index in sorted(matched)]
+    def candidates(self, texts: Sequence[bytes]) -> list[dict[int, list[Pattern]]]:
+        """For each text, the alternatives that may occur in it, by the index of their pattern."""
+        found: list[dict[int, list[Pattern]]] = [{} for _ in texts]
+        for each, alternatives in self._filters:  # one at a time, so that it stays in the CPU cache
+            for candidates, text in zip(found, texts, strict=True):
+                for place in sorted(each.Match(text, potential=True) or ()):
+                    index, alternative = alternatives[place]
+                    candidates.setdefault(index, []).append(alternative)
         return found
 
 
