@@ -49,6 +49,7 @@ class _Run:
     calls_before: dict[str, int] = field(default_factory=dict)
     calls_after: dict[str, int] = field(default_factory=dict)
     reclassified: bool = False
+    has_forgotten: bool = False
 
     @property
     def stamp(self) -> Stamp:
@@ -96,6 +97,7 @@ def _update(store: Path, paths: Sequence[str], run: _Run) -> IngestSummary:
             stored = snapshot.read_stamp(connection)
             if stored.format == run.stamp.format:
                 known = loading.known_files(connection)
+                run.has_forgotten = loading.has_forgotten(connection)
             changed = [file for file in found if not is_unchanged(file, known.get(file.key))]
             if not (must_write := bool(changed) or not stored.serves(run.stamp)):
                 run.calls_before = run.calls_after = loading.calls_by_agent(connection)
@@ -244,6 +246,7 @@ def _summary(store: Path, unchanged: list[tuple[str, KnownFile]], run: _Run) -> 
             for agent in sorted(files.keys() | new_calls.keys())
         },
         reclassified=run.reclassified,
+        has_forgotten=run.has_forgotten,
         faults=_tallied(run.faults),
         warnings=run.warnings + [f"{it.path} {text}" for it in run.files for text in it.warnings],
     )

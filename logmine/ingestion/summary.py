@@ -35,6 +35,7 @@ class IngestSummary(Struct, frozen=True, kw_only=True):
         skipped_lines: Damaged lines in the files that were read; `damaged` says where.
         agents: Files and new calls for each agent. Exports count as files of `export`.
         reclassified: Whether changed rules made logmine judge the stored calls again.
+        has_forgotten: Whether `forget` has removed calls, which no ingest brings back.
         faults: Bugs in logmine that cost a file, a call or an opinion, and stopped nothing else.
     """
 
@@ -49,5 +50,6 @@ class IngestSummary(Struct, frozen=True, kw_only=True):
     damaged: list[Damage]
     agents: dict[str, AgentCount]
     reclassified: bool
+    has_forgotten: bool
     faults: list[Fault]
     warnings: list[str]

@@ -56,6 +56,10 @@ def calls_by_agent(connection: Connection) -> dict[str, int]:
     return dict(run(connection, "calls_by_agent").fetchall())
 
 
+def has_forgotten(connection: Connection) -> bool:
+    return bool(value(connection, "has_forgotten"))
+
+
 @contextmanager
 def on_threads(connection: Connection, count: int) -> Iterator[None]:
     connection.execute(f"SET threads = {count}")
@@ -72,7 +76,7 @@ def add_rows(
 ) -> None:
     """Most rows are new or known, and go in bulk. Those that differ from another copy merge."""
     _stage(connection, files)
-    if value(connection, "has_forgotten"):
+    if has_forgotten(connection):
         run(connection, "drop_forgotten_rows")
     run(connection, "drop_known_rows")
     copies = defaultdict(list)

@@ -49,17 +49,15 @@ def fault_in_words(fault: Fault) -> str:
 
 
 def ingest_document(summary: IngestSummary) -> Document:
-    read = f"{summary.read_files:,} new or changed"
-    blocks: list[Block] = [
-        Paragraph(
-            (
-                strong(plural(summary.new_calls, "new call")),
-                f" from {plural(summary.files, 'log')} ({read}).",
-                f" The store holds {plural(summary.stored_calls, 'call')}.",
-            )
-        ),
-        Note(("Store: ", code(summary.store))),
-    ]
+    exports = summary.agents["export"].files if "export" in summary.agents else 0
+    counts = {"log": summary.files - exports, "export": exports}
+    files = " and ".join(plural(n, noun) for noun, n in counts.items() if n) or "0 logs"
+    read = f" from {files} ({summary.read_files:,} new or changed)."
+    held = f" The store holds {plural(summary.stored_calls, 'call')}."
+    blocks: list[Block] = [Paragraph((strong(plural(summary.new_calls, "new call")), read, held))]
+    if summary.has_forgotten and summary.files and not summary.new_calls:
+        blocks.append(Note("The calls that were removed with `logmine forget` stay out for good."))
+    blocks.append(Note(("Store: ", code(summary.store))))
     if summary.reclassified:
         blocks.append(Note("The rules have changed, so the stored calls were judged again."))
     if summary.passed_over:
@@ -67,7 +65,8 @@ def ingest_document(summary: IngestSummary) -> Document:
         blocks += map(Note, _by_reason(summary.passed_over_files))
     if summary.agents:
         rows = [[name, f"{n.files:,}", f"{n.new_calls:,}"] for name, n in summary.agents.items()]
-        blocks.append(Table([Column("agent"), *figures("logs", "new calls")], rows))
+        columns = [Column("agent"), *figures("files" if exports else "logs", "new calls")]
+        blocks.append(Table(columns, rows))
     if summary.damaged:
         skipped = f"Skipped {plural(summary.skipped_lines, 'damaged line')}, and kept the rest:"
         blocks += [Note(skipped, warning=True), *_notes(list(map(_where, summary.damaged)))]
