@@ -11,7 +11,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from logmine.render.document import BarChart, Calls, Marker, RateChart, RatePoint
-from logmine.render.text import percent, percent_range
+from logmine.render.text import percent, told_interval
 
 _STEPS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25)
 _MOST_GRID_LINES = 5
@@ -97,8 +97,9 @@ def _strips(points: Sequence[RatePoint], places: Sequence[float]) -> list[Strip]
 
 
 def _description(point: RatePoint) -> str:
-    interval = percent_range(point.interval)
-    return f"{point.label}: {percent(point.rate)}, {point.basis}, interval {interval}"
+    told = told_interval(point.interval)
+    doubt = f"interval {told}" if told else "too few sessions for an interval"
+    return f"{point.label}: {percent(point.rate)}, {point.basis}, {doubt}"
 
 
 def _scale(points: Sequence[RatePoint]) -> tuple[float, int]:

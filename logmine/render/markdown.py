@@ -18,6 +18,7 @@ from logmine.render.document import (
     Note,
     Paragraph,
     RateChart,
+    RatePoint,
     Span,
     Style,
     Table,
@@ -29,7 +30,7 @@ from logmine.render.document import (
     strong,
 )
 from logmine.render.limits import fitted
-from logmine.render.text import ANY_RATE, percent, percent_range, shareable
+from logmine.render.text import percent, percent_range, shareable, told_interval
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>~&#]")
 _BLOCK_START = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[-+=]))")
@@ -71,8 +72,8 @@ def _blocks(blocks: Iterable[Block]) -> Iterator[str]:
             case Entries():
                 yield "\n".join(_entry(each, block.unfolded) for each in block.items)
             case RateChart():
-                if any(point.interval != ANY_RATE for point in block.points):
-                    yield _table(_rates(block))
+                if points := [each for each in block.points if told_interval(each.interval)]:
+                    yield _table(_rates(block, points))
             case _:
                 raise AssertionError(f"{block} is not fitted")
 
@@ -91,8 +92,7 @@ def pipe_table(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(f"| {line} |" for line in lines)
 
 
-def _rates(chart: RateChart) -> Table:
-    points = [point for point in chart.points if point.interval != ANY_RATE]
+def _rates(chart: RateChart, points: Sequence[RatePoint]) -> Table:
     rows: list[list[Text]] = [
         [p.label, p.basis, percent(p.rate), percent_range(p.interval)] for p in points
     ]

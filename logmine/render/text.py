@@ -8,8 +8,6 @@ from datetime import datetime
 
 from logmine.render.users import without_users
 
-ANY_RATE = (0.0, 1.0)  # the interval of a rate that rests on too few sessions
-
 # Each alternative starts at its own character and never steps back, so the work is linear.
 _ESCAPES = re.compile(
     r"(?:\x1b\[|\x9b)[0-?]*+[ -/]*+[@-~]?"  # colours and cursor movement
@@ -76,6 +74,12 @@ def percent(share: float) -> str:
 def percent_range(interval: tuple[float, float]) -> str:
     low, high = interval
     return f"{low * 100:.1f}\N{EN DASH}{high:.1%}"
+
+
+def told_interval(interval: tuple[float, float] | None) -> str:
+    """Empty if it reads as 0 to 100%, as that of a rate which rests on too few sessions does."""
+    text = percent_range(interval or (0, 1))
+    return "" if text == percent_range((0, 1)) else text
 
 
 def points(difference: float) -> str:

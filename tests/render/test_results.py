@@ -87,6 +87,15 @@ def test_a_comparison_names_its_commit_verdict_and_fixes():
     assert "lm-marker" in to_html(document).partition("</style>")[2]
 
 
+@pytest.mark.parametrize(("later", "row"), [(1, None), (9, "95% interval too few sessions ")])
+def test_a_comparison_shows_no_interval_of_any_rate(later, row):
+    document = comparison_view(compared(crowd(-1, 1, 10, 2), crowd(1, later, 10, 1)))
+    for text in (printed(document), to_markdown(document), to_html(document)):
+        assert "0.0–100.0%" not in text
+    table = prose(document).partition("measure")[2].partition("set aside")[0]
+    assert row in table if row else "interval" not in table
+
+
 def test_a_new_problem_is_not_lost_among_many_small_fixes():
     flags = [f"--flag-{'x' * n}" for n in range(1, 30)]
     earlier = [rejected(f"list {flag}", flag) for flag in flags]

@@ -43,25 +43,19 @@ from logmine.render.document import (
     spans,
     strong,
 )
-from logmine.render.text import duration, one_line, percent, percent_range, plural, points, rough
+from logmine.render.text import duration, one_line, percent, plural, points, rough, told_interval
 from logmine.render.views.advice import candidate_entries
 from logmine.render.views.causes import cause_changes, cause_headline
 from logmine.render.views.evidence import Evidence, named_attempts, opening
 from logmine.render.views.glossary import glossary
-from logmine.render.views.phrases import (
-    command,
-    dates,
-    dotted,
-    filters,
-    kind_in_words,
-    next_step,
-)
+from logmine.render.views.phrases import command, dates, dotted, filters, kind_in_words, next_step
 from logmine.render.views.rates import position_of, trend_points
 from logmine.render.views.work_order import correction
 
 _SIDES = ("before", "after")
 _TOP_CHANGES = 12
 _TOP_CANDIDATES = 3
+_TOO_FEW = muted("too few sessions")
 
 _VERDICT_STYLES = {
     Conclusion.IMPROVED: Style.GOOD,
@@ -181,10 +175,11 @@ def _sides(comparison: Comparison, sides: Sides) -> list[Block]:
     def errors(side: Report, evidence: Evidence) -> Text:
         return opening(f"{side.errors:,} of {side.calls:,}", evidence.errors())
 
+    intervals = [told_interval(side.interval) for side in (comparison.before, comparison.after)]
     rows: list[list[Text]] = [
         ["errors", *map(errors, (comparison.before, comparison.after), sides)],
         row("rate", lambda side: strong(percent(side.error_rate or 0))),
-        row("95% interval", lambda side: percent_range(side.interval or (0, 1))),
+        ["95% interval", *(each or _TOO_FEW for each in intervals)] if any(intervals) else [],
         row("sessions", lambda side: f"{side.sessions:,}"),
         row("set aside", lambda side: f"{side.not_run + side.unknown:,}"),
         # For each 100 calls, because the sides differ in size.
@@ -199,7 +194,11 @@ def _sides(comparison: Comparison, sides: Sides) -> list[Block]:
     if comparison.in_grace:
         about += f" On neither side: {plural(comparison.in_grace, 'call')} in the grace period."
     columns = [Column("measure"), *figures(*_SIDES)]
-    return [PageOnly([Heading("The two sides")]), Table(columns, rows), Note(about)]
+    return [
+        PageOnly([Heading("The two sides")]),
+        Table(columns, [*filter(None, rows)]),
+        Note(about),
+    ]
 
 
 def _categories(before: Report, after: Report, sides: Sides) -> list[Block]:

@@ -28,7 +28,7 @@ from logmine.render.document import (
     figures,
     muted,
 )
-from logmine.render.text import ANY_RATE, percent, percent_range, plural
+from logmine.render.text import percent, percent_range, plural, told_interval
 from logmine.render.views.evidence import Evidence, opening
 from logmine.render.views.phrases import name_or
 
@@ -94,13 +94,13 @@ def _table(
     columns: list[Column], rates: Sequence[_Row], row: Callable[[_Row], list[Text]], top: Top
 ) -> list[Block]:
     """A rate that may be anything helps no decision. If all are so, their counts still do."""
-    telling = [each for each in rates if each.interval != ANY_RATE]
+    telling = [each for each in rates if told_interval(each.interval) or not each.calls]
     if not telling:
         place = columns.index(_COLUMNS[-1])
         rows = [cells[:place] + cells[place + 1 :] for cells in map(row, rates)]
         return [Table(columns[:place] + columns[place + 1 :], rows, top)]
     blocks: list[Block] = [Table(columns, list(map(row, telling)), top)]
-    if vague := [each.errors for each in rates if each.interval == ANY_RATE]:
+    if vague := [each.errors for each in rates if each.calls and not told_interval(each.interval)]:
         counts = f"{plural(len(vague), 'row')} with {plural(sum(vague), 'error')}"
         blocks.append(Note((f"Too few sessions for a rate: {counts}, listed by ", code("--json"))))
     return blocks
