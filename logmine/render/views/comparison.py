@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -169,36 +169,33 @@ def _trend(comparison: Comparison, sides: Sides) -> list[Block]:
 
 
 def _sides(comparison: Comparison, sides: Sides) -> list[Block]:
-    def row(name: str, figure: Callable[[Report], Text]) -> list[Text]:
-        return [name, figure(comparison.before), figure(comparison.after)]
-
-    def errors(side: Report, evidence: Evidence) -> Text:
-        return opening(f"{side.errors:,} of {side.calls:,}", evidence.errors())
-
-    intervals = [told_interval(side.interval) for side in (comparison.before, comparison.after)]
+    reports = comparison.before, comparison.after
+    before, after = map(_measures, reports, sides)
     rows: list[list[Text]] = [
-        ["errors", *map(errors, (comparison.before, comparison.after), sides)],
-        row("rate", lambda side: strong(percent(side.error_rate or 0))),
-        ["95% interval", *(each or _TOO_FEW for each in intervals)] if any(intervals) else [],
-        row("sessions", lambda side: f"{side.sessions:,}"),
-        row("set aside", lambda side: f"{side.not_run + side.unknown:,}"),
-        # For each 100 calls, because the sides differ in size.
-        row("retries per 100 calls", lambda side: f"{100 * side.cost.retries / side.calls:.1f}"),
-        row("time lost per 100", lambda side: duration(100 * side.cost.seconds / side.calls)),
-        row("tokens lost per 100", lambda side: rough(100 * side.cost.tokens / side.calls)),
+        [name, before[name] or _TOO_FEW, after[name] or _TOO_FEW]
+        for name in before
+        if before[name] or after[name]
     ]
-    spans = [
-        dates(r.first_call, r.last_call, r.scope) for r in (comparison.before, comparison.after)
-    ]
-    about = f"Before: {spans[0]}. After: {spans[1]}."
+    earlier, later = (dates(each.first_call, each.last_call, each.scope) for each in reports)
+    about = f"Before: {earlier}. After: {later}."
     if comparison.in_grace:
         about += f" On neither side: {plural(comparison.in_grace, 'call')} in the grace period."
     columns = [Column("measure"), *figures(*_SIDES)]
-    return [
-        PageOnly([Heading("The two sides")]),
-        Table(columns, [*filter(None, rows)]),
-        Note(about),
-    ]
+    return [PageOnly([Heading("The two sides")]), Table(columns, rows), Note(about)]
+
+
+def _measures(side: Report, evidence: Evidence) -> dict[str, Text]:
+    return {
+        "errors": opening(f"{side.errors:,} of {side.calls:,}", evidence.errors()),
+        "rate": strong(percent(side.error_rate or 0)),
+        "95% interval": told_interval(side.interval),
+        "sessions": f"{side.sessions:,}",
+        "set aside": f"{side.not_run + side.unknown:,}",
+        # For each 100 calls, because the sides differ in size.
+        "retries per 100 calls": f"{100 * side.cost.retries / side.calls:.1f}",
+        "time lost per 100": duration(100 * side.cost.seconds / side.calls),
+        "tokens lost per 100": rough(100 * side.cost.tokens / side.calls),
+    }
 
 
 def _categories(before: Report, after: Report, sides: Sides) -> list[Block]:
