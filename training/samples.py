@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from logmine.classify.line.commands import read_line
-from logmine.classify.line.run import Run, find_echoes
+from logmine.classify.line.run import run_of
 from logmine.classify.rules.book import RuleBook, load_rulebook
 from logmine.classify.rules.output import clean
 from logmine.classify.wording.guess import HEALTHY, terms_of
@@ -49,10 +49,7 @@ def _terms(example: Example, book: RuleBook) -> set[str] | None:
     command = next(blamed, line.main)
     if example.category == "shell" or command is None:
         return None
-    echoes = find_echoes(line, data)
-    regions = echoes.regions(len(line.flow.commands), len(data))
-    run = Run(line, data, echoes, frozenset(), frozenset(), regions)
-    message = find_message(run.own_output(command), book)
+    message = find_message(run_of(line, data).own_output(command), book)
     return terms_of(message, command)[0] if message.lines else None
 
 

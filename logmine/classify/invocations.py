@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
+from operator import attrgetter
+from typing import Any
+
 from msgspec.structs import asdict
 
 from logmine.classify.blame.findings import Failure, Finding
@@ -14,56 +18,47 @@ from logmine.shell.flow import BACKGROUND, REPEATED
 from logmine.shell.paths import FAILS, SKIPPED
 
 
-def all_alike(line: Line, outcome: Outcome, kind: str | None = None) -> tuple[Invocation, ...]:
-    invocations: list[Invocation] = []
-    for command in _as_written(line):
-        _add(invocations, command, outcome, kind)
-    return _with_replaced(invocations, line)
+def invocations_of(
+    line: Line,
+    outcome_of: Callable[[Command], tuple[Outcome, str | None]],
+    failures: Mapping[int, Failure],
+    unmasked: Failure | None = None,
+) -> tuple[Invocation, ...]:
+    """`outcome_of` is asked about the commands that did not fail."""
+    found: list[Invocation] = []
 
+    def add(command: Command, outcome: Outcome, kind: str | None) -> None:
+        found.append(
+            Invocation(
+                outcome=outcome,
+                kind=kind,
+                program=command.program,
+                subcommand=command.identity.subcommand,
+                position=len(found),
+                argv=command.argv,
+            )
+        )
 
-def judge_invocations(
-    line: Line, finding: Finding, decider: Failure | None, logged_success: bool
-) -> tuple[tuple[Invocation, ...], Invocation | None]:
-    """All the invocations, and the one that decided the call's verdict."""
-    invocations: list[Invocation] = []
-    blamed = None
-    for command in _as_written(line):
-        failure = finding.failures.get(command.step)
-        if failure is None:
-            _add(invocations, command, *_outcome(command, finding))
+    for command in sorted(line.commands, key=attrgetter("order")):
+        failure = failures.get(command.step)
+        outcome, kind = (Outcome.OK, None) if failure else outcome_of(command)
+        # Without its good calls, a hook's program would only ever fail.
+        if command.is_hooked and not (failure and failure.layer >= 0):
+            add(command.as_layer(len(command.wrappers) - 1), outcome, kind)
+        if not failure:
+            add(command, outcome, kind)
             continue
-        if command.is_hooked and failure.layer < 0:
-            invocations.append(_plain(_hook(command), len(invocations), Outcome.OK, None))
-        masked = logged_success or failure is not decider
-        invocations.append(_failed(failure, len(invocations), masked, line.book))
-        if failure is decider:
-            blamed = invocations[-1]
+        argv, error = command.as_layer(failure.layer).argv, error_fields(failure, line.book)
+        masked = failure is not unmasked
+        found.append(Invocation(position=len(found), argv=argv, masked=masked, **error))
         if failure.layer >= 0:  # the wrapper failed before it launched the program
-            invocations.append(_plain(command, len(invocations), Outcome.NOT_RUN, SetAside.SKIPPED))
-    return _with_replaced(invocations, line), blamed
-
-
-def _add(found: list[Invocation], command: Command, outcome: Outcome, kind: str | None) -> None:
-    if command.is_hooked:  # without its good calls, a hook's program would only ever fail
-        found.append(_plain(_hook(command), len(found), outcome, kind))
-    found.append(_plain(command, len(found), outcome, kind))
-
-
-def _hook(command: Command) -> Command:
-    return command.as_layer(len(command.wrappers) - 1)
-
-
-def _with_replaced(found: list[Invocation], line: Line) -> tuple[Invocation, ...]:
+            add(command, Outcome.NOT_RUN, SetAside.SKIPPED)
     for command in line.replaced:
-        found.append(_plain(command, len(found), Outcome.NOT_RUN, Reason.HOOK))
+        add(command, Outcome.NOT_RUN, Reason.HOOK)
     return tuple(found)
 
 
-def _as_written(line: Line) -> list[Command]:
-    return sorted(line.commands, key=lambda command: command.order)
-
-
-def _outcome(command: Command, finding: Finding) -> tuple[Outcome, str | None]:
+def outcome_in(finding: Finding, command: Command) -> tuple[Outcome, str | None]:
     fate, setting = finding.fates[command.step], command.setting
     if command.step in finding.suspects:
         return Outcome.UNKNOWN, SetAside.SUSPECT
@@ -78,29 +73,11 @@ def _outcome(command: Command, finding: Finding) -> tuple[Outcome, str | None]:
     return Outcome.OK, None
 
 
-def _plain(command: Command, position: int, outcome: Outcome, kind: str | None) -> Invocation:
-    return Invocation(
-        outcome=outcome,
-        kind=kind,
-        program=command.program,
-        subcommand=command.identity.subcommand,
-        position=position,
-        argv=command.argv,
-    )
-
-
-def _failed(failure: Failure, position: int, masked: bool, book: RuleBook) -> Invocation:
+def error_fields(failure: Failure, book: RuleBook) -> dict[str, Any]:
+    """What an invocation and the verdict that it decides have in common."""
     command, cause = failure.command.as_layer(failure.layer), failure.cause
-    subcommand, argv = command.identity.subcommand, command.argv
+    program, subcommand, argv = command.program, command.identity.subcommand, command.argv
     if cause.token in subcommand.split() and cause.kind != Misuse.MISSING_ARGUMENT:
         before = argv[: argv.index(cause.token, 1)]  # only the path before the token is valid
-        subcommand = subcommand_of(before, book.programs.get(command.program))
-    return Invocation(
-        outcome=Outcome.ERROR,
-        program=command.program,
-        subcommand=subcommand,
-        masked=masked,
-        position=position,
-        argv=argv,
-        **asdict(cause),
-    )
+        subcommand = subcommand_of(before, book.programs.get(program))
+    return {"outcome": Outcome.ERROR, "program": program, "subcommand": subcommand, **asdict(cause)}

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import compress
 from operator import not_
 
 from msgspec.structs import asdict, replace
 
 from logmine.classify.blame.findings import (
-    Failure,
     Finding,
     failing_noise,
     failure_outside,
@@ -24,9 +23,10 @@ from logmine.classify.blame.masked_by_wording import wording_may_show_failure
 from logmine.classify.blame.resolve import Resolver
 from logmine.classify.causes.cause import Cause, cause_of_hit
 from logmine.classify.causes.evidence import telling_line
-from logmine.classify.invocations import all_alike, judge_invocations
+from logmine.classify.invocations import error_fields, invocations_of, outcome_in
 from logmine.classify.line.commands import Line, read_line
 from logmine.classify.line.rewrites import line_as_logged, line_as_shown
+from logmine.classify.line.run import run_of
 from logmine.classify.rules.book import RuleBook
 from logmine.classify.rules.hits import Output, find_hits
 from logmine.classify.rules.output import clean
@@ -59,15 +59,12 @@ def classify_all(calls: Sequence[Call], book: RuleBook) -> list[Verdict]:
 
 def _verdicts(calls: Sequence[Call], book: RuleBook) -> list[Verdict]:
     """Take each step for all calls in turn. That suits the CPU cache, and is a third faster."""
-    outputs = list(map(_output, calls))
     lines = [_line(call, book) for call in calls]
-    parts = list(zip(calls, lines, outputs, strict=True))
-    for call, line, output in parts:
-        output.names = _names_to_search(call, line, output.data)
+    outputs = list(map(_output, calls, lines))
     find_hits([output for output in outputs if output.names], book)
     return [
         _shell_verdict(call, line, output) if line else _tool_verdict(call, output, book)
-        for call, line, output in parts
+        for call, line, output in zip(calls, lines, outputs, strict=True)
     ]
 
 
@@ -75,13 +72,6 @@ def _is_judged(call: Call) -> bool:
     if call.status is Status.UNREPORTED:
         return call.reason is not Reason.UNSEEN
     return call.status not in (Status.NOT_RUN, Status.PENDING)
-
-
-def _output(call: Call) -> Output:
-    if call.command is None:
-        return Output(tool_output(call.output))
-    is_flagged = call.status not in _UNFLAGGED or "$?" in call.command
-    return Output(clean(call.output), call.command, is_flagged=is_flagged)
 
 
 def _line(call: Call, book: RuleBook) -> Line | None:
@@ -94,16 +84,19 @@ def _line(call: Call, book: RuleBook) -> Line | None:
     return typed
 
 
-def _names_to_search(call: Call, line: Line | None, data: bytes) -> frozenset[str]:
-    """The programs whose rules to try. Empty where no message could change the verdict."""
+def _output(call: Call, line: Line | None) -> Output:
+    """It names the programs whose rules to try: none where no message could change the verdict."""
+    data = tool_output(call.output) if call.command is None else clean(call.output)
     if not data or not _is_judged(call):
-        return frozenset()
-    if line is None:
-        tool = call.tool or ""
-        return frozenset((tool, tool.rpartition("__")[0], "@tool"))
-    if call.status in _UNFLAGGED and not may_hide_failure(line, data, _ending(call, line)):
-        return frozenset()
-    return line.names or frozenset([ANY_PROGRAM])
+        names: frozenset[str] = frozenset()
+    elif line is None:
+        names = frozenset((call.tool or "", (call.tool or "").rpartition("__")[0], "@tool"))
+    elif call.status in _UNFLAGGED and not may_hide_failure(line, data, _ending(call, line)):
+        names = frozenset()
+    else:
+        names = line.names or frozenset([ANY_PROGRAM])
+    is_flagged = call.command is None or call.status not in _UNFLAGGED or "$?" in call.command
+    return Output(data, call.command or "", names, is_flagged)
 
 
 def _shell_verdict(call: Call, line: Line, output: Output) -> Verdict:
@@ -115,38 +108,56 @@ def _shell_verdict(call: Call, line: Line, output: Output) -> Verdict:
 
 
 def _line_verdict(call: Call, line: Line, output: Output) -> Verdict:
-    data, hits = output.data, output.hits
-    if not _is_judged(call):
-        return _set_aside(call, line)
+    is_judged = _is_judged(call)
+    if is_judged and _is_healthy(call, line, output):
+        return _alike(line, Outcome.OK)
+    finding = _finding(call, line, output) if is_judged else None
+    if finding is None:
+        return _alike(line, *_why_set_aside(call))
+    masked, failures, decider = call.status is Status.SUCCEEDED, finding.failures, finding.decider
+    if failures and not (decider or finding.unblamed):
+        decider = failures[min(failures)]
+    runs = invocations_of(line, partial(outcome_in, finding), failures, None if masked else decider)
+    if decider:
+        return Verdict(masked=masked, invocations=runs, **error_fields(decider, line.book))
+    if cause := finding.unblamed:
+        return Verdict(outcome=Outcome.ERROR, masked=masked, invocations=runs, **asdict(cause))
+    return _of_main_program(line, Outcome.OK, None, runs)
+
+
+def _is_healthy(call: Call, line: Line, output: Output) -> bool:
+    """A quick test that settles most calls: every command ran, and nothing speaks of a failure."""
+    if output.is_flagged or output.hits or not line.runs_through:
+        return False
+    if output.names and wording_may_show_failure(line, output.data, _ending(call, line)):
+        return False
+    return not (failing_noise(call, line, output) or signing_wrapper(line, output.data))
+
+
+def _finding(call: Call, line: Line, output: Output) -> Finding | None:
+    """None for a line that is still running."""
+    run, hits = run_of(line, output.data), output.hits
     if call.reason is Reason.NOT_STARTED:
-        evidence = output.noise[0].line if output.noise else telling_line(data, line.book)
+        evidence = output.noise[0].line if output.noise else telling_line(run.data, line.book)
         cause = Cause(Category.SHELL, Kind.NOT_STARTED, "status.not_started", evidence)
-        return _verdict(call, line, failure_outside(cause, line))
+        return failure_outside(cause, line)
     if call.status is Status.FAILED and call.exit_code and is_harmless_status(call, line, output):
-        unreported = replace(call, status=Status.UNREPORTED, reason=None, exit_code=None)
-        return _line_verdict(unreported, line, output)
-    if call.exit_code and (killed := find_killed_shell(call, line, data)):
-        return _verdict(call, line, killed)
-    if noise := output.noise and failing_noise(call, line, output):
-        finding = Resolver(line, data, RUNS, None).resolve(hits)  # the status tells nothing
-        if not (finding.failures or finding.unblamed):
-            finding = failure_outside(cause_of_hit(noise, data, line.book), line, finding)
-        return _verdict(call, line, finding)
+        call = replace(call, status=Status.UNREPORTED, reason=None, exit_code=None)
+    if killed := find_killed_shell(call, run):
+        return killed
+    if noise := failing_noise(call, line, output):
+        finding = Resolver(run, RUNS, None).resolve(hits)  # the status tells nothing
+        if finding.failures or finding.unblamed:
+            return finding
+        return failure_outside(cause_of_hit(noise, run), line, finding)
     if call.status in (Status.TIMED_OUT, Status.RUNNING):
-        timeout = find_timeout(call, line, data, hits)
-        return _verdict(call, line, timeout) if timeout else _set_aside(call, line)
-    is_plain = not hits and line.runs_through and "$?" not in (call.command or "")
-    is_plain = is_plain and not signing_wrapper(line, data)
-    ending = _ending(call, line)
-    if call.status in _UNFLAGGED and is_plain and not wording_may_show_failure(line, data, ending):
-        return _healthy(line, all_alike(line, Outcome.OK))
+        return find_timeout(call, run, hits)
     is_vague = call.shell == "powershell" and call.exit_code == 1  # its status for any failure
-    code = None if is_vague else call.exit_code
-    finding = Resolver(line, data, ending, code).resolve(hits)
+    finding = Resolver(run, _ending(call, line), None if is_vague else call.exit_code).resolve(hits)
     if call.status is Status.UNREPORTED and not (finding.failures or finding.unblamed):
         # In `a && b`, b would have counted had it failed. So it counts here too.
-        finding = Resolver(line, data, SUCCEEDS, None).resolve([])
-    return _verdict(call, line, finding)
+        return Resolver(run, SUCCEEDS, None).resolve([])
+    return finding
 
 
 @lru_cache(maxsize=256)
@@ -162,31 +173,9 @@ def _ending(call: Call, line: Line) -> int:
     return RUNS if line.commands and line.commands[-1].has("@pardoned") else SUCCEEDS
 
 
-def _verdict(call: Call, line: Line, finding: Finding) -> Verdict:
-    logged_success = call.status is Status.SUCCEEDED
-    decider: Failure | None = finding.decider
-    if decider is None and finding.unblamed is None and finding.failures:
-        decider = finding.failures[min(finding.failures)]
-    invocations, blamed = judge_invocations(line, finding, decider, logged_success)
-    if blamed:
-        fields = asdict(blamed)
-        del fields["position"], fields["argv"]
-        return Verdict(invocations=invocations, **fields)
-    if finding.unblamed:
-        cause = asdict(finding.unblamed)
-        return Verdict(
-            outcome=Outcome.ERROR, masked=logged_success, invocations=invocations, **cause
-        )
-    return _healthy(line, invocations)
-
-
-def _healthy(line: Line, invocations: tuple[Invocation, ...]) -> Verdict:
-    return _of_main_program(line, Outcome.OK, None, invocations)
-
-
-def _set_aside(call: Call, line: Line) -> Verdict:
-    outcome, kind = _why_set_aside(call)
-    return _of_main_program(line, outcome, kind, all_alike(line, outcome, kind))
+def _alike(line: Line, outcome: Outcome, kind: str | None = None) -> Verdict:
+    invocations = invocations_of(line, lambda _: (outcome, kind), {})
+    return _of_main_program(line, outcome, kind, invocations)
 
 
 def _of_main_program(

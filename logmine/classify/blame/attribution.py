@@ -88,7 +88,7 @@ def _rejects_other_text(hit: Hit, run: Run) -> bool:
 
 def _attribute_help(hit: Hit, run: Run) -> Attribution | None:
     """A group's help is a complaint, unless some command of the line asked for it."""
-    placed = (each for each in run.line.commands if hit.offset in run.regions[each.step])
+    placed = run.placed_at(hit.offset)
     words = [(word, c) for c in placed if (word := word_after_group(c, run.data)) is not None]
     if not words or not all(word for word, _ in words):
         return None

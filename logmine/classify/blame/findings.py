@@ -6,10 +6,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from logmine.classify.causes.cause import Cause, cause_of_hit
+from logmine.classify.causes.cause import Cause, cause_of_hit, cause_of_rule
 from logmine.classify.line.commands import Command, Line, main_command
-from logmine.classify.line.run import CLOSED_PIPE_EXITS, find_echoes
-from logmine.classify.rules.book import RuleBook
+from logmine.classify.line.run import CLOSED_PIPE_EXITS, Run
 from logmine.classify.rules.hits import Hit, Output
 from logmine.classify.rules.output import clean, line_at
 from logmine.classify.rules.patterns import compiled
@@ -52,6 +51,13 @@ def failing_noise(call: Call, line: Line, output: Output) -> Hit | None:
     return None
 
 
+def _stopped_by(failure: Failure, before: int, line: Line, *, decides: bool = True) -> Finding:
+    """The line ended with this failure. `before` is what the earlier steps may have done."""
+    step, size = failure.command.step, len(line.flow.commands)
+    fates = [before] * step + [SKIPPED] * (size - step)
+    return Finding(fates, {step: failure}, failure if decides else None)
+
+
 def failure_outside(cause: Cause, line: Line, finding: Finding | None = None) -> Finding:
     """No command is blamed. `finding` is what the commands did, if they were started at all."""
     steps = range(len(line.flow.commands))
@@ -61,21 +67,27 @@ def failure_outside(cause: Cause, line: Line, finding: Finding | None = None) ->
     return Finding(finding.fates, {}, None, cause, suspects)
 
 
-def find_killed_shell(call: Call, line: Line, data: bytes) -> Finding | None:
+def find_killed_shell(call: Call, run: Run) -> Finding | None:
     """`pkill -f NAME` also ends the shell that runs it, whose own command line holds NAME."""
+    line = run.line
     for rule in line.book.by_exit_code.get(call.exit_code or 0, ()):
         if rule.kind != Kind.KILLED or not rule.command:
             continue
         match = next(compiled(rule.command).matches(clean(call.command or "")), None)
         name = match and match.captures.get("program")
         killer = next((command for command in line.commands if command.program == name), None)
-        if killer and not _went_on(killer, line, data):
+        if killer and not _went_on(killer, run):
             before = SUCCEEDS if line.runs_through else ANYTHING
-            steps = range(len(line.flow.commands))
-            fates = [before if step < killer.step else SKIPPED for step in steps]
-            failure = Failure(killer, Cause(rule.category, rule.kind, rule.id))
-            return Finding(fates, {killer.step: failure}, failure)
+            return _stopped_by(Failure(killer, cause_of_rule(rule)), before, line)
     return None
+
+
+def _went_on(killer: Command, run: Run) -> bool:
+    """Whether there is output that only a later command can have printed."""
+    earlier = [command for command in run.line.commands if command.step < killer.step]
+    is_quiet = all(command.has("@silent") or command.step in run.echoed for command in earlier)
+    has_output = bool(run.printed().strip(b"\n"))
+    return max(run.echoed, default=-1) > killer.step or (is_quiet and has_output)
 
 
 def is_harmless_status(call: Call, line: Line, output: Output) -> bool:
@@ -94,15 +106,6 @@ def is_harmless_status(call: Call, line: Line, output: Output) -> bool:
     return len(argv) == 2 and asks_for_help(argv) and output.data.lower().startswith(b"usage")
 
 
-def _went_on(killer: Command, line: Line, data: bytes) -> bool:
-    """Whether there is output that only a later command can have printed."""
-    echoes = find_echoes(line, data)
-    earlier = [command for command in line.commands if command.step < killer.step]
-    is_quiet = all(command.has("@silent") or command.step in echoes.seen for command in earlier)
-    rest = set(data.split(b"\n")) - echoes.lines - {b""}
-    return max(echoes.seen, default=-1) > killer.step or (is_quiet and bool(rest))
-
-
 def signing_wrapper(line: Line, data: bytes) -> tuple[Command, int] | None:
     """The command and layer of a wrapper whose own name starts a short output."""
     for command in line.commands:
@@ -115,29 +118,22 @@ def signing_wrapper(line: Line, data: bytes) -> tuple[Command, int] | None:
     return None
 
 
-def find_timeout(call: Call, line: Line, data: bytes, hits: list[Hit]) -> Finding | None:
+def find_timeout(call: Call, run: Run, hits: list[Hit]) -> Finding | None:
     """None for a line that went on in the background, with no prompt in sight."""
     if call.status is Status.RUNNING and call.reason is not Reason.TIMEOUT:
         return None
-    cause = _prompt(data, hits, line.book)
+    cause = _prompt(run, hits)
     if cause is None and call.status is Status.RUNNING:
         return None
     cause = cause or Cause(Category.OTHER, Kind.TIMEOUT, "status.timed_out")
 
-    echoes = find_echoes(line, data)
-    size = len(line.flow.commands)
-    after = max(echoes.seen, default=-1)
-    before = min((step for step in echoes.absent if step > after), default=size)
-    waiting = [
-        command
-        for command in line.commands
-        if after < command.step < before and not command.setting & BACKGROUND
-    ]
+    line, size = run.line, len(run.regions)
+    after = max(run.echoed, default=-1)
+    before = min((step for step in run.not_echoed if step > after), default=size)
+    waiting = [c for c in line.commands if after < c.step < before and not c.setting & BACKGROUND]
     slow = [command for command in waiting if not command.has("@utility")]
     if cause.category is Category.OTHER:
-        slow = [
-            command for command in slow if command.has("@runner") or command.has("@remote")
-        ] or slow
+        slow = [each for each in slow if each.has("@runner") or each.has("@remote")] or slow
     slow = [command for command in slow if not command.has("@report")] or slow
     suspects = slow or [
         command
@@ -155,23 +151,24 @@ def find_timeout(call: Call, line: Line, data: bytes, hits: list[Hit]) -> Findin
     return Finding(fates, {first: failure}, failure)
 
 
-def _prompt(data: bytes, hits: list[Hit], book: RuleBook) -> Cause | None:
+def _prompt(run: Run, hits: list[Hit]) -> Cause | None:
     for hit in hits:
         if hit.rule.kind == Misuse.NEEDS_TERMINAL:
-            return cause_of_hit(hit, data, book)
-    last = line_at(data, data.rstrip().rfind(b"\n") + 1)
-    if book.phrase("prompt").occurs_in(last.encode()):
+            return cause_of_hit(hit, run)
+    last = line_at(run.data, run.data.rstrip().rfind(b"\n") + 1)
+    if run.line.book.phrase("prompt").occurs_in(last.encode()):
         return Cause(Category.INTERFACE, Misuse.NEEDS_TERMINAL, "status.prompt", last)
     return None
 
 
-def find_broken_line(line: Line, data: bytes, hits: list[Hit], failed: bool) -> Finding | None:
+def find_broken_line(run: Run, hits: list[Hit], failed: bool) -> Finding | None:
+    line = run.line
     for hit in sorted(hits, key=lambda hit: not hit.rule.command):  # the narrower rules first
         if hit.rule.category is not Category.SHELL or hit.rule.kind not in _UNPARSED:
             continue
         flawed = [command for command in line.commands if command.source.flawed]
         heredocs = [command for command in line.commands if "<<" in command.source.redirections]
-        is_first = not data[: hit.offset].strip()
+        is_first = not run.data[: hit.offset].strip()
         if hit.rule.kind == Kind.HEREDOC and heredocs:
             broken: Command | None = _served_by(heredocs[-1], line)
         elif hit.rule.kind == Kind.JOINED_LINES:
@@ -184,19 +181,16 @@ def find_broken_line(line: Line, data: bytes, hits: list[Hit], failed: bool) -> 
             broken = _riskiest(line.commands)
         else:
             continue
-        cause = cause_of_hit(hit, data, line.book)
-        steps = range(len(line.flow.commands))
+        cause = cause_of_hit(hit, run)
         if broken is None:
-            return Finding([ANYTHING for _ in steps], {}, None, cause)
+            return Finding([ANYTHING] * len(run.regions), {}, None, cause)
         # An open heredoc swallows the rest and runs. Otherwise nothing on the broken line runs,
         # and whether earlier lines do depends on the shell.
         if hit.rule.kind == Kind.JOINED_LINES or (hit.rule.kind == Kind.HEREDOC and not failed):
             before = SUCCEEDS
         else:
             before = SKIPPED if is_first else ANYTHING
-        fates = [before if step < broken.step else SKIPPED for step in steps]
-        failure = Failure(broken, cause)
-        return Finding(fates, {broken.step: failure}, failure if failed else None)
+        return _stopped_by(Failure(broken, cause), before, line, decides=failed)
     return None
 
 
@@ -208,8 +202,8 @@ def _is_about_a_script(hit: Hit, line: Line, is_first: bool) -> bool:
 
 def _served_by(command: Command, line: Line) -> Command:
     """The command that uses a heredoc: the tool, not `cat`, in `tool "$(cat <<END ...)"`."""
-    outer = (other for other in line.commands[line.commands.index(command) + 1 :])
-    return next((other for other in outer if other.order < command.order), command)
+    outer = (c for c in line.commands if c.step > command.step and c.order < command.order)
+    return next(outer, command)
 
 
 def _riskiest(commands: Sequence[Command]) -> Command | None:

@@ -105,8 +105,8 @@ def _is_its_own_failure(hit: Hit, score: int, command: Command, run: Run) -> boo
         is_its_own = score >= TIED or (hit.offset == 0 and command.program in rule.programs)
         return is_its_own and not command.setting & SILENCED
     if command.has("@fetcher") and rule.programs:  # a server's answer is no error output
-        others = (other for other in run.line.commands if other.program != command.program)
-        is_shared = any(c.shows_content and hit.offset in run.regions[c.step] for c in others)
+        placed = run.placed_at(hit.offset)
+        is_shared = any(c.shows_content and c.program != command.program for c in placed)
         if not command.has("@display") or (command.step in run.may_fail and not is_shared):
             return True
     if command.step not in run.may_fail:
@@ -125,7 +125,7 @@ def _is_about_this_call(hit: Hit, command: Command, run: Run) -> bool:
     """Help texts and quoted usage errors speak of arguments that the command was not given."""
     wants_help = asks_for_help(command.argv)
     if hit.rule.id in (BARE_USAGE, POINTS_TO_HELP) and not _announces_error(hit, run):
-        placed = (each for each in run.line.commands if hit.offset in run.regions[each.step])
+        placed = run.placed_at(hit.offset)
         if any(asks_for_help(c.argv) or word_after_group(c, run.data) == "" for c in placed):
             return False
     if hit.rule.id == BARE_USAGE:
@@ -315,7 +315,7 @@ def _opens_output(hit: Hit, command: Command, run: Run) -> bool:
     region = run.regions[command.step]
     if hit.offset not in region:
         # Some clients put all error output last, after the lines of later `echo` commands.
-        end = max((span[1] for span in run.echoes.seen.values()), default=0)
+        end = max(run.echoed.values(), default=0)
         later = (other for other in run.line.commands if other.step > command.step)
         if hit.offset < end or not all(other.has("@plumbing") for other in later):
             return False
@@ -346,9 +346,5 @@ def _is_preamble(line: bytes, run: Run) -> bool:
 
 
 def _others_show_content(command: Command, run: Run, at: int | None = None) -> bool:
-    return any(
-        other is not command
-        and other.shows_content
-        and (at is None or at in run.regions[other.step])
-        for other in run.line.commands
-    )
+    commands = run.line.commands if at is None else run.placed_at(at)
+    return any(other is not command and other.shows_content for other in commands)

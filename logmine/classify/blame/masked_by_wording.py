@@ -61,7 +61,7 @@ def wording_may_show_failure(line: Line, data: bytes, ending: int) -> bool:
 
 def masked_cause(command: Command, run: Run) -> Cause | None:
     book = run.line.book
-    is_status_lost = command.step in run.may_fail and command.step not in run.echoes.statuses
+    is_status_lost = command.step in run.may_fail and command.step not in run.statuses
     text = is_status_lost and _can_complain(command, book) and run.own_output(command)
     if not text or _DATA.match(text) or shows_the_codes_output(command, text):
         return None

@@ -21,8 +21,8 @@ from logmine.classify.causes.cause import (
     unexplained,
 )
 from logmine.classify.causes.evidence import cause_line, origin_of_trace
-from logmine.classify.line.commands import Command, Line
-from logmine.classify.line.run import Run, find_echoes, has_said_yes
+from logmine.classify.line.commands import Command
+from logmine.classify.line.run import Run, has_said_yes
 from logmine.classify.rules.hits import Hit
 from logmine.classify.rules.output import line_at
 from logmine.records.verdict import Category, Kind
@@ -33,31 +33,30 @@ from logmine.shell.paths import ANYTHING, FAILS, RUNS, SKIPPED, SUCCEEDS, Paths,
 class Resolver:
     """Works out which commands of a line ran and failed, one piece of evidence at a time."""
 
-    def __init__(self, line: Line, data: bytes, ending: int, code: int | None) -> None:
+    def __init__(self, run: Run, ending: int, code: int | None) -> None:
         """`ending` is what the whole line may have done: `SUCCEEDS`, `FAILS` or either."""
-        self.line, self.data, self.code, self.book = line, data, code, line.book
-        self.failed = ending == FAILS
-        self.echoes = find_echoes(line, data)
+        self.run, self.line, self.data, self.book = run, run.line, run.data, run.line.book
+        self.code, self.failed = code, ending == FAILS
         self.hits: list[Hit] = []
         self.attributions: list[Attribution] = []
         self.failures: dict[int, Failure] = {}
-        self.allowed = [ANYTHING] * len(line.flow.commands)
-        self.ending = RUNS if line.flow.relays_status else ending
-        paths = trace(line.flow, self.allowed, self.ending)
+        self.allowed = [ANYTHING] * len(run.regions)
+        self.ending = RUNS if self.line.flow.relays_status else ending
+        paths = trace(self.line.flow, self.allowed, self.ending)
         if paths is None:  # the shell did something that the flow does not describe
             self.ending = RUNS
         self.paths = paths or Paths(self.allowed, [])
 
     def resolve(self, hits: list[Hit]) -> Finding:
-        if broken := find_broken_line(self.line, self.data, hits, self.failed):
+        if broken := find_broken_line(self.run, hits, self.failed):
             return broken
-        self._assume(dict.fromkeys(self.echoes.seen, SUCCEEDS))
-        statuses = self.echoes.statuses.items()
+        self._assume(dict.fromkeys(self.run.echoed, SUCCEEDS))
+        statuses = self.run.statuses.items()
         self._assume({step: FAILS | SKIPPED for step, code in statuses if code})
         self.hits, self.attributions = hits, attribute_hits(hits, self._run()) if hits else []
         if aborted := self._aborted():
             return aborted
-        self._assume(dict.fromkeys(self.echoes.absent, SKIPPED))
+        self._assume(dict.fromkeys(self.run.not_echoed, SKIPPED))
         ambiguous = [found for found in self.attributions if not self._blame(found)]
         self._blame_by_printed_status()
         if not self.failures and (signed := signing_wrapper(self.line, self.data)):
@@ -65,10 +64,7 @@ class Resolver:
         if self.failed:
             return self._decide(ambiguous)
         if ambiguous and not self.failures:  # a hidden failure that fits several programs
-            found = ambiguous[0]
-            return self._unblamed(
-                list(found.commands), cause_of_hit(found.hit, self.data, self.book)
-            )
+            return self._unblamed(ambiguous[0].commands, cause_of_hit(ambiguous[0].hit, self.run))
         if not self.failures and wording_may_show_failure(self.line, self.data, self.ending):
             self._blame_by_wording()
         return self._finding()
@@ -88,9 +84,7 @@ class Resolver:
     def _suspects(self) -> list[Command]:
         if not self.failed:
             return []
-        deciders = [
-            command for command in self.line.commands if command.step in self.paths.deciders
-        ]
+        deciders = [each for each in self.line.commands if each.step in self.paths.deciders]
         if any(command.program == "wait" for command in deciders):
             jobs = [command for command in self.line.commands if command.setting & BACKGROUND]
             deciders = [command for command in jobs if not command.has("@utility")] or deciders
@@ -99,11 +93,11 @@ class Resolver:
         return [command for command in self.line.commands if self.paths.fates[command.step] & FAILS]
 
     def _run(self) -> Run:
+        """With what is known so far of which steps failed."""
         suspects = frozenset(command.step for command in self._suspects())
-        suspects |= {step for step, code in self.echoes.statuses.items() if code}
+        suspects |= {step for step, code in self.run.statuses.items() if code}
         may_fail = frozenset(step for step, fate in enumerate(self.paths.fates) if fate & FAILS)
-        regions = self.echoes.regions(len(self.allowed), len(self.data))
-        return Run(self.line, self.data, self.echoes, suspects, may_fail, regions)
+        return replace(self.run, suspects=suspects, may_fail=may_fail)
 
     def _blame(self, found: Attribution) -> bool:
         """Record the failure; False if the message fits different programs equally well."""
@@ -125,11 +119,11 @@ class Resolver:
 
     def _blame_by_printed_status(self) -> None:
         for command in self.line.commands:
-            code = self.echoes.statuses.get(command.step)
+            code = self.run.statuses.get(command.step)
             # Behind `&&`, the status may be that of an earlier command.
             has_failed = code and self.paths.fates[command.step] == FAILS
             if has_failed and command.step not in self.failures and not command.has("@predicate"):
-                self._record(command, cause_of_status(command, code, self._run()))
+                self._record(command, cause_of_status(command, code, self.run))
 
     def _blame_wrapper(self, command: Command, layer: int) -> None:
         message = line_at(self.data, 0)
@@ -171,23 +165,19 @@ class Resolver:
         if has_started or layer >= len(command.wrappers):
             layer = -1
         decides = self.failed and command.step in self.paths.deciders and layer < 0
-        cause = cause_by_exit_code(hit, command, self.code, self.book) if decides else None
+        cause = cause_by_exit_code(hit, command, self.code, self.run) if decides else None
         if cause is None and layer < 0 and hit.rule.id in self.book.built_in:
             cause = cause_by_frames(hit, command, self.data)
-        blamed = command.as_layer(layer)
-        cause = cause or cause_of_hit(
-            hit, self.data, self.book, blamed.program, blamed.argv, self.hits
-        )
+        cause = cause or cause_of_hit(hit, self.run, command.as_layer(layer), self.hits)
         is_settled = decides and self.book.exit_meaning(command.identity.paths, self.code)
         return self._record(command, cause, layer, is_settled=bool(is_settled))
 
     def _record(
         self, command: Command, cause: Cause, layer: int = -1, *, is_settled: bool = False
     ) -> Failure:
-        run = self._run()
         if not is_settled:
-            cause = refine_by_wording(cause, command.as_layer(layer), run)
-        evidence = cause_line(cause.evidence, run.printed(command, cause.evidence), self.book)
+            cause = refine_by_wording(cause, command.as_layer(layer), self.run)
+        evidence = cause_line(cause.evidence, self.run.printed(command, cause.evidence), self.book)
         self.failures[command.step] = Failure(command, replace(cause, evidence=evidence), layer)
         return self.failures[command.step]
 
@@ -198,10 +188,10 @@ class Resolver:
             return self._finding(self.failures[known[-1].step])
         for found in ambiguous:
             if fitting := [command for command in found.commands if command in suspects]:
-                return self._unblamed(fitting, cause_of_hit(found.hit, self.data, self.book))
+                return self._unblamed(fitting, cause_of_hit(found.hit, self.run))
         if not self.failures and (last := _shells_last_word(self.hits, self.data)):
-            return self._unblamed(suspects, cause_of_hit(last, self.data, self.book))
-        likely, run = self._likeliest(suspects), self._run()
+            return self._unblamed(suspects, cause_of_hit(last, self.run))
+        likely, run = self._likeliest(suspects), self.run
         if not likely and self.failures:  # the shell gave up on the line, as zsh does after a glob
             return self._finding(self.failures[max(self.failures)])
         # A signal can end a utility without a message, but not a builtin such as `echo`.
@@ -219,18 +209,18 @@ class Resolver:
         mapped = [a for a in suspects if self.book.exit_meaning(a.identity.paths, self.code)]
         if mapped and self.code not in (1, 2):
             return mapped
-        may_answer, run = self.code in (1, None), self._run()
+        may_answer = self.code in (1, None)
         unsigned = [
             command
             for command in suspects
             if not command.has("@utility")
             or (command.fails_quietly and (may_answer or not command.has("@predicate")))
         ]
-        unsigned = [command for command in unsigned if not has_said_yes(command, run)]
+        unsigned = [command for command in unsigned if not has_said_yes(command, self.run)]
         quiet = [command for command in unsigned if command.fails_quietly or command.has("@runner")]
         return quiet or unsigned
 
-    def _unblamed(self, suspects: list[Command], cause: Cause) -> Finding:
+    def _unblamed(self, suspects: Sequence[Command], cause: Cause) -> Finding:
         steps = frozenset(command.step for command in suspects)
         self._presume_success(but=steps)
         cause = replace(cause, evidence=cause_line(cause.evidence, self.data, self.book))
@@ -253,7 +243,7 @@ class Resolver:
         if found is None or (found.score < TIED and len(found.commands) > 1 and not self.failed):
             return None
         command = found.commands[0]
-        if any(step > command.step for step in self.echoes.seen):
+        if any(step > command.step for step in self.run.echoed):
             return None
         self.allowed, self.ending = [ANYTHING] * len(self.allowed), RUNS
         self._assume({command.step: FAILS})

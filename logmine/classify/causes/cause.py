@@ -11,13 +11,11 @@ from logmine.classify.causes.evidence import Origin, origin_of_trace, telling_li
 from logmine.classify.causes.tokens import kind_and_token, suggestion_near
 from logmine.classify.line.commands import Command
 from logmine.classify.line.run import Run
-from logmine.classify.rules.book import RuleBook
 from logmine.classify.rules.hits import Hit
 from logmine.classify.rules.output import line_at
-from logmine.classify.rules.schema import ANY_PROGRAM, Tier
+from logmine.classify.rules.schema import ANY_PROGRAM, Rule, Tier
 from logmine.classify.wording.guess import Guess
 from logmine.records.verdict import Category, Certainty, Kind, Misuse
-from logmine.shell.wrappers import Argv
 
 _REASON_REACH = 300
 _NO_REASON = (Category.WORKLOAD, Category.OTHER)
@@ -33,47 +31,46 @@ class Cause(Struct, frozen=True, gc=False):
     certainty: Certainty = Certainty.RULE
 
 
+def cause_of_rule(rule: Rule, evidence: str | None = None) -> Cause:
+    return Cause(rule.category, rule.kind, rule.id, evidence)
+
+
 def cause_of_hit(
-    hit: Hit,
-    data: bytes,
-    book: RuleBook,
-    program: str = "",
-    argv: Argv = (),
-    others: Sequence[Hit] = (),
+    hit: Hit, run: Run, command: Command | None = None, others: Sequence[Hit] = ()
 ) -> Cause:
     """`others` are the output's other hits. One of them may name the token."""
     rule = hit.rule
     if rule.category is not Category.INTERFACE:
-        return Cause(rule.category, rule.kind, rule.id, hit.line)
+        return cause_of_rule(rule, hit.line)
     telling = hit
     if rule.kind == Misuse.INVALID_VALUE and not hit.captures:  # often no more than "a usage error"
         fitting = (other for other in others if other.rule.category is Category.INTERFACE)
         telling = next((other for other in fitting if "token" in other.captures), hit)
-    kind, token = kind_and_token(telling, argv, data)
-    proposed = suggestion_near(hit, data, program, book)
+    kind, token = kind_and_token(telling, command.argv if command else (), run.data)
+    proposed = suggestion_near(hit, run.data, command.program if command else "", run.line.book)
     return Cause(rule.category, kind, rule.id, hit.line, token, proposed)
 
 
 def cause_of_status(command: Command | None, code: int | None, run: Run) -> Cause:
     """The cause of a failure whose output no rule explains."""
     book, data = run.line.book, run.printed()
-    signed = command and _signed_line(data, command)
+    signature = command and f"{command.program}: ".encode(errors="replace")
+    signed = line_at(data, 0) if signature and data.startswith(signature) else None
     if command and (start := run.content_end(command)):
         data = run.data[start : run.regions[command.step].stop]
     paths = command.identity.paths if command else ()
     if meaning := book.exit_meaning((*paths, ANY_PROGRAM), code):
-        evidence = signed or telling_line(data, book, or_last=False)
-        return Cause(meaning.category, meaning.kind, meaning.rule, evidence)
+        return cause_of_rule(meaning, signed or telling_line(data, book, or_last=False))
     own = run.own_output(command).encode() if command else b""
-    evidence = signed or telling_line(own, book, or_last=False) or telling_line(data, book)
-    if command and command.has("@predicate") and code in (1, None):
-        has_complained = command.has("@matcher") and (
-            signed or telling_line(own, book, or_last=False)
-        )
-        if not has_complained:
-            return Cause(Category.WORKLOAD, Kind.NEGATIVE_ANSWER, "exit.predicate")
+    complaint = signed or telling_line(own, book, or_last=False)
+    is_answer = (
+        command and command.has("@predicate") and not (complaint and command.has("@matcher"))
+    )
+    if is_answer and code in (1, None):
+        return Cause(Category.WORKLOAD, Kind.NEGATIVE_ANSWER, "exit.predicate")
     if command and command.has("@utility") and command.fails_quietly and code in (1, 2):
         return Cause(Category.LOGIC, Kind.NOT_FOUND, "exit.silenced")  # as `2>/dev/null` expects
+    evidence = complaint or telling_line(data, book)
     if command and command.has("@runner") and evidence:
         return Cause(Category.WORKLOAD, Kind.SCRIPT_FAILED, "exit.runner", evidence)
     return unexplained(evidence)
@@ -116,19 +113,17 @@ def cause_by_frames(hit: Hit, command: Command, data: bytes) -> Cause | None:
     return None
 
 
-def cause_by_exit_code(
-    hit: Hit, command: Command, code: int | None, book: RuleBook
-) -> Cause | None:
+def cause_by_exit_code(hit: Hit, command: Command, code: int | None, run: Run) -> Cause | None:
     """The meaning of the exit status, if it says more than the message does."""
+    rule, book = hit.rule, run.line.book
     meaning = book.exit_meaning(command.identity.paths, code)
-    rule = hit.rule
     if meaning and meaning.category is not rule.category:
         is_weak = rule.tier in (Tier.GENERAL, Tier.VAGUE)
         yields_to_user = rule.tier is not Tier.USER and rule.category is not Category.SHELL
-        if is_weak or (meaning.from_user and yields_to_user):
-            return Cause(meaning.category, meaning.kind, meaning.rule, hit.line)
+        if is_weak or (meaning.tier is Tier.USER and yields_to_user):
+            return cause_of_rule(meaning, hit.line)
     if rule.kind == Kind.UNCLASSIFIED and (usual := book.exit_meaning([ANY_PROGRAM], code)):
-        return Cause(usual.category, usual.kind, usual.rule, hit.line)
+        return cause_of_rule(usual, hit.line)
     if rule.kind == Kind.UNCLASSIFIED and command.has("@runner"):
         return Cause(Category.WORKLOAD, Kind.SCRIPT_FAILED, "exit.runner", hit.line)
     return None
@@ -136,9 +131,3 @@ def cause_by_exit_code(
 
 def unexplained(evidence: str | None) -> Cause:
     return Cause(Category.OTHER, Kind.UNCLASSIFIED if evidence else Kind.NO_MESSAGE, None, evidence)
-
-
-def _signed_line(data: bytes, command: Command) -> str | None:
-    """The opening line, if it starts with the program's name."""
-    signature = f"{command.program}: ".encode(errors="replace")
-    return line_at(data, 0) if data.startswith(signature) else None

@@ -14,8 +14,7 @@ from logmine.classify.line.commands import Command, Line
 from logmine.shell.flow import BACKGROUND, DIVERTED, FED, PIPED, REPEATED
 
 CLOSED_PIPE_EXITS = (141, -13)  # SIGPIPE: the reader of a pipe had read enough
-_CUT = b" characters cut "
-_TRUNCATED = b"truncated"
+_CUT_MARKS = (b" characters cut ", b"truncated")
 _EXPANSION = re.compile(r"[$`\\*?~{]")
 
 _LINES_OF_A_COMPLAINT = 2
@@ -25,86 +24,24 @@ _VERBOSE = re.compile(r"-|-\w*[vx]\w*|--verbose|xtrace")
 _PRINTS_ON_NO = re.compile(r"-[a-zA-Z]*[cL]|--(?:count|files-without|stats|json|passthr)")
 
 
-class Echoes(Struct, frozen=True, gc=False):
-    seen: dict[int, tuple[int, int]]  # step -> the span of its line in the output
-    absent: frozenset[int]  # the steps whose line would be there if they had run
-    statuses: dict[int, int]  # step -> its exit status, where `echo "exit: $?"` printed it
-    lines: frozenset[bytes]  # all that `echo` printed
-
-    def regions(self, steps: int, size: int) -> list[range]:
-        """For each step, the part of the output that lies between the echoed lines around it."""
-        starts, ends = [0] * steps, [size] * steps
-        for step, (_, end) in self.seen.items():
-            starts[step + 1 :] = [end] * (steps - step - 1)
-        for step, (start, _) in reversed(self.seen.items()):
-            ends[:step] = [start] * step
-        return list(map(range, starts, ends))
-
-
-def find_echoes(line: Line, data: bytes) -> Echoes:
-    seen: dict[int, tuple[int, int]] = {}
-    absent = set()
-    whole = _CUT not in data and _TRUNCATED not in data
-    framed = b"\n" + data + b"\n"
-    position = 0
-    for command in line.commands:
-        if text := _printed(command):
-            start = framed.find(b"\n" + text + b"\n", position)
-            if start >= 0:
-                position = start + len(text) + 1
-                seen[command.step] = start, position
-            elif whole and text not in data:
-                absent.add(command.step)
-    lines = {data[start : end - 1] for start, end in seen.values()}
-    statuses = _statuses(line, data, lines)
-    return Echoes(seen, frozenset(absent), statuses, frozenset(lines))
-
-
-def _statuses(line: Line, data: bytes, lines: set[bytes]) -> dict[int, int]:
-    """The printed status of each step. The lines that hold them are added to `lines`."""
-    if "echo" not in line.names:
-        return {}
-    reports: dict[bytes, list[Command]] = {}  # the text of an echo -> the commands before it
-    for before, command in pairwise(line.commands):
-        follows = line.flow.on_failure[before.step] == before.step + 1 == command.step
-        if follows and b"$?" in (text := _printed(command, allowing="$?")) and text != b"$?":
-            reports.setdefault(text, []).append(before)
-    statuses: dict[int, int] = {}
-    for text, commands in reports.items():
-        start, _, end = text.partition(b"$?")
-        pattern = b"(?m)^%b(\\d{1,3})%b$" % (re.escape(start), re.escape(end))
-        codes = re.findall(pattern, data)
-        lines.update(start + code + end for code in codes)
-        if len(codes) == len(commands):
-            statuses |= {
-                command.step: int(code) for command, code in zip(commands, codes, strict=True)
-            }
-    return {step: code for step, code in statuses.items() if code not in CLOSED_PIPE_EXITS}
-
-
-def _printed(command: Command, allowing: str = "") -> bytes:
-    """The line that an `echo` prints, if it holds no expansion but the one allowed."""
-    if command.program != "echo" or command.wrappers:
-        return b""
-    if command.setting & (PIPED | DIVERTED | REPEATED | BACKGROUND):
-        return b""
-    text = " ".join(command.argv[1:])
-    if text.startswith(("-e", "-n")) or _EXPANSION.search(text.replace(allowing, "", 1)):
-        return b""
-    return text.encode(errors="replace")
-
-
 class Run(Struct, frozen=True, gc=False):
     line: Line
     data: bytes  # the cleaned output
-    echoes: Echoes
-    suspects: frozenset[int]  # the steps that may have given the line a failing status
-    may_fail: frozenset[int]  # the steps whose failure fits the line's status
     regions: list[range]  # by step, the offsets at which its output can lie
+    echoed: dict[int, int]  # the step of an `echo` whose line is there -> the offset after that
+    not_echoed: set[int]  # the steps whose line would be there if they had run
+    statuses: dict[int, int]  # step -> its exit status, where `echo "exit: $?"` printed it
+    echoed_lines: set[bytes]
+    suspects: frozenset[int] = frozenset()  # the steps that may have given the line its failure
+    may_fail: frozenset[int] = frozenset()  # the steps whose failure fits the line's status
+
+    def placed_at(self, offset: int) -> list[Command]:
+        """The commands whose output can lie there."""
+        return [command for command in self.line.commands if offset in self.regions[command.step]]
 
     def just_before(self, command: Command) -> list[Command]:
         """The earlier commands whose output no echoed line separates from this one's."""
-        after = max((step for step in self.echoes.seen if step < command.step), default=-1)
+        after = max((step for step in self.echoed if step < command.step), default=-1)
         return [other for other in self.line.commands if after < other.step < command.step]
 
     def content_end(self, command: Command) -> int:
@@ -126,7 +63,7 @@ class Run(Struct, frozen=True, gc=False):
             return ""
         text = self.data[region.start : region.stop].decode(errors="ignore").strip("\n")
         rest, _, last = text.rpartition("\n")
-        status = self.echoes.statuses.get(command.step)
+        status = self.statuses.get(command.step)
         return rest if status is not None and str(status) in last else text  # `echo "exit: $?"`
 
     def printed(self, command: Command | None = None, holding: str | None = "") -> bytes:
@@ -134,7 +71,7 @@ class Run(Struct, frozen=True, gc=False):
         region = self.regions[command.step] if command else range(0)
         own = self.data[region.start : region.stop]
         data = own if holding and holding[:80].encode() in own else self.data
-        return b"\n".join([line for line in data.split(b"\n") if line not in self.echoes.lines])
+        return b"\n".join([line for line in data.split(b"\n") if line not in self.echoed_lines])
 
     def output_around(self, evidence: str, command: Command) -> str:
         """The command's own output, or else the evidence with the line after it."""
@@ -144,6 +81,57 @@ class Run(Struct, frozen=True, gc=False):
         start = self.data.find(evidence.encode())
         lines = self.data[start:].split(b"\n", _LINES_OF_A_COMPLAINT)[:_LINES_OF_A_COMPLAINT]
         return evidence if start < 0 else b"\n".join(lines).decode(errors="ignore")
+
+
+def run_of(line: Line, data: bytes) -> Run:
+    steps = len(line.flow.commands)
+    starts, ends = [0] * steps, [len(data)] * steps
+    seen: dict[int, int] = {}
+    absent, lines = set(), set()
+    framed, end, last = b"\n%b\n" % data, 0, 0
+    for command in line.commands:
+        step, text = command.step, _printed(command)
+        if text and (start := framed.find(b"\n%b\n" % text, end)) >= 0:
+            seen[step] = end = start + len(text) + 1
+            ends[last:step] = [start] * (step - last)
+            starts[step + 1 :] = [end] * (steps - step - 1)
+            lines.add(text)
+            last = step
+        elif text and not any(map(data.__contains__, (text, *_CUT_MARKS))):
+            absent.add(step)
+    statuses = _statuses(line, data, lines)
+    return Run(line, data, list(map(range, starts, ends)), seen, absent, statuses, lines)
+
+
+def _statuses(line: Line, data: bytes, lines: set[bytes]) -> dict[int, int]:
+    """The printed status of each step. The lines that hold them are added to `lines`."""
+    reports: dict[bytes, list[int]] = {}  # the text of an echo -> the steps before it
+    for before, command in pairwise(line.commands):
+        text = _printed(command, allowing="$?") if "$?" in command.source.text else b""
+        follows = line.flow.on_failure[before.step] == before.step + 1 == command.step
+        if follows and b"$?" in text and text != b"$?":
+            reports.setdefault(text, []).append(before.step)
+    statuses: dict[int, int] = {}
+    for text, steps in reports.items():
+        start, _, end = text.partition(b"$?")
+        pattern = b"(?m)^%b(\\d{1,3})%b$" % (re.escape(start), re.escape(end))
+        codes = re.findall(pattern, data)
+        lines.update(start + code + end for code in codes)
+        if len(codes) == len(steps):
+            statuses.update(zip(steps, map(int, codes), strict=True))
+    return {step: code for step, code in statuses.items() if code not in CLOSED_PIPE_EXITS}
+
+
+def _printed(command: Command, allowing: str = "") -> bytes:
+    """The line that an `echo` prints, if it holds no expansion but the one allowed."""
+    if command.program != "echo" or command.wrappers:
+        return b""
+    if command.setting & (PIPED | DIVERTED | REPEATED | BACKGROUND):
+        return b""
+    text = " ".join(command.argv[1:])
+    if text.startswith(("-e", "-n")) or _EXPANSION.search(text.replace(allowing, "", 1)):
+        return b""
+    return text.encode(errors="replace")
 
 
 def _prints_nothing_new(command: Command) -> bool:

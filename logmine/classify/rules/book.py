@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from logmine.classify.rules.files import mistake, read_builtin, read_users
 from logmine.classify.rules.patterns import Pattern, Prefilter, compiled
-from logmine.classify.rules.schema import ANY_PROGRAM, ExitMeaning, Phrase, Program, Rule, RulesFile
+from logmine.classify.rules.schema import ANY_PROGRAM, Phrase, Program, Rule, RulesFile, Tier
 from logmine.records.verdict import Category, Kind, Misuse
 from logmine.shell.wrappers import Wrapper
 
@@ -36,17 +36,17 @@ class RuleBook:
         self.well_known = frozenset(name for file in builtin for name in file.programs)
         self.programs: dict[str, Program] = {}
         self.canonical: dict[str, str] = {}
-        self.exit_codes: dict[tuple[str, int], ExitMeaning] = {}
+        self.exit_codes: dict[tuple[str, int], Rule] = {}  # with ids such as `exit.curl.7`
         self.wrappers: dict[str, dict[str, Wrapper]] = {}
         self.roles: dict[str, set[str]] = {}  # `git` or `git log` -> its roles
         self.members: dict[str, list[str]] = {}  # a role -> its programs
         self.purposes: dict[str, list[str]] = {}
         self.phrases: dict[str, str] = {}
         for file in (*builtin, user):
-            self._add(file, from_user=file is user)
+            self._add(file, Tier.USER if file is user else Tier.EXACT)
         self.phrases["aside"] += self.phrases["success"]
 
-    def _add(self, file: RulesFile, *, from_user: bool) -> None:
+    def _add(self, file: RulesFile, tier: Tier) -> None:
         for name, program in file.programs.items():
             known = self.programs.get(name, program)
             self.programs[name] = replace(
@@ -58,12 +58,10 @@ class RuleBook:
             self.canonical |= dict.fromkeys(program.aliases, name)
             for code, meaning in program.exit_codes.items():
                 category, _, kind = meaning.partition("/")
-                kind = kind or (
-                    Misuse.INVALID_VALUE if category == Category.INTERFACE else Kind.EXIT_CODE
-                )
+                usual = Misuse.INVALID_VALUE if category == Category.INTERFACE else Kind.EXIT_CODE
                 rule = ".".join(("exit", *name.removeprefix(ANY_PROGRAM).split(), code))
-                self.exit_codes[name, int(code)] = ExitMeaning(
-                    Category(category), kind, rule, from_user
+                self.exit_codes[name, int(code)] = Rule(
+                    id=rule, category=Category(category), kind=kind or usual, pattern="", tier=tier
                 )
         for command, wrapper in file.wrappers.items():
             name, _, subcommand = command.partition(" ")
@@ -85,7 +83,7 @@ class RuleBook:
         is_refusal = _REFUSAL.search(line)
         return not is_refusal and self.phrase("aside").occurs_in(line.encode(errors="replace"))
 
-    def exit_meaning(self, paths: Sequence[str], code: int | None) -> ExitMeaning | None:
+    def exit_meaning(self, paths: Sequence[str], code: int | None) -> Rule | None:
         """What a status means for the first path that has an entry: `git commit`, then `git`."""
         meanings = (self.exit_codes.get((path, code or 0)) for path in paths)
         return next(filter(None, meanings), None)

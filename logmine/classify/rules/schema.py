@@ -83,10 +83,3 @@ class RulesFile(Struct, frozen=True, forbid_unknown_fields=True):
     roles: dict[str, str] = {}  # role -> its programs, separated by commas
     purposes: dict[str, str] = {}  # a workload kind -> words of the commands that can end in it
     phrases: dict[str, str] = {}  # a `Phrase` -> its pattern
-
-
-class ExitMeaning(Struct, frozen=True):
-    category: Category
-    kind: str
-    rule: str  # its name in a verdict, such as `exit.curl.7`
-    from_user: bool

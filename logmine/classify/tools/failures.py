@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import msgspec
 from msgspec.structs import replace
 
-from logmine.classify.causes.cause import Cause, cause_of_guess, unexplained
+from logmine.classify.causes.cause import Cause, cause_of_guess, cause_of_rule, unexplained
 from logmine.classify.causes.evidence import cause_line, telling_line
 from logmine.classify.causes.tokens import captured_token, suggestion_near
 from logmine.classify.line.commands import read_line
@@ -103,7 +103,7 @@ def _cause_of(hit: Hit, sent: Sent, data: bytes, book: RuleBook) -> Cause:
     if rule.id == _EXCEPTION and any(map(sent.has_name, words_in("scripts"))):
         return Cause(Category.WORKLOAD, Kind.SCRIPT_FAILED, rule.id, hit.line)
     if rule.category is not Category.INTERFACE:
-        return Cause(rule.category, rule.kind, rule.id, hit.line)
+        return cause_of_rule(rule, hit.line)
     if rule.id in book.built_in:
         kind, token = kind_and_parameter(hit, sent)
     else:
