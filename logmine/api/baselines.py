@@ -14,8 +14,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from logmine.analysis.compare.baseline import freeze, live_side
-from logmine.analysis.compare.baseline_format import FORMAT, Baseline
+from logmine.analysis.compare.baseline import FORMAT, Baseline, freeze
 from logmine.api.overwriting import Content, reporting_failure, write_file
 from logmine.api.result import Result
 from logmine.api.selection import Selection, checking_arguments, selected
@@ -121,7 +120,7 @@ def _summary(path: Path) -> SavedBaseline:
         baseline = _read(path)
     except LogmineError as error:
         return SavedBaseline(name=path.stem, path=str(path), problem=error.message)
-    report = baseline.side.report
+    report = baseline.thaw(baseline.tool).report
     return SavedBaseline(
         name=path.stem,
         path=str(path),
@@ -164,15 +163,14 @@ def _lay_out(value: object, margin: str = "") -> str:
             f"{inner}{json.dumps(key)}: {_lay_out(item, inner)}" for key, item in value.items()
         )
         return "{\n" + ",\n".join(lines) + f"\n{margin}}}"
-    if isinstance(value, list | tuple) and _has_records(value):
+    if isinstance(value, list) and _has_records(value):
         return "[\n" + ",\n".join(inner + _lay_out(item, inner) for item in value) + f"\n{margin}]"
     return json.dumps(value)
 
 
 def _has_records(values: Iterable[object]) -> bool:
     return any(
-        isinstance(each, dict) or (isinstance(each, list | tuple) and _has_records(each))
-        for each in values
+        isinstance(each, dict) or (isinstance(each, list) and _has_records(each)) for each in values
     )
 
 
@@ -188,12 +186,10 @@ def _read(path: Path) -> Baseline:
                 "Upgrade logmine, or save the baseline again.",
                 _SAVE,
             )
-        baseline = msgspec.convert(document, Baseline)
-        live_side(baseline)  # this also checks the names of its categories and periods
-        return baseline
+        return msgspec.convert(document, Baseline)
     except OSError as error:
         message = f"Cannot read {path}: {error.strerror}."
         raise LogmineError(ErrorKind.INPUT, "unreadable_baseline", message, _LIST) from error
-    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+    except (ValueError, RecursionError) as error:
         message = f"{path} is damaged, or is not a baseline: {error}. Restore it or save it again."
         raise LogmineError(ErrorKind.INPUT, "damaged_baseline", message, _SAVE) from error

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from logmine.advice.operations import MIN_ATTEMPTS
 from logmine.analysis.compare import comparison as comparing
+from logmine.analysis.compare.baseline import Baseline
 from logmine.analysis.compare.gate import check_verdict
 from logmine.analysis.reports import report as reports
 from logmine.analysis.stats.difference import Conclusion
@@ -122,32 +123,24 @@ def compare(
             return Comparison(comparison, both)
     pause = timedelta(0) if grace is None else duration(grace, "--grace")
     span = None if window is None else duration(window, "--window")
+    split: comparing.Split | Baseline
     if baseline is not None:
-        frozen = load_baseline(baseline)
-        if tool not in (None, frozen.tool):
-            message = f"The baseline {frozen.name!r} measured {frozen.tool}, not {tool}."
+        split = load_baseline(baseline)
+        if tool not in (None, split.tool):
+            message = f"The baseline {split.name!r} measured {split.tool}, not {tool}."
             hint = f"logmine compare --baseline {quote(str(baseline))}"
             raise LogmineError(ErrorKind.USAGE, "baseline_of_other_tool", message, hint)
-        with selected(selection) as (connection, scope):
-            uses = select_uses(connection, frozen.tool, scope)
-            comparison = comparing.compare_with_baseline(
-                frozen,
-                uses,
-                rules=rules_of(selection),
-                grace=pause,
-                window=span,
-                min_attempts=min_attempts,
-            )
+        tool = split.tool
+    elif at is not None:
+        split = comparing.Split(at=instant(at, "--at"))
     else:
-        if at is not None:
-            split = comparing.Split(at=instant(at, "--at"))
-        else:
-            split = resolve_commit(commit or "", Path(repo or "."))
-        with selected(selection) as (connection, scope):
-            uses = select_uses(connection, tool, scope)
-            comparison = comparing.compare_uses(
-                tool, uses, split, grace=pause, window=span, min_attempts=min_attempts
-            )
+        split = resolve_commit(commit or "", Path(repo or "."))
+    with selected(selection) as (connection, scope):
+        uses = select_uses(connection, tool, scope)
+        rules = rules_of(selection) if baseline else ""
+        comparison = comparing.compare_uses(
+            tool, uses, split, rules=rules, grace=pause, window=span, min_attempts=min_attempts
+        )
     return Comparison(comparison, selection)
 
 

@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from logmine.analysis.compare.baseline import freeze
-from logmine.analysis.compare.comparison import compare_with_baseline
+from logmine.analysis.compare.comparison import compare_uses
 from logmine.failure import LogmineError
 from logmine.records.scope import Scope
 from tests.advice.stories import in_sessions, ok, rejected, tool_call, typed
@@ -22,7 +22,7 @@ def frozen(uses, **scope):
 
 
 def against(baseline, uses, *, scope=None, rules="", **options):
-    return compare_with_baseline(baseline, stored(uses, scope), rules=rules, **options).comparison
+    return compare_uses("tix", stored(uses, scope), baseline, rules=rules, **options).comparison
 
 
 def earlier_story(_):

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -7,12 +8,13 @@ from msgspec.structs import replace
 import logmine
 from logmine import delete_baseline
 from logmine.analysis.compare.baseline import FORMAT, freeze
-from logmine.analysis.compare.comparison import compare_with_baseline
+from logmine.analysis.compare.comparison import compare_uses
 from logmine.api.baselines import load_baseline, write_baseline
 from logmine.failure import ErrorKind, LogmineError
 from tests.advice.stories import ok, rejected
 from tests.analysis.crowds import SPLIT, crowd, on_day
 from tests.analysis.stored import stored
+from tests.builder import use
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1" / "baseline.json"
 EARLIER = crowd(-2, 5, 4, 1) + on_day(-1, rejected("show T-1", "show"))
@@ -36,13 +38,31 @@ def refusal(function, *arguments, **options):
 def test_a_file_of_format_1_still_compares():
     """The file is as a release wrote it. Never regenerate it: make logmine read it."""
     later = crowd(1, 20, 10, 0) + on_day(2, ok("show T-5"), ok("list --state zebra"))
-    found = compare_with_baseline(load_baseline(FORMAT_1), stored(later), rules="").comparison
+    found = compare_uses("tix", stored(later), load_baseline(FORMAT_1)).comparison
     assert (found.before.errors, found.before.calls, found.verdict) == (92, 216, "improved")
     assert [(each.token, each.before, each.status) for each in found.changes] == [
         ("show", 4, "fixed"),
         ("zebra", 4, "fixed"),
         ("--team", 4, "untried"),
     ]
+
+
+def fields(value, path=""):
+    """The path of every field. The keys of `mix` and `categories` are data."""
+    if isinstance(value, list):
+        return {name for item in value for name in fields(item, path)}
+    if not isinstance(value, dict) or path.endswith(("mix", "categories")):
+        return {path}
+    return {name for key, item in value.items() for name in fields(item, f"{path}.{key}")}
+
+
+def test_a_new_field_of_a_report_does_not_reach_the_file_unnoticed():
+    """It may hold logged text, and older files lack it."""
+    uses = EARLIER + on_day(-1, use(outcome="not_run", kind="parallel"))
+    written = json.loads(save(freeze("b", "tix", stored(uses), rules="", now=SPLIT)).read_text())
+    causes = (f"causes.{name}" for name in ("key", "category", "kind", "failures", "sessions"))
+    added = {f".side.{name}" for name in ("report.unreported", "cause_version", *causes)}
+    assert fields(written) == fields(json.loads(FORMAT_1.read_text())) | added
 
 
 def test_a_baseline_is_saved_listed_loaded_and_deleted_by_name(home):
@@ -109,6 +129,9 @@ def test_a_newer_format_is_refused_whatever_it_holds(tmp_path):
         pytest.param(lambda text: text.replace(b'rate": 0.2', b'rate": 0.1'), id="edited rate"),
         pytest.param(lambda text: text.replace(b"[4, 1, 5]", b"[-4, -1, -5]"), id="negative"),
         pytest.param(lambda text: text.replace(b'Z"', b'"'), id="no zone"),
+        pytest.param(lambda text: re.sub(rb"(first_call.*)Z", rb"\1", text), id="one lacks a zone"),
+        pytest.param(lambda text: text.replace(b'"cost"', b'"loss"'), id="missing field"),
+        pytest.param(lambda text: text.replace(b'ions": [\n', b'ions": [3, '), id="wrong type"),
     ],
 )
 def test_a_damaged_file_is_refused_and_does_not_hide_the_others(damage):

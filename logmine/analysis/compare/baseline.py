@@ -2,46 +2,97 @@
 
 A word that may be somebody's data is replaced by a digest. A later comparison digests the words
 of its own calls, and so gets back those that it has too.
+
+Files of every release must stay readable, so a new field of a `Side` or its report needs a value
+in `Baseline.thaw`. A test lists the fields that a file may have.
 """
 
 from __future__ import annotations
 
+import json
 import re
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from hashlib import blake2b
+from math import isclose
 from shlex import quote
-from typing import NamedTuple, TypeVar
+from typing import Annotated, Any
 
-from msgspec import convert, to_builtins
+from msgspec import Meta, Struct, convert, to_builtins
 from msgspec.structs import replace
 
-from logmine.advice.operations import Candidate, OperationLoss
-from logmine.analysis.compare.baseline_format import FORMAT, Baseline, SavedSide
 from logmine.analysis.compare.causes import saved_causes
-from logmine.analysis.compare.changes import FailedForms, Side, measure_side
-from logmine.analysis.compare.confounders import Factor, Mix
+from logmine.analysis.compare.changes import Side, measure_side
+from logmine.analysis.compare.confounders import Factor
+from logmine.analysis.stats.rates import count_calls, count_errors
 from logmine.failure import ErrorKind, LogmineError
 from logmine.grammar.words import SHAPES, VALUE, is_flag
 from logmine.records.cause import CAUSE_VERSION
 from logmine.records.scope import Scope
+from logmine.records.tally import Sample
 from logmine.records.verdict import Misuse
 from logmine.store.queries import Uses
 
-_TICK = timedelta(milliseconds=1)  # the resolution of a call's time
+FORMAT = 1
 
-_AboutOperation = TypeVar("_AboutOperation", Candidate, FailedForms, OperationLoss)
+_TICK = timedelta(milliseconds=1)  # the resolution of a call's time
 _NAME = re.compile(r"[A-Za-z][A-Za-z_:-]{0,39}")
 _FLAG = re.compile(f"-[A-Za-z]|--{_NAME.pattern}")  # not -pSECRET
 _PRODUCT = re.compile(r"[\w .\[\]-]{1,60}")  # not a model's address, which can name an account
 _DIGEST = re.compile(r"<hidden:[0-9a-f]{10}>")
 _KINDS_THAT_REJECT_NAMES = (Misuse.UNKNOWN_SUBCOMMAND, Misuse.UNKNOWN_FLAG)
 
+_Json = dict[str, Any]
 
-def fingerprint_filters(scope: Scope) -> str:
-    """Equal for scopes that differ only in time, and empty for one with no such filter."""
-    filters = scope.projects, scope.excluded_projects, scope.models, scope.agents
-    return _digest(repr([sorted(set(values)) for values in filters])) if any(filters) else ""
+
+class Baseline(Struct, frozen=True, kw_only=True):
+    """It covers calls before `until`, and is compared with the calls from then on."""
+
+    format: int
+    name: str
+    tool: str
+    saved_at: Annotated[datetime, Meta(tz=True)]
+    until: Annotated[datetime, Meta(tz=True)]
+    filters: str  # see `_fingerprint_filters`
+    side: _Json  # what `_without_text` leaves of a `Side`
+
+    def __post_init__(self) -> None:
+        """Refuse what an edit or a merge has left inconsistent, rather than compare with it."""
+        try:
+            _check_consistent(self.thaw(self.tool))
+        except KeyError as error:
+            raise ValueError(f"it lacks the field {error}") from error
+
+    def thaw(self, tool_name: str, words: Iterable[str] = ()) -> Side:
+        """Its side, with each hidden word that is among `words` put back."""
+        known = {_digest(word): json.dumps(word)[1:-1] for word in words}
+        side = json.loads(_DIGEST.sub(lambda m: known.get(m[0], m[0]), json.dumps(self.side)))
+        side["report"] = {"guessed": None, "unreported": None, "parameters": []} | side["report"]
+        for row in _operations(side):
+            row["tool"] = tool_name
+        return convert(side, Side)
+
+    def caveats(self, scope: Scope, window: timedelta | None, rules: str) -> Iterator[str]:
+        """How the later calls are measured otherwise. `rules` is as for `freeze`."""
+        side = self.thaw(self.tool)
+        if side.report.scope.rules != rules:
+            yield (
+                "The rules have changed since the baseline was saved, so the sides may be "
+                "classified differently. If the store still has the earlier calls, classify both "
+                f"alike with --at {self.until.isoformat()}."
+            )
+        if side.causes and side.cause_version != CAUSE_VERSION:
+            yield (
+                "The baseline names its causes as an earlier release did, so they are compared by "
+                "category and kind alone."
+            )
+        if self.filters != _fingerprint_filters(scope):
+            yield (
+                "The baseline was saved with other --project, --exclude-project, --model or "
+                "--agent filters. The present ones apply only to the later calls."
+            )
+        if window is not None and self.until - (side.report.first_call or self.until) > window:
+            yield "--window limits only the later calls: a baseline cannot be cut."
 
 
 def freeze(name: str, tool: str, uses: Uses, *, rules: str, now: datetime) -> Baseline:
@@ -61,88 +112,69 @@ def freeze(name: str, tool: str, uses: Uses, *, rules: str, now: datetime) -> Ba
     until = scope.until if scope.until and scope.until <= now else totals.last_logged + _TICK
     unnamed = replace(scope, until=until, projects=(), excluded_projects=(), models=(), rules=rules)
     # Every candidate is kept, for the comparison to apply its own threshold.
-    side, advice = measure_side(tool, uses._replace(scope=unnamed), min_attempts=1)
-    causes = {"causes": saved_causes(advice.failures), "cause_version": CAUSE_VERSION}
-    side = _reword(
-        _without_text(side), _Wording(_hide_subcommand, _hide_token, _hide_form, _hide_value)
-    )
+    side, advice, _ = measure_side(tool, uses._replace(scope=unnamed), min_attempts=1)
+    side = replace(side, causes=saved_causes(advice.failures), cause_version=CAUSE_VERSION)
     return Baseline(
         format=FORMAT,
         name=name,
         tool=tool,
         saved_at=now.astimezone(UTC).replace(microsecond=0),
         until=until.astimezone(UTC),
-        filters=fingerprint_filters(scope),
-        side=convert(to_builtins(side) | to_builtins(causes), SavedSide),
+        filters=_fingerprint_filters(scope),
+        side=_without_text(side),
     )
 
 
-def thaw(baseline: Baseline, later_uses: Uses, later_mix: Mix, min_attempts: int) -> Side:
-    """The baseline's side, with each hidden word that the later calls also have put back."""
-    words = set(later_uses.typed_words()).union(*later_mix.values())
-    known = {_digest(word): word for word in words}
-
-    def restore(*texts: str) -> str:
-        return _DIGEST.sub(lambda match: known.get(match[0], match[0]), texts[-1])
-
-    side = _reword(
-        live_side(baseline), _Wording(restore, restore, restore, restore), later_uses.tool_name()
-    )
-    candidates = tuple(each for each in side.report.candidates if each.attempts >= min_attempts)
-    return replace(side, report=replace(side.report, candidates=candidates))
-
-
-def live_side(baseline: Baseline) -> Side:
-    """What the file does not hold is filled in here, so that no live record needs a default."""
-    side = to_builtins(baseline.side)
+def _without_text(whole: Side) -> _Json:
+    side: _Json = json.loads(json.dumps(to_builtins(whole)))
     report = side["report"]
-    report |= {"guessed": None, "parameters": []}
-    for row in (*report["candidates"], *report["cost"]["operations"], *side["operations"]):
-        row["tool"] = baseline.tool
-    return convert(side, Side)
+    del report["guessed"], report["parameters"]
+    report["common_errors"] = []
+    for row in report["candidates"]:
+        row["example"] = ""
+    for row in report["subcommands"]:
+        row["name"] = _hide_subcommand(row["name"])
+    for row in side["operations"]:
+        row["forms"] = list(map(_hide_form, row["forms"]))
+    for row in _operations(side):
+        del row["tool"]
+        row["subcommand"] = _hide_subcommand(row["subcommand"])
+        row["token"] = _hide_token(row["kind"], row["token"])
+    for factor, samples in side["mix"].items():
+        side["mix"][factor] = dict(sorted((_hide_value(factor, n), samples[n]) for n in samples))
+    return side
 
 
-def _without_text(side: Side) -> Side:
-    candidates = tuple(replace(each, example="") for each in side.report.candidates)
-    report = replace(side.report, common_errors=[], candidates=candidates)
-    return replace(side, report=report)
+def _operations(side: _Json) -> list[_Json]:
+    """Every row that is about one operation."""
+    report = side["report"]
+    return [*report["candidates"], *report["cost"]["operations"], *side["operations"]]
 
 
-class _Wording(NamedTuple):
-    """How to rewrite each sort of word that a side holds."""
-
-    subcommand: Callable[[str], str]
-    token: Callable[[str, str], str]  # given its kind
-    form: Callable[[str], str]
-    value: Callable[[Factor, str], str]
-
-
-def _reword(side: Side, wording: _Wording, tool: str = "") -> Side:
-    def rename(row: _AboutOperation) -> _AboutOperation:
-        token = wording.token(row.kind, row.token)
-        return replace(row, subcommand=wording.subcommand(row.subcommand), token=token, tool=tool)
-
+def _check_consistent(side: Side) -> None:
     report = side.report
-    report = replace(
-        report,
-        subcommands=[replace(row, name=wording.subcommand(row.name)) for row in report.subcommands],
-        candidates=tuple(rename(row) for row in report.candidates),
-        cost=replace(report.cost, operations=tuple(rename(row) for row in report.cost.operations)),
+    factors = {*Factor} - {Factor.STATUS} | side.mix.keys()  # older files lack that one
+    for samples in [[side.sample], *(side.mix.get(factor, {}).values() for factor in factors)]:
+        totals = sum(map(count_calls, samples)), sum(map(count_errors, samples))
+        if totals != (report.calls, report.errors) or not all(map(_is_possible, samples)):
+            raise ValueError("its sessions do not add up to its calls and errors")
+    if not isclose(report.error_rate or 0, report.errors / report.calls):
+        raise ValueError("its rate is not that of its calls and errors")
+    times = report.first_call, report.last_call, report.scope.since, report.scope.until
+    if any(time and not time.tzinfo for time in times):
+        raise ValueError("one of its times has no zone")
+
+
+def _is_possible(sample: Sample) -> bool:
+    return bool(sample) and all(
+        calls > 0 and 0 <= errors <= calls and sessions > 0 for calls, errors, sessions in sample
     )
-    return replace(
-        side,
-        report=report,
-        mix={
-            factor: dict(
-                sorted((wording.value(factor, name), each) for name, each in values.items())
-            )
-            for factor, values in side.mix.items()
-        },
-        operations=[
-            replace(rename(row), forms=list(map(wording.form, row.forms)))
-            for row in side.operations
-        ],
-    )
+
+
+def _fingerprint_filters(scope: Scope) -> str:
+    """Equal for scopes that differ only in time, and empty for one with no such filter."""
+    filters = scope.projects, scope.excluded_projects, scope.models, scope.agents
+    return _digest(repr([sorted(set(values)) for values in filters])) if any(filters) else ""
 
 
 def _digest(word: str) -> str:
@@ -163,10 +195,10 @@ def _hide_form(form: str) -> str:
     return " ".join(_keep_if(_FLAG, word) if is_flag(word) else word for word in form.split(" "))
 
 
-def _hide_value(factor: Factor, name: str) -> str:
-    if factor is Factor.PROJECT:
+def _hide_value(factor: str, name: str) -> str:
+    if factor == Factor.PROJECT:
         return name and _digest(name)
-    return _hide_subcommand(name) if factor is Factor.SUBCOMMAND else _keep_if(_PRODUCT, name)
+    return _hide_subcommand(name) if factor == Factor.SUBCOMMAND else _keep_if(_PRODUCT, name)
 
 
 def _keep_if(harmless: re.Pattern[str], word: str) -> str:

@@ -5,18 +5,17 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
-from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from logmine.advice.causes import commonest, count_sessions, shared_message
-from logmine.analysis.compare.baseline_format import SavedCause
 from logmine.analysis.stats.recurrence import LEVEL, Met, chance_of_fall
 from logmine.records.recovery import Failure
 from logmine.records.verdict import Category
 
-SessionsOf = Callable[[Sequence[Failure]], int]
-"""How many sessions of one side could have met the cause of these failures."""
+SessionsOf = Callable[[Sequence[Failure]], Sequence[int]]
+"""How many sessions of each side could have met the cause of these failures."""
 
 
 class Fate(StrEnum):
@@ -43,6 +42,16 @@ class CauseChange(Struct, frozen=True, kw_only=True):
     calls: list[str]  # of both sides, the latest first
 
 
+class SavedCause(Struct, frozen=True):
+    """What a baseline keeps of a cause."""
+
+    key: str
+    category: str
+    kind: str
+    failures: int
+    sessions: int
+
+
 def saved_causes(failures: Iterable[Failure]) -> list[SavedCause]:
     return [
         SavedCause(key, *_kind_of(group), len(group), count_sessions(group))
@@ -54,7 +63,7 @@ def find_cause_changes(
     earlier: Sequence[Failure],
     saved: Sequence[SavedCause],
     later: Sequence[Failure],
-    sessions: tuple[SessionsOf, SessionsOf],
+    sessions_of: SessionsOf,
     *,
     by_kind: bool,
 ) -> list[CauseChange]:
@@ -70,35 +79,32 @@ def find_cause_changes(
         failures = [*was, *now]
         # Sessions that met several causes of one kind cannot be told apart, so take the fewest.
         failed = count_sessions(was) + max((each.sessions for each in known), default=0)
-        met = [
-            Met(max(count(failures), failed), failed)
-            for count, failed in zip(sessions, (failed, count_sessions(now)), strict=True)
-        ]
+        counts = zip(sessions_of(failures), (failed, count_sessions(now)), strict=True)
+        met = [Met(max(sessions, failed), failed) for sessions, failed in counts]
         chance = 1 if by_kind else min(chance_of_fall(*met), chance_of_fall(*met[::-1]))
         fall = Fate.GONE if chance <= LEVEL else Fate.UNSEEN
         category, kind = _kind_of(failures) if failures else (known[0].category, known[0].kind)
-        fields: dict[str, Any] = {
-            "id": "" if by_kind else key,
-            "status": fall if not now else Fate.STAYED if failed else Fate.NEW,
-            "beyond_chance": chance <= LEVEL,
-            "tool": commonest(each.use.tool_name for each in failures) if failures else "",
-            "command": commonest(each.recovery.job for each in failures) if failures else "",
-            "category": Category(category),
-            "kind": kind,
-            "message": shared_message(failures) if failures and not by_kind else "",
-            "before": len(was) + sum(each.failures for each in known),
-            "after": len(now),
-            "met_before": met[0],
-            "met_after": met[1],
-            "calls": [each.use.id for each in reversed(failures)],
-        }
-        changes.append((chance, fields))
+        change = CauseChange(
+            id="" if by_kind else key,
+            status=fall if not now else Fate.STAYED if failed else Fate.NEW,
+            beyond_chance=chance <= LEVEL,
+            stands_out=False,
+            tool=commonest(each.use.tool_name for each in failures) if failures else "",
+            command=commonest(each.recovery.job for each in failures) if failures else "",
+            category=Category(category),
+            kind=kind,
+            message=shared_message(failures) if failures and not by_kind else "",
+            before=len(was) + sum(each.failures for each in known),
+            after=len(now),
+            met_before=met[0],
+            met_after=met[1],
+            calls=[each.use.id for each in reversed(failures)],
+        )
+        changes.append((chance, change))
     # A cause in fewer sessions than this could never pass the test, so it adds no risk.
-    tested = sum(each["met_before"].failed + each["met_after"].failed > 3 for _, each in changes)
-    found = [
-        CauseChange(**fields, stands_out=chance <= min(LEVEL, 0.05 / max(tested, 1)))
-        for chance, fields in changes
-    ]
+    tested = sum(each.met_before.failed + each.met_after.failed > 3 for _, each in changes)
+    level = min(LEVEL, 0.05 / max(tested, 1))
+    found = [replace(each, stands_out=chance <= level) for chance, each in changes]
     return sorted(
         found, key=lambda each: (list(Fate).index(each.status), -each.before - each.after)
     )

@@ -3,14 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from datetime import timedelta
 from shlex import quote
 
-from logmine.analysis.compare.baseline import fingerprint_filters
-from logmine.analysis.compare.baseline_format import Baseline
 from logmine.analysis.compare.changes import Side
-from logmine.records.cause import CAUSE_VERSION
-from logmine.records.scope import Scope
 from logmine.records.tally import Totals
 
 _FEW_SESSIONS = 5
@@ -53,32 +48,6 @@ def about_spanning(share: float) -> list[str]:
 def about_overlap(sessions: int) -> list[str]:
     text = f"Both sets of logs hold {_count(sessions, 'session')}, which counts on each side."
     return [text] if sessions else []
-
-
-def about_baseline(
-    baseline: Baseline, scope: Scope, window: timedelta | None, rules: str
-) -> list[str]:
-    report = baseline.side.report
-    warnings = []
-    if report.scope.rules != rules:
-        warnings.append(
-            "The rules have changed since the baseline was saved, so the sides may be classified "
-            "differently. If the store still has the earlier calls, classify both alike with "
-            f"--at {baseline.until.isoformat()}."
-        )
-    if baseline.side.causes and baseline.side.cause_version != CAUSE_VERSION:
-        warnings.append(
-            "The baseline names its causes as an earlier release did, so they are compared by "
-            "category and kind alone."
-        )
-    if baseline.filters != fingerprint_filters(scope):
-        warnings.append(
-            "The baseline was saved with other --project, --exclude-project, --model or --agent "
-            "filters. The present ones apply only to the later calls."
-        )
-    if window is not None and report.first_call and baseline.until - report.first_call > window:
-        warnings.append("--window limits only the later calls: a baseline cannot be cut.")
-    return warnings
 
 
 def of_tool(tool: str | None) -> str:

@@ -6,24 +6,16 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from logmine.advice.causes import Exposure
 from logmine.advice.operations import MIN_ATTEMPTS
 from logmine.analysis.advising import Advice
-from logmine.analysis.compare.baseline import thaw
-from logmine.analysis.compare.baseline_format import Baseline
-from logmine.analysis.compare.causes import CauseChange, SessionsOf, find_cause_changes
-from logmine.analysis.compare.caveats import (
-    about_baseline,
-    about_overlap,
-    about_side,
-    about_spanning,
-    about_undated,
-    of_tool,
-    tool_option,
-)
-from logmine.analysis.compare.changes import Change, Side, find_changes, measure_side
+from logmine.analysis.compare import caveats
+from logmine.analysis.compare.baseline import Baseline
+from logmine.analysis.compare.causes import CauseChange, find_cause_changes
+from logmine.analysis.compare.caveats import of_tool, tool_option
+from logmine.analysis.compare.changes import Change, Measured, Side, find_changes, measure_side
 from logmine.analysis.compare.confounders import Confounder, describe, find_confounders
 from logmine.analysis.reports.report import Report
 from logmine.analysis.stats.difference import (
@@ -78,55 +70,44 @@ class Compared(NamedTuple):
     after: Advice
 
 
-class _Part(NamedTuple):
-    side: Side
-    advice: Advice
-    uses: Uses
-
-
 def compare_uses(
     tool: str | None,
     uses: Uses,
-    split: Split,
+    split: Split | Baseline,
     *,
+    rules: str = "",
     grace: timedelta = timedelta(0),
     window: timedelta | None = None,
     min_attempts: int = MIN_ATTEMPTS,
 ) -> Compared:
-    """Compare up to `window` before the split with up to `window` from the end of `grace`."""
-    assert split.at is not None
-    earlier = uses.during(_shift(split.at, window, -1), split.at)
-    later = _later(uses, split.at, grace, window)
-    before = _side(tool, uses, earlier, split, "before", min_attempts)
-    after = _side(tool, uses, later, split, "after", min_attempts)
-    warnings = about_spanning(later.calls_in_sessions_of(earlier) / after.side.report.calls)
-    return _compare_sides(before, after, uses, split, warnings)
+    """Compare up to `window` before the split with up to `window` from the end of `grace`.
 
+    A baseline stands for all the calls before its end. For one, `rules` is as for `freeze`.
+    """
+    point = split if isinstance(split, Split) else Split(at=split.until, baseline=split.name)
+    assert point.at is not None
+    start = point.at + min(grace, _LONGEST_SPAN)
+    earlier = uses.during(_shift(point.at, window, -1), point.at)
+    later = uses.during(start, _shift(start, window, 1))
 
-def compare_with_baseline(
-    baseline: Baseline,
-    uses: Uses,
-    *,
-    rules: str,
-    grace: timedelta = timedelta(0),
-    window: timedelta | None = None,
-    min_attempts: int = MIN_ATTEMPTS,
-) -> Compared:
-    """Compare a baseline with the later uses. `rules` is as for `freeze`."""
-    split = Split(at=baseline.until, baseline=baseline.name)
-    later = _later(uses, baseline.until, grace, window)
-    after = _side(baseline.tool, uses, later, split, "after", min_attempts)
-    warnings = about_baseline(baseline, uses.scope, window, rules)
-    return _compare_sides(baseline, after, uses, split, warnings, min_attempts)
+    def measure(name: str, part: Uses) -> Measured:
+        if not (found := measure_side(tool, part, min_attempts)).side.report.calls:
+            raise _empty_side(tool, uses, part.scope, point, name)
+        return found
+
+    if isinstance(split, Baseline):
+        after = measure("after", later)
+        warnings = [*split.caveats(uses.scope, window, rules)]
+        return _compare_sides(_thawed(split, after, min_attempts), after, uses, point, warnings)
+    before, after = measure("before", earlier), measure("after", later)
+    warnings = caveats.about_spanning(later.calls_in_sessions_of(earlier) / after.side.report.calls)
+    return _compare_sides(before, after, uses, point, warnings)
 
 
 def compare_sets(tool: str | None, earlier: Uses, later: Uses, min_attempts: int) -> Compared:
     """Compare the runs in two stores, whenever they were made."""
-    sides = {"before": earlier, "after": later}
-    before, after = (
-        _Part(*measure_side(tool, each, min_attempts), each) for each in sides.values()
-    )
-    for name, part in zip(sides, (before, after), strict=True):
+    before, after = (measure_side(tool, each, min_attempts) for each in (earlier, later))
+    for name, part in (("before", before), ("after", after)):
         if not part.side.report.calls:
             message = (
                 f"No call{of_tool(tool)} that matches the filters ran in the logs of --{name}."
@@ -135,97 +116,72 @@ def compare_sets(tool: str | None, earlier: Uses, later: Uses, min_attempts: int
                 ErrorKind.NO_DATA, f"no_calls_{name}", message, "logmine compare --help"
             )
     shared = len(earlier.session_keys() & later.session_keys())
-    return _compare_sides(before, after, later, Split(at=None), about_overlap(shared))
+    return _compare_sides(before, after, later, Split(at=None), caveats.about_overlap(shared))
+
+
+def _thawed(baseline: Baseline, later: Measured, min_attempts: int) -> Side:
+    words = set(later.uses.typed_words()).union(*later.side.mix.values())
+    side = baseline.thaw(later.uses.tool_name(), words)
+    candidates = tuple(each for each in side.report.candidates if each.attempts >= min_attempts)
+    return replace(side, report=replace(side.report, candidates=candidates))
 
 
 def _compare_sides(
-    earlier: _Part | Baseline,
-    later: _Part,
-    uses: Uses,
-    split: Split,
-    warnings: list[str],
-    min_attempts: int = MIN_ATTEMPTS,
+    earlier: Measured | Side, later: Measured, uses: Uses, split: Split, warnings: list[str]
 ) -> Compared:
-    after = later.side
-    before = (
-        earlier.side
-        if isinstance(earlier, _Part)
-        else thaw(earlier, later.uses, after.mix, min_attempts)
-    )
+    before, advice = (earlier, None) if isinstance(earlier, Side) else earlier[:2]
+    after, start = later.side, later.uses.scope.since
     estimates = estimate_sides(before.sample, after.sample)
     difference = difference_of(*estimates)
     confounders = find_confounders(before.mix, after.mix, estimates)
+    has_grace = split.at and split.at != start
     comparison = Comparison(
         tool=after.report.tool,
         split=split,
         **asdict(difference),
         more_calls=more_calls_needed(before.sample, after.sample),
-        in_grace=_in_grace(uses, split.at, later.uses.scope.since),
+        in_grace=uses.during(split.at, start).totals().calls if has_grace else 0,
         warnings=[
             *warnings,
             *(describe(each, difference.verdict) for each in confounders),
-            *about_side(before, "before"),
-            *about_side(after, "after"),
-            *(about_undated(uses.totals()) if split.at else ()),
+            *caveats.about_side(before, "before"),
+            *caveats.about_side(after, "after"),
+            *(caveats.about_undated(uses.totals()) if split.at else ()),
         ],
         confounders=confounders,
-        changes=find_changes(
-            before.operations,
-            after.operations,
-            later.uses,
-            pooled=before.pooled_operations() | after.pooled_operations(),
-        ),
+        changes=find_changes(before, after, later.uses),
         causes=_cause_changes(earlier, later),
         before=before.report,
         after=after.report,
         scope=uses.scope,
     )
-    return Compared(
-        comparison, earlier.advice if isinstance(earlier, _Part) else None, later.advice
-    )
+    return Compared(comparison, advice, later.advice)
 
 
-def _cause_changes(earlier: _Part | Baseline, later: _Part) -> list[CauseChange]:
-    before = earlier.advice.failures if isinstance(earlier, _Part) else []
-    failures = (*before, *later.advice.failures)
-    tools = {name for e in failures for name in (e.use.tool, e.use.tool_name, e.recovery.stand_in)}
+def _cause_changes(earlier: Measured | Side, later: Measured) -> list[CauseChange]:
+    after = later.advice.failures
+    if isinstance(earlier, Side):
+        if earlier.causes is None:
+            return []
+        # A baseline cannot tell its sessions apart, so both sides count them all.
+        sessions = earlier.report.sessions, later.side.report.sessions
+        by_kind = earlier.cause_version != CAUSE_VERSION
+        return find_cause_changes([], earlier.causes, after, lambda _: sessions, by_kind=by_kind)
+    before = earlier.advice.failures
+    tools = {
+        name
+        for e in (*before, *after)
+        for name in (e.use.tool, e.use.tool_name, e.recovery.stand_in)
+    }
     named = {later.uses.tool_name()} - {""}
-
-    def sessions_of(part: _Part | Baseline) -> SessionsOf:
-        # A baseline cannot tell its sessions apart, so then both sides count them all.
-        if not (isinstance(part, _Part) and isinstance(earlier, _Part)):
-            return lambda _: part.side.report.sessions
-        exposure = Exposure(part.uses.sessions(tools | named))
-        return lambda met: len(exposure.to(met, named))
-
-    saved = [] if isinstance(earlier, _Part) else earlier.side.causes
-    if saved is None:
-        return []
-    by_kind = not isinstance(earlier, _Part) and earlier.side.cause_version != CAUSE_VERSION
-    sessions = sessions_of(earlier), sessions_of(later)
-    return find_cause_changes(before, saved, later.advice.failures, sessions, by_kind=by_kind)
-
-
-def _in_grace(uses: Uses, start: datetime | None, end: datetime | None) -> int:
-    return uses.during(start, end).totals().calls if start and start != end else 0
-
-
-def _later(uses: Uses, at: datetime, grace: timedelta, window: timedelta | None) -> Uses:
-    start = at + min(grace, _LONGEST_SPAN)
-    return uses.during(start, _shift(start, window, 1))
+    sides = [Exposure(part.uses.sessions(tools | named)) for part in (earlier, later)]
+    return find_cause_changes(
+        before, [], after, lambda met: [len(side.to(met, named)) for side in sides], by_kind=False
+    )
 
 
 def _shift(instant: datetime, window: timedelta | None, direction: int) -> datetime | None:
     return None if window is None or window > _LONGEST_SPAN else instant + direction * window
-
-
-def _side(
-    tool: str | None, uses: Uses, part: Uses, split: Split, name: str, min_attempts: int
-) -> _Part:
-    side, advice = measure_side(tool, part, min_attempts)
-    if not side.report.calls:
-        raise _empty_side(tool, uses, part.scope, split, name)
-    return _Part(side, advice, part)
 
 
 def _empty_side(
