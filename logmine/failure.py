@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 
 OWN_HELP = "logmine schema"  # a hint, which the command line turns into the typed command's help
@@ -63,3 +65,13 @@ def conflict(message: str, hint: str = OWN_HELP) -> LogmineError:
 def missing(message: str, hint: str) -> LogmineError:
     """For a call that lacks an argument or an option."""
     return LogmineError(ErrorKind.USAGE, "missing_argument", message, hint)
+
+
+@contextmanager
+def trying_to(action: str, kind: ErrorKind, reason: str, hint: str) -> Iterator[None]:
+    """Report what the system refuses, as in `Cannot read a.json: Permission denied.`"""
+    try:
+        yield
+    except OSError as error:
+        message = f"Cannot {action}: {error.strerror or error}."
+        raise LogmineError(kind, reason, message, hint) from error

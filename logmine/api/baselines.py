@@ -15,11 +15,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from logmine.analysis.compare.baseline import FORMAT, Baseline, freeze
-from logmine.api.overwriting import Content, reporting_failure, write_file
+from logmine.api.overwriting import Content, write_file
 from logmine.api.result import Result
 from logmine.api.selection import Selection, checking_arguments, selected
 from logmine.api.sources import Location
-from logmine.failure import ErrorKind, LogmineError
+from logmine.failure import ErrorKind, LogmineError, trying_to
 from logmine.ingestion.fingerprints import rules_meaning
 from logmine.nearest import did_you_mean, nearest
 from logmine.render.views.baselines import (
@@ -81,11 +81,8 @@ def delete_baseline(name: str) -> Result:
     """Delete a baseline from the user's data folder, and never any other file."""
     if not (path := _named().get(name)):
         raise _unknown(name, f"There is no baseline named {name!r}.")
-    try:
+    with trying_to(f"delete {path}", ErrorKind.OUTPUT, "undeletable_baseline", _LIST):
         path.unlink()
-    except OSError as error:
-        message = f"Cannot delete {path}: {error.strerror}."
-        raise LogmineError(ErrorKind.OUTPUT, "undeletable_baseline", message, _LIST) from error
     return Result(SavedBaseline(name=name, path=str(path)), deleted_document)
 
 
@@ -97,9 +94,13 @@ def write_baseline(baseline: Baseline, output: Path | None, *, force: bool) -> P
     """Write to the file or into the folder `output`, or else among the named baselines."""
     path = baselines_folder() if output is None else output.expanduser()
     if output is None or path.is_dir():
-        path /= _file_name(baseline.name)
-    with reporting_failure(path, Content.BASELINE):
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if not _NAME.fullmatch(baseline.name):
+            message = (
+                f"{baseline.name!r} cannot name a baseline: use up to 80 letters, digits, spaces "
+                "and . _ - + @, starting with a letter or digit. To choose the file, use --output."
+            )
+            raise LogmineError(ErrorKind.USAGE, "bad_baseline_name", message, _SAVE)
+        path /= f"{baseline.name}.json"
     text = _lay_out(msgspec.to_builtins(baseline))
     write_file(path, f"{text}\n".encode(), Content.BASELINE, force=force)
     return path
@@ -137,18 +138,6 @@ def _named() -> dict[str, Path]:
     return dict(sorted((path.stem, path) for path in baselines_folder().glob("*.json")))
 
 
-def _file_name(name: str) -> str:
-    if not _NAME.fullmatch(name):
-        raise LogmineError(
-            ErrorKind.USAGE,
-            "bad_baseline_name",
-            f"{name!r} cannot name a baseline: use up to 80 letters, digits, spaces and . _ - + @, "
-            "starting with a letter or digit. To choose the file, use --output.",
-            _SAVE,
-        )
-    return f"{name}.json"
-
-
 def _unknown(name: str, message: str) -> LogmineError:
     names = _named()
     message += did_you_mean(nearest(name, names))
@@ -175,21 +164,17 @@ def _has_records(values: Iterable[object]) -> bool:
 
 
 def _read(path: Path) -> Baseline:
+    with trying_to(f"read {path}", ErrorKind.INPUT, "unreadable_baseline", _LIST):
+        content = path.read_bytes()
     try:
-        document = json.loads(path.read_bytes())
-        version = msgspec.convert(document, _Header).format
-        if version > FORMAT:
-            raise LogmineError(
-                ErrorKind.INPUT,
-                "newer_baseline",
-                f"{path} has format {version}, from a newer logmine. This one reads {FORMAT}. "
-                "Upgrade logmine, or save the baseline again.",
-                _SAVE,
-            )
-        return msgspec.convert(document, Baseline)
-    except OSError as error:
-        message = f"Cannot read {path}: {error.strerror}."
-        raise LogmineError(ErrorKind.INPUT, "unreadable_baseline", message, _LIST) from error
+        document = json.loads(content)
+        if (version := msgspec.convert(document, _Header).format) <= FORMAT:
+            return msgspec.convert(document, Baseline)
     except (ValueError, RecursionError) as error:
         message = f"{path} is damaged, or is not a baseline: {error}. Restore it or save it again."
         raise LogmineError(ErrorKind.INPUT, "damaged_baseline", message, _SAVE) from error
+    message = (
+        f"{path} has format {version}, from a newer logmine. This one reads {FORMAT}. "
+        "Upgrade logmine, or save the baseline again."
+    )
+    raise LogmineError(ErrorKind.INPUT, "newer_baseline", message, _SAVE)

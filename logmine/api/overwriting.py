@@ -8,11 +8,11 @@ from __future__ import annotations
 import re
 import tomllib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
 
-from logmine.failure import OWN_HELP, ErrorKind, LogmineError
+from logmine.failure import OWN_HELP, ErrorKind, LogmineError, trying_to
 from logmine.files import is_stream, replacing, write_whole
 from logmine.readers import export
 from logmine.readers.detect import READERS
@@ -41,7 +41,9 @@ class Content(StrEnum):
 
 
 def write_file(path: Path, data: bytes, content: Content, *, force: bool) -> None:
-    with reporting_failure(path, content):
+    with _reporting_failure(path, content):
+        if content is not Content.RESULT:  # a file to keep, as against one to look at
+            path.parent.mkdir(parents=True, exist_ok=True)
         if not force and not is_stream(path):
             _refuse_loss(path, content)
         write_whole(path, data)
@@ -50,20 +52,15 @@ def write_file(path: Path, data: bytes, content: Content, *, force: bool) -> Non
 @contextmanager
 def writing_export(path: Path, *, force: bool) -> Iterator[Path]:
     """Yield a draft, since only the finished export shows whether it lacks any call."""
-    with reporting_failure(path, Content.EXPORT), replacing(path, private=True) as draft:
+    with _reporting_failure(path, Content.EXPORT), replacing(path, private=True) as draft:
         yield draft
         if not force:
             _refuse_loss(path, Content.EXPORT, draft)
 
 
-@contextmanager
-def reporting_failure(path: Path, content: Content) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        reason = "unwritable_baseline" if content is Content.BASELINE else "unwritable_output"
-        message = f"Cannot write {path}: {error.strerror or error}."
-        raise LogmineError(ErrorKind.OUTPUT, reason, message, OWN_HELP) from error
+def _reporting_failure(path: Path, content: Content) -> AbstractContextManager[None]:
+    reason = "unwritable_baseline" if content is Content.BASELINE else "unwritable_output"
+    return trying_to(f"write {path}", ErrorKind.OUTPUT, reason, OWN_HELP)
 
 
 def _refuse_loss(path: Path, new: Content, export_draft: Path | None = None) -> None:

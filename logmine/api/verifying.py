@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from msgspec.structs import replace
 
-from logmine.api.overwriting import Content, reporting_failure, write_file
+from logmine.api.overwriting import Content, write_file
 from logmine.api.result import Fields, Result
 from logmine.api.selection import Selection, checking_arguments, selected, several
 from logmine.api.sources import Location
@@ -167,8 +167,6 @@ def _save(verifier: Verifier, before: FormsFile, path: Path, force: bool) -> res
     if verifier.stopped or not after.forms:
         message = f"Nothing was saved. {verifier.stopped or 'No name in the logs was decided.'}"
         raise LogmineError(ErrorKind.OUTPUT, "nothing_to_save", message, _HELP)
-    with reporting_failure(path, Content.TOML):
-        path.parent.mkdir(parents=True, exist_ok=True)
     write_file(path, to_toml(after).encode(), Content.TOML, force=force)
     return results.Saved(
         path=str(path),

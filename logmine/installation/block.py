@@ -31,11 +31,13 @@ class Line(NamedTuple):
 
 
 class Block:
-    """Raises `ValueError`, with the cause, if the markers or a line's comment are damaged."""
+    """Raises `ValueError`, with the cause, if the text, its markers or a comment are damaged."""
 
     def __init__(self, text: str | None) -> None:
         """`text` is None if there is no file."""
-        self._is_new, text = text is None, text or ""
+        self.text, text = text, text or ""
+        if "\0" in text:
+            raise ValueError("it is not UTF-8 text")
         self._rows = re.findall(r"[^\n]*\n|[^\n]+", text.removeprefix("\ufeff"))
         self._bom = "\ufeff" * text.startswith("\ufeff")
         self._newline = "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
@@ -59,7 +61,7 @@ class Block:
         else:
             # The block ends as the file did, so that taking it out can restore a missing newline.
             is_open = bool(rows) and not rows[-1].endswith("\n")
-            begin = _BEGIN_OF_NEW_FILE if self._is_new else _BEGIN
+            begin = _BEGIN_OF_NEW_FILE if self.text is None else _BEGIN
             rows += [newline * (bool(rows) + is_open), begin, newline, HEADING, newline * 2]
             rows += [item, _END, newline * (not is_open)]
         return self._bom + "".join(rows)

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import Path
 
-from logmine.failure import ErrorKind, LogmineError
+from logmine.failure import ErrorKind, trying_to
 from logmine.files import make_private_folder, write_whole
 from logmine.store.locations import data_folder
+
+_HELP = "logmine dismiss --help"
 
 
 def dismissed_ids() -> set[str]:
@@ -18,14 +20,9 @@ def dismissed_ids() -> set[str]:
 
 
 def save_dismissed(ids: Iterable[str]) -> None:
-    try:
+    with trying_to(f"write {_file()}", ErrorKind.OUTPUT, "unwritable_output", _HELP):
         make_private_folder(_file().parent)
         write_whole(_file(), "".join(f"{id}\n" for id in sorted(ids)).encode())
-    except OSError as error:
-        message = f"Cannot write {_file()}: {error.strerror}."
-        raise LogmineError(
-            ErrorKind.OUTPUT, "unwritable_output", message, "logmine dismiss --help"
-        ) from error
 
 
 def _file() -> Path:

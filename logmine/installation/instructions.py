@@ -9,10 +9,11 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from logmine.failure import ErrorKind, LogmineError
+from logmine.failure import ErrorKind, LogmineError, trying_to
 from logmine.files import check_writable, write_whole
 from logmine.installation.block import Block
 
+HELP = "logmine apply --help"
 # In a project, an agent loads the first of these that exists. Copilot CLI loads them all.
 _IN_PROJECT = {
     "claude-code": ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"),
@@ -75,22 +76,20 @@ def choose_file(sessions: Mapping[str, int], project: Path | None) -> Path:
 
 
 def read(file: Path) -> str | None:
-    try:
+    with (
+        trying_to(f"use {file}", ErrorKind.INPUT, "bad_instructions", HELP),
+        suppress(FileNotFoundError),
+    ):
         return file.read_bytes().decode(errors="surrogateescape")
-    except FileNotFoundError:
-        return None
-    except OSError as error:
-        raise _refusal(file, f"{error.strerror}") from error
+    return None
 
 
 def block_in(file: Path) -> Block:
-    text = read(file)
     try:
-        if "\0" in (text or ""):
-            raise ValueError("it is not UTF-8 text")
-        return Block(text)
+        return Block(read(file))
     except ValueError as error:
-        raise _refusal(file, str(error)) from error
+        message = f"Cannot use {file}: {error}."
+        raise LogmineError(ErrorKind.INPUT, "bad_instructions", message, HELP) from error
 
 
 def applied_ids(files: Iterable[Path]) -> set[str]:
@@ -103,7 +102,7 @@ def applied_ids(files: Iterable[Path]) -> set[str]:
 
 
 def write(file: Path, text: str | None, *, is_preview: bool) -> None:
-    try:
+    with trying_to(f"change {file}", ErrorKind.OUTPUT, "unwritable_instructions", HELP):
         check_writable(file)
         if is_preview:
             return
@@ -114,11 +113,6 @@ def write(file: Path, text: str | None, *, is_preview: bool) -> None:
         else:
             file.parent.mkdir(parents=True, exist_ok=True)
             write_whole(file, text.encode(errors="surrogateescape"))
-    except OSError as error:
-        message = f"Cannot change {file}: {error.strerror}."
-        raise LogmineError(
-            ErrorKind.OUTPUT, "unwritable_instructions", message, "logmine apply --help"
-        ) from error
 
 
 def _names(agent: str, project: Path | None) -> list[Path]:
@@ -127,8 +121,3 @@ def _names(agent: str, project: Path | None) -> list[Path]:
     variable, default, names = _OF_USER[agent]
     folder = os.environ.get(variable, "").split(",")[0].strip() or default
     return [Path(folder).expanduser() / name for name in names]
-
-
-def _refusal(file: Path, cause: str) -> LogmineError:
-    message = f"Cannot use {file}: {cause}."
-    return LogmineError(ErrorKind.INPUT, "bad_instructions", message, "logmine apply --help")
