@@ -12,8 +12,8 @@ from tests.running import ROOT
 ORDERS = {
     "logmine": [
         "failure", "nearest", "files", "records", "redact", "readers", "shell", "grammar",
-        "classify", "recovery", "advice", "store", "analysis", "verification", "ingestion",
-        "installation", "render", "api", "cli", "hook",
+        "classify", "recovery", "advice", "store", "installation", "analysis", "verification",
+        "ingestion", "render", "api", "cli", "hook",
     ],
     "logmine.classify": [
         "rules", "line", "wording", "causes", "blame", "tools", "invocations", "verdicts",

@@ -18,17 +18,10 @@ from msgspec.structs import replace
 from logmine.advice.causes import tools_of, worktree_of
 from logmine.advice.operations import MIN_ATTEMPTS
 from logmine.analysis.advising import Advice, advise
-from logmine.analysis.stats.recurrence import state_of
-from logmine.analysis.status import AppliedLine, judge_line, sessions_before
+from logmine.analysis.status import judge_lines
 from logmine.api.advice import advice_to_show, cause_ids, lessons_to_show, lines_due, unknown_cause
 from logmine.api.result import Result
-from logmine.api.selection import (
-    Selection,
-    Source,
-    checking_arguments,
-    selected,
-    several,
-)
+from logmine.api.selection import Selection, Source, checking_arguments, selected, several
 from logmine.api.setup import state_of_hook
 from logmine.api.sources import Location
 from logmine.api.values import BadValue, Time, instant
@@ -37,10 +30,9 @@ from logmine.ingestion import freshness
 from logmine.installation import instructions
 from logmine.installation.block import MOST_CHARACTERS, MOST_LINES, Block, Line
 from logmine.installation.dismissed import dismissed_ids
-from logmine.records.recovery import Failure
+from logmine.installation.instructions import HELP, block_in, known_files
+from logmine.records.call import version_numbers
 from logmine.records.scope import Scope
-from logmine.records.suggestion import Suggestion
-from logmine.records.tally import History
 from logmine.render.suggestions import unsolved_of
 from logmine.render.views.instructions import (
     Application,
@@ -85,35 +77,25 @@ def apply(
     chosen, folder = cause_ids(ids), _folder(selection, user=user, has_file=file is not None)
     target = None if file is None else Path(file).expanduser()
     if line is not None and (len(chosen) != 1 or remove):
-        message = "--line words one cause: give exactly one id, and not --remove."
-        raise conflict(message, "logmine apply --help")
+        raise conflict("--line words one cause: give exactly one id, and not --remove.", HELP)
     if line is not None and (not line.strip() or any(bad in line for bad in ("<!--", "-->"))):
         raise BadValue("--line", line, "give a sentence with no HTML comment", "'Use uv, not pip.'")
     agents: list[str] = []
     left_out: list[Line] = []
     if remove:
-        target, text, lines = _removal(
-            chosen, [target] if target else instructions.known_files(folder)
-        )
+        target, text, lines = _removal(chosen, [target] if target else known_files(folder))
     else:
         time = None if at is None else instant(at, "--at")
         if time and time > datetime.now(UTC):
             raise BadValue("--at", str(at), "give a time that has passed", "2026-04-29")
-        with _uses(selection, folder, may_widen=file is not None) as uses:
-            advice = _advice(uses)
+        with _uses(selection, folder, may_widen=file is not None) as (uses, advice):
             target, agents = _target(uses, target, folder)
-        suggestions = advice_to_show(advice, None)
-        due = chosen or _due(suggestions, advice, uses.scope, user=user)
-        wanted = _wanted(suggestions, advice, due, line, time or datetime.now(UTC), user=user)
+        wanted = _wanted(advice, uses.scope, chosen, line, time or datetime.now(UTC), user=user)
         text, lines, left_out = _addition(target, wanted, rewords=bool(line), redates=bool(time))
         if left_out and chosen:
-            message = f"The block keeps to {MOST_LINES} lines and {MOST_CHARACTERS:,} characters."
-            raise LogmineError(
-                ErrorKind.USAGE,
-                "block_full",
-                f"{message} Shorten or remove a line.",
-                "logmine status",
-            )
+            limits = f"{MOST_LINES} lines and {MOST_CHARACTERS:,} characters"
+            message = f"The block keeps to {limits}. Shorten or remove a line."
+            raise LogmineError(ErrorKind.USAGE, "block_full", message, "logmine status")
     old = instructions.read(target) if target else None
     if target and lines:
         instructions.write(target, text, is_preview=not yes)
@@ -141,19 +123,18 @@ def status(*, file: Location | None = None, **selection: Unpack[Selection]) -> R
         selection: As for `apply`.
     """
     folder = _folder(selection, user=False, has_file=file is not None)
-    files = [Path(file).expanduser()] if file else instructions.known_files(folder)
+    files = [Path(file).expanduser()] if file else known_files(folder)
     if file and not files[0].is_file():
         raise LogmineError(
             ErrorKind.INPUT, "missing_path", f"There is no file {file}.", "logmine status"
         )
-    may_widen = file is not None or not any(instructions.block_in(each).lines for each in files)
-    with _uses(selection, folder, may_widen=may_widen) as uses:
-        advice, scope = _advice(uses), uses.scope
-        applied = _judged(files, uses, advice)
-    own = [] if file else [each for each in instructions.known_files(None) if each not in files]
-    if own := [each for each in own if instructions.block_in(each).lines]:
-        with _uses({**selection, "project": None}, None, may_widen=True) as uses:
-            applied += _judged(own, uses, _advice(uses))
+    may_widen = file is not None or not any(block_in(each).lines for each in files)
+    with _uses(selection, folder, may_widen=may_widen) as (uses, advice):
+        applied, scope = judge_lines(files, uses, advice), uses.scope
+    own = [] if file else [each for each in known_files(None) if each not in files]
+    if own := [each for each in own if block_in(each).lines]:
+        with _uses({**selection, "project": None}, None, may_widen=True) as (uses, of_all):
+            applied += judge_lines(own, uses, of_all)
     since = max((each.applied_at for each in applied), default=datetime.now(UTC) - _NEW_WITHIN)
     lessons = lessons_to_show(advice.lessons)
     groups = [*(lesson.failures for lesson in lessons.solved), *lessons.unsolved]
@@ -162,7 +143,7 @@ def status(*, file: Location | None = None, **selection: Unpack[Selection]) -> R
         project=str(folder) if folder and scope.projects else None,
         applied=applied,
         new_since=since,
-        new=[unsolved_of(each) for each in groups if _began_after(each, since)],
+        new=[unsolved_of(e) for e in groups if (first := e[0].use.started_at) and first >= since],
         dismissed=sorted(dismissed_ids() & advice.causes.keys()),
         last_ingest=freshness.last_ingest(store) if store else None,
         hook=state_of_hook(store) if store else None,
@@ -177,19 +158,20 @@ def _folder(selection: Selection, *, user: bool, has_file: bool) -> Path | None:
     """None for the user's own instructions, or for a project that is only a name in the logs."""
     named = several(selection.get("project"))
     if len(named) > (not user):
-        message = "Give one --project, or --user."
-        raise conflict(message, "logmine apply --help")
+        raise conflict("Give one --project, or --user.", HELP)
     if not named:
         return None if user else instructions.project_folder(Path.cwd())
     folder = Path(os.path.abspath(os.path.expanduser(named[0])))
     if not (folder.is_dir() or has_file):
         message = f"The project {named[0]} is no folder here. Give its path, or name a --file."
-        raise LogmineError(ErrorKind.INPUT, "missing_path", message, "logmine apply --help")
+        raise LogmineError(ErrorKind.INPUT, "missing_path", message, HELP)
     return folder if folder.is_dir() else None
 
 
 @contextmanager
-def _uses(selection: Selection, folder: Path | None, *, may_widen: bool) -> Iterator[Uses]:
+def _uses(
+    selection: Selection, folder: Path | None, *, may_widen: bool
+) -> Iterator[tuple[Uses, Advice]]:
     """The calls of the project and of its worktrees, wherever those lie.
 
     If no project was named and the current one has no call, `may_widen` takes all projects.
@@ -208,11 +190,8 @@ def _uses(selection: Selection, folder: Path | None, *, may_widen: bool) -> Iter
             if has_own or trees or scope.projects:
                 own = [str(folder)] if has_own or not trees else []
                 scope = replace(scope, projects=(*own, *trees))
-        yield select_uses(connection, None, scope)
-
-
-def _advice(uses: Uses) -> Advice:
-    return advise(uses, 0, MIN_ATTEMPTS)
+        uses = select_uses(connection, None, scope)
+        yield uses, advise(uses, 0, MIN_ATTEMPTS)
 
 
 def _target(uses: Uses, file: Path | None, folder: Path | None) -> tuple[Path, list[str]]:
@@ -230,37 +209,21 @@ def _target(uses: Uses, file: Path | None, folder: Path | None) -> tuple[Path, l
         warnings.warn(
             f"{agent} does not load it. For that agent, add --file {loaded[agent][0]}", stacklevel=4
         )
-    versions = [e.version.split(".") for e in sessions if e.agent == "claude-code" and e.version]
-    newest = max(
-        (tuple(map(int, each)) for each in versions if "".join(each).isdecimal()), default=None
-    )
-    if (
-        target.name == "AGENTS.md" == loaded.get("claude-code", [target])[0].name
-        and newest
-        and newest < _READS_AGENTS_MD
-    ):
+    versions = (version_numbers(each.version) for each in sessions if each.agent == "claude-code")
+    is_too_old = () < max(versions, default=()) < _READS_AGENTS_MD
+    if is_too_old and target.name == "AGENTS.md" == loaded["claude-code"][0].name:
         warnings.warn("Claude Code reads AGENTS.md only from version 2.1.277 on.", stacklevel=4)
     return target, agents
 
 
-def _due(
-    suggestions: Sequence[Suggestion], advice: Advice, scope: Scope, *, user: bool
-) -> list[str]:
-    """A line in the user's own instructions already holds in every project."""
-    due = lines_due(suggestions, advice, scope, everywhere=user)
-    general = instructions.applied_ids(instructions.known_files(None))
-    return [each.id for each in due if each.id not in general]
-
-
 def _wanted(
-    suggestions: Sequence[Suggestion],
-    advice: Advice,
-    ids: Sequence[str],
-    text: str | None,
-    at: datetime,
-    *,
-    user: bool,
+    advice: Advice, scope: Scope, ids: Sequence[str], text: str | None, at: datetime, *, user: bool
 ) -> list[Line]:
+    suggestions = advice_to_show(advice, None)
+    if not ids:
+        due = lines_due(suggestions, advice, scope, everywhere=user)
+        general = instructions.applied_ids(known_files(None))  # those hold in every project
+        ids = [each.id for each in due if each.id not in general]
     by_id = {each.id: each for each in reversed(suggestions)}
     lines = []
     for id in ids:
@@ -289,7 +252,7 @@ def _addition(
     file: Path, wanted: Sequence[Line], *, rewords: bool, redates: bool
 ) -> tuple[str | None, list[Line], list[Line]]:
     """The new text, the lines that it gains or changes, and those that do not fit."""
-    block, text = instructions.block_in(file), instructions.read(file)
+    block = block_in(file)
     added, left_out = [], []
     for line in wanted:
         if old := next((each for each in block.lines if each.id == line.id), None):
@@ -299,12 +262,12 @@ def _addition(
             )
         if line == old or (not (old or rewords) and any(e.text == line.text for e in block.lines)):
             continue
-        if (longer := Block(new := block.with_line(line))).is_too_large:
+        if (longer := Block(block.with_line(line))).is_too_large:
             left_out.append(line)
         else:
-            block, text = longer, new
+            block = longer
             added.append(line)
-    return text, added, left_out
+    return block.text, added, left_out
 
 
 def _removal(
@@ -312,42 +275,7 @@ def _removal(
 ) -> tuple[Path | None, str | None, list[Line]]:
     """From the first file that has any of the lines."""
     for file in files:
-        block = instructions.block_in(file)
+        block = block_in(file)
         if lines := [each for each in block.lines if not ids or each.id in ids]:
             return file, block.without([each.id for each in lines]), lines
     return None, None, []
-
-
-def _judged(files: Sequence[Path], uses: Uses, advice: Advice) -> list[AppliedLine]:
-    lines = [(file, line) for file in files for line in instructions.block_in(file).lines]
-    failures = {line.id: advice.causes.get(line.id, ()) for _, line in lines}
-    tools = {
-        line.id: {*line.tools.split(","), *tools_of(failures[line.id])} - {""} for _, line in lines
-    }
-    sessions = uses.sessions(set().union(*tools.values())) if lines else []
-    times = {line.applied_at for _, line in lines}
-    rivals = {at: sessions_before(at, advice.causes.values()) for at in times}
-    judged = []
-    for file, line in lines:
-        own = failures[line.id]
-        history = advice.histories.get(own[0].recovery.cause, History()) if own else History()
-        before, after, spare = judge_line(line.applied_at, tools[line.id], own, sessions, history)
-        judged.append(
-            AppliedLine(
-                id=line.id,
-                line=line.text,
-                file=str(file),
-                applied_at=line.applied_at,
-                tools=sorted(tools[line.id]),
-                state=state_of(before, after, rivals[line.applied_at]),
-                before=before,
-                after=after,
-                can_go=spare,
-            )
-        )
-    return judged
-
-
-def _began_after(failures: Sequence[Failure], since: datetime) -> bool:
-    first = failures[0].use.started_at
-    return first is not None and first >= since

@@ -15,15 +15,7 @@ from logmine.api.sources import Location
 from logmine.failure import ErrorKind, LogmineError
 from logmine.ingestion.fingerprints import current_stamp
 from logmine.ingestion.freshness import is_behind, reminders
-from logmine.installation.plan import (
-    Setup,
-    carry_out,
-    changes_of,
-    hook_for,
-    installed_hooks,
-    plan_removal,
-    plan_setup,
-)
+from logmine.installation.plan import Folder, Setup, carry_out, hook_for, installed_hooks
 from logmine.installation.settings import Hook, as_line
 from logmine.readers.claude_code import configured_homes
 from logmine.readers.detect import read_log
@@ -56,14 +48,14 @@ def setup(
     folders = _folders()
     hook = None if remove else _checked_hook(store, rules_path(rules), folders)
     try:
-        plans = [plan_setup(folder, hook) if hook else plan_removal(folder) for folder in folders]
+        plans = [it.plan_setup(hook) if hook else it.plan_removal() for it in map(Folder, folders)]
         if yes:
             carry_out(plans)
     except OSError as error:
         message = f"Cannot change {error.filename or folders[0]}: {error.strerror}."
         hint = "logmine setup" + " --remove" * remove
         raise LogmineError(ErrorKind.OUTPUT, "unwritable_settings", message, hint) from error
-    changes = [change for plan in plans for change in changes_of(plan, remove=remove)]
+    changes = [change for plan in plans for change in plan.changes]
     done = Setup(
         remove=remove,
         changed=yes and bool(changes),

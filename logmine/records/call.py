@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from enum import IntEnum, StrEnum
 from hashlib import blake2b
 
@@ -126,6 +127,11 @@ def is_mcp_tool(agent: str, tool: str) -> bool:
     if agent == "opencode":
         return "_" in tool and not tool.startswith(_OPENCODE_TOOLS)
     return tool.startswith("mcp__")
+
+
+def version_numbers(version: str | None) -> tuple[int, ...]:
+    """Of a client, to compare with another. Empty if the log has none."""
+    return tuple(map(int, re.findall(r"\d{1,9}", version or "")[:3]))
 
 
 def stable_id(*key: str) -> str:

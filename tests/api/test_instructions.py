@@ -78,6 +78,17 @@ def test_it_picks_the_file_that_the_projects_agent_loads(project, files, chosen)
     assert (done.file, done.agents) == (str(project / chosen), ["claude-code"])
 
 
+@pytest.mark.parametrize(
+    ("version", "warns"),
+    [("2.1.99", True), ("2.1.99-beta.1", True), ("2.1.277", False), ("", False)],
+)
+def test_it_warns_if_claude_code_is_too_old_for_agents_md(project, recwarn, version, warns):
+    (project / "AGENTS.md").touch()
+    calls = sessions(3, *NO_PYTHON, cwd=str(project), version=version)
+    logmine.apply(logs=written(project.parent / "logs", calls))
+    assert any("only from version" in str(each.message) for each in recwarn) is warns
+
+
 @pytest.mark.parametrize("link", [os.symlink, os.link])
 def test_a_link_stays_a_link(project, link):
     (project / "AGENTS.md").write_text("# App\n")

@@ -90,19 +90,13 @@ _CAVEAT = (
 def application_document(done: Application) -> Document:
     blocks: list[Block] = []
     if done.lines:
-        count = f"{plural(len(done.lines), 'line')} {'out of' if done.remove else 'in'} "
-        verb = (
-            ("Took " if done.remove else "Put ")
-            if done.changed
-            else "This would take "
-            if done.remove
-            else "This would put "
-        )
-        loaders = f", which {' and '.join(done.agents)} load{'s' * (len(done.agents) == 1)}" * bool(
-            done.agents
-        )
+        verb, past, where = ("take", "Took", "out of") if done.remove else ("put", "Put", "in")
+        opening = past if done.changed else f"This would {verb}"
+        opening += f" {plural(len(done.lines), 'line')} {where} "
+        loads = "loads" if len(done.agents) == 1 else "load"
+        loaders = f", which {' and '.join(done.agents)} {loads}" if done.agents else ""
         blocks += [
-            Paragraph((strong(verb + count), code(done.file or ""), f"{loaders}:")),
+            Paragraph((strong(opening), code(done.file or ""), f"{loaders}:")),
             Verbatim(done.diff),
         ]
     elif done.remove:
@@ -151,11 +145,8 @@ def status_document(status: Status) -> Document:
     if status.dismissed:
         blocks.append(Note(f"Dismissed: {', '.join(status.dismissed)}"))
     if status.last_ingest and status.hook:
-        blocks.append(
-            Facts(
-                [("Last ingest", time_of(status.last_ingest, scope)), ("Hook", _HOOKS[status.hook])]
-            )
-        )
+        last = time_of(status.last_ingest, scope)
+        blocks.append(Facts([("Last ingest", last), ("Hook", _HOOKS[status.hook])]))
     return Document(blocks, f"Status of {one_line(status.project or 'all projects', 100)}")
 
 

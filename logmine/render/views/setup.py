@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from logmine.installation.plan import Setup
 from logmine.render.document import (
     Block,
     Document,
@@ -15,9 +14,6 @@ from logmine.render.document import (
     strong,
     to_paste,
 )
-
-if TYPE_CHECKING:
-    from logmine.installation.plan import Setup
 
 _PARTS = {
     "hook": "the hook that ingests all agents' logs when a Claude Code session ends, in ",
