@@ -22,6 +22,7 @@ T = TypeVar("T", bound=Hashable)
 _TURN_SECONDS, _TURN_TOKENS, _MOST_TURNS = 60, 2000, 3
 _MOST_OF_A_SESSION = 5
 _SHARE_OF_A_SLIP = 1 / 3
+_LOSS = attrgetter(*Loss.__struct_fields__)
 # Where agents' tools put a repository's worktrees. The group is the repository's name.
 _WORKTREE = re.compile(
     r"/\.codex/worktrees/[^/]+/([^/]+)|/(?:conductor/workspaces|\.cursor/worktrees)/([^/]+)"
@@ -143,7 +144,7 @@ class Exposure:
 
 
 def count_sessions(failures: Iterable[Failure]) -> int:
-    return len({failure.use.session for failure in failures})
+    return len({(each.use.agent, each.use.session_id) for each in failures})
 
 
 @lru_cache(maxsize=8192)
@@ -159,8 +160,8 @@ def worktree_of(folder: str) -> str | None:
 
 
 def add_up(failures: Sequence[Failure]) -> dict[str, int]:
-    losses = [each.recovery for each in failures]
-    return {name: sum(map(attrgetter(name), losses)) for name in Loss.__struct_fields__}
+    losses = [_LOSS(each.recovery) for each in failures]
+    return dict(zip(Loss.__struct_fields__, map(sum, zip(*losses, strict=True)), strict=False))
 
 
 def is_slip(failure: Failure) -> bool:

@@ -54,6 +54,7 @@ def wanted_successes(forms: Forms, failures: Iterable[Failure] = ()) -> Wanted:
         words={(each.tool, each.token) for each in operations if _is_word(each)},
         subcommands={(each.tool, each.subcommand) for each in operations if not _is_word(each)},
         verbs=verbs | {each.token for each in operations if each.kind == Misuse.UNKNOWN_SUBCOMMAND},
+        prompting={f"{e.tool} {e.subcommand}" for e in forms if e.kind == Misuse.NEEDS_TERMINAL},
         fixes={each.fix_id for each in fixes if each.fix_id and _has_changed(each.edits)},
     )
 
@@ -106,22 +107,18 @@ def in_the_same_form(
     forms: Forms, successes: Iterable[Success]
 ) -> Iterator[tuple[Operation, Success]]:
     """Where an operation succeeded in a form in which it has failed."""
-    suspects = defaultdict(list)
-    for each in forms:
-        suspects[
-            each.tool, _is_word(each), each.token if _is_word(each) else each.subcommand
-        ].append(each)
+    of_tool = defaultdict(list)
+    for operation in forms:
+        of_tool[operation.tool].append(operation)
     for success in successes:
-        use, words = success.use, _words_in(success.use)
-        keys = {(use.tool_name, True, word) for word in _with_items(words)}
-        for key in (
-            [] if asks_for_help(use.argv) else [*keys, (use.tool_name, False, use.subcommand)]
-        ):
-            for operation in suspects.get(key, ()):
-                is_helped = operation.kind == Misuse.NEEDS_TERMINAL and success.is_helped
-                form = _reaches(operation, use.subcommand) and _form(operation, use)
-                if form and form in forms[operation] and not is_helped:
-                    yield operation, success
+        words = {*_with_items(_words_in(success))}
+        for operation in () if asks_for_help(success.argv) else of_tool[success.tool_name]:
+            if _is_word(operation):
+                is_near = operation.token in words and _reaches(operation, success.subcommand)
+            else:
+                is_near = success.subcommand == operation.subcommand
+            if is_near and (form := _form(operation, success)) and form in forms[operation]:
+                yield operation, success
 
 
 def _as_typed(failure: Failure) -> Operation | None:
@@ -153,7 +150,7 @@ def _is_word(operation: Operation) -> bool:
     return operation.kind in REJECTIONS and operation.token not in SHAPES
 
 
-def _words_in(use: Use) -> list[str]:
+def _words_in(use: Use | Success) -> list[str]:
     if use.tool_type.has_parameters:
         return [use.subcommand, *use.parameters]
     return words_of(use.argv)
@@ -169,7 +166,7 @@ def _reaches(operation: Operation, subcommand: str) -> bool:
     return subcommand == operation.subcommand
 
 
-def _form(operation: Operation, use: Use) -> str:
+def _form(operation: Operation, use: Use | Success) -> str:
     """The part of a call's arrangement that bears on an operation; empty if it is not that one."""
     token, words = operation.token, _words_in(use)
     if use.tool_type.has_parameters:  # only their names are compared, so no bad value has a form

@@ -21,9 +21,9 @@ from logmine.records.tally import History
 from logmine.records.use import ToolType
 from logmine.records.verdict import Category, Certainty, Misuse
 
-# A cause recurs in two sessions, and is worth a change from three failures. A tool that is asked
-# about by name also gets each correction of a call's shape, however rare.
-_LEAST_SESSIONS, _LEAST_FAILURES = 2, 3
+# A cause that recurs is worth a change from three failures. A tool that is asked about by name
+# also gets each correction of a call's shape, however rare.
+_LEAST_FAILURES = 3
 # The sessions in which an edit must have worked. The correction of a shape needs one fewer.
 _NEEDED = {Link.SURE: 1, Link.LIKELY: 2, Link.NONE: 3}
 _LEAST_SHARE = 1 / 4  # of the endings that say anything
@@ -109,7 +109,7 @@ def find_lessons(
             continue
         habit = habits[group[0].use.kind] * _is_dialect(group[0])
         for lesson in _lessons_by_project(cause, group, background, min_attempts):
-            is_proven = count_sessions(lesson.witnesses) >= _LEAST_SESSIONS and lesson.is_sure
+            is_proven = lesson.is_sure and _recurs(lesson.witnesses)
             is_worth_it = is_proven or max(len(lesson.failures), habit) >= _LEAST_FAILURES
             if is_wanted or (is_worth_it and _recurs(lesson.failures)):
                 found.solved.append(lesson)
@@ -135,7 +135,8 @@ def _lessons_by_project(
 
 
 def _recurs(failures: Sequence[Failure]) -> bool:
-    return count_sessions(failures) >= _LEAST_SESSIONS
+    """In a second session."""
+    return any(each.use.session != failures[0].use.session for each in failures)
 
 
 def _is_dialect(failure: Failure) -> bool:
@@ -197,13 +198,10 @@ def _tally(lesson: Lesson) -> Iterator[Lesson]:
     """Edits that were made together count together. One that answers the cause counts alone too."""
     tries: dict[object, list[tuple[Failure, tuple[Edit, ...]]]] = defaultdict(list)
     for failure in lesson.failures:
-        edits = failure.recovery.edits
-        for part in dict.fromkeys([edits, *((edit,) for edit in edits if edit.link)]):
-            if part:  # the cause already says what a rejected word was
-                key = tuple(
-                    (edit.kind, edit.new or edit.old * (edit.kind is not EditKind.ORDER))
-                    for edit in part
-                )
+        if edits := failure.recovery.edits:
+            for part in dict.fromkeys([edits, *((edit,) for edit in edits if edit.link)]):
+                # The cause already says what a rejected word was.
+                key = tuple((e.kind, e.new or e.old * (e.kind is not EditKind.ORDER)) for e in part)
                 tries[key].append((failure, part))
     for each in tries.values():
         worked = [(failure, edits) for failure, edits in each if edits[0].worked]

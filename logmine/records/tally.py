@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from logmine.records.use import Use
+from logmine.records.use import ToolType
 from logmine.records.verdict import Outcome
 
 
@@ -83,10 +83,13 @@ class Totals(Struct, frozen=True, kw_only=True):
 class Success(Struct, frozen=True, gc=False):
     """Runs that worked and differ only in their long texts, with one of them as an example."""
 
-    use: Use
+    tool_name: str
+    tool_type: ToolType
+    subcommand: str
+    argv: tuple[str, ...]
+    parameters: tuple[str, ...]
     first: datetime | None
     last: datetime | None
-    is_helped: bool  # a pipe or a variable may have answered a prompt
 
 
 class Session(Struct, frozen=True, eq=False, kw_only=True, gc=False):
@@ -104,6 +107,7 @@ class Wanted(Struct, frozen=True, kw_only=True):
     words: set[tuple[str, str]]
     subcommands: set[tuple[str, str]]
     verbs: set[str]  # a program's subcommand must start with one
+    prompting: set[str]  # the commands that have stopped at a prompt
     fixes: set[str]  # the ids of calls to leave out
 
 

@@ -85,6 +85,7 @@ class Uses(NamedTuple):
             tools=list({tool for tool, _ in wanted.words | wanted.subcommands}),
             pattern=f"(?s)^(?:{'|'.join(patterns)})",
             verbs=list(wanted.verbs),
+            prompting=list(wanted.prompting),
             fixes=list(wanted.fixes),
             **self._span(),
         )

@@ -59,7 +59,11 @@ def advice_on(threads, tool=None, min_attempts=MIN_ATTEMPTS):
         for run in verdict.invocations or [verdict]
         if run.outcome is Outcome.OK
     ]
-    successes = [Success(u, u.started_at, u.started_at, False) for u in worked if u.id not in fixes]
+    successes = [
+        Success(u.tool_name, u.tool_type, u.subcommand, u.argv, u.parameters, *[u.started_at] * 2)
+        for u in worked
+        if u.id not in fixes
+    ]
     groups, alike = by_cause(failures), in_the_same_form(forms_of(failures), successes)
     background = background_of(groups, alike, [], 0, {use.tool_name for use in worked})
     lessons = find_lessons(groups, background, is_named=bool(tool), min_attempts=min_attempts)

@@ -1,31 +1,32 @@
--- The runs that worked and may have one of the forms asked for. Alike runs make one row.
-WITH near AS (
-    FROM advised_runs
+-- The runs that worked and may have one of the forms asked for. Patterns are slow, so equal runs
+-- are gathered first, and CASE makes sure that each is tried only where it can matter.
+WITH worked AS MATERIALIZED (
+    SELECT
+        tool_name, tool_type, subcommand, argv, parameters,
+        min(started_at) AS first, max(started_at) AS last
+    FROM advised_runs ANTI JOIN unnest($fixes::VARCHAR[]) AS fixes(id) USING (id)
     WHERE outcome = 'ok' AND is_between(started_at, $since::BIGINT, $until::BIGINT)
       AND tool_name IN $tools::VARCHAR[]
       AND (tool_type != 'program' OR split_part(subcommand, ' ', 1) IN $verbs::VARCHAR[])
-      AND regexp_matches(
-          tool_name || ' ' || subcommand || '/' || array_to_string(argv[2:] || parameters, ' '), $pattern
-      )
+      -- With its complaints thrown away, a failure behind a pipe looks like a success.
+      AND CASE WHEN contains(command, '/dev/null')
+          THEN regexp_matches(command, '(?s)(2>|&>) ?/dev/null.*[|;]')
+      END IS NOT TRUE
+      -- A pipe or a variable may have answered a prompt.
+      AND CASE WHEN tool_name || ' ' || subcommand IN $prompting::VARCHAR[]
+          THEN regexp_matches(command, '\b(yes|echo|printf)\b[^|;&]*\||< ?/dev/null|<<<|\b[A-Z_]{2,}=')
+      END IS NOT TRUE
+    GROUP BY ALL
 )
-SELECT to_json({
-    use: any_value(struct_pack(
-        id, call_id, agent, session_id, outcome, tool_name, tool_type, subcommand, argv, parameters
-    )),
-    first: iso(min(started_at)), last: iso(max(started_at)), is_helped: is_helped
-})
-FROM (
-    SELECT *, regexp_matches(
-        coalesce(command, ''), '\b(yes|echo|printf)\b[^|;&]*\||< ?/dev/null|<<<|\b[A-Z_]{2,}='
-    ) AS is_helped
-    FROM near ANTI JOIN unnest($fixes::VARCHAR[]) AS fixes(id) USING (id)
-    -- With its complaints thrown away, a failure behind a pipe looks like a success.
-    WHERE NOT regexp_matches(coalesce(command, ''), '(?s)(2>|&>) ?/dev/null.*[|;]')
+SELECT to_json(struct_pack(
+    tool_name, tool_type, subcommand, argv := any_value(argv), parameters,
+    first := iso(min(first)), last := iso(max(last))
+))
+FROM worked
+WHERE regexp_matches(
+    tool_name || ' ' || subcommand || '/' || array_to_string(argv[2:] || parameters, ' '), $pattern
 )
 GROUP BY
-    tool_name,
-    subcommand,
-    parameters,
+    tool_name, tool_type, subcommand, parameters,
     -- Texts differ from call to call, and no form depends on what they say.
-    list_transform(argv, lambda word: regexp_replace(word, '(?s)^[a-zA-Z$]\S*(\s+\S+){2}.*', '')),
-    is_helped;
+    list_transform(argv, lambda word: regexp_replace(word, '(?s)^[a-zA-Z$]\S*(\s+\S+){2}.*', ''));
