@@ -20,7 +20,7 @@ _HTTP_STATUS = re.compile(r"[45]\d\d")
 _BLANKS = re.compile(rf"[^\w{BLANK}]*{BLANK}\W*")
 
 
-def operation_of(
+def misuse_of(
     subcommand: str, error: Judgement, parameters: Collection[str] | None
 ) -> tuple[str, str, str]:
     """The subcommand, kind and token of an interface error. `parameters` is None for a program."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from logmine.classify.rules.book import RuleBook
 from logmine.classify.rules.output import clean, line_at
 from logmine.classify.rules.patterns import compiled
-from logmine.grammar.operations import operation_of, template_of
+from logmine.grammar.operations import misuse_of, template_of
 from logmine.grammar.parameters import path_named, type_of
 from logmine.grammar.vocabulary import parts_of
 from logmine.grammar.words import PATH, mentions, shape_of
@@ -82,8 +82,8 @@ def _operation(attempt: Attempt) -> Cause:
     if attempt.argv:  # a script, and not `npm run`, answers for the words that it is given
         is_script = tool in words("package_runners") and run.subcommand in words("running")
         path = attempt.job.partition(" ")[2] if is_script else run.subcommand
-        return Cause(CauseType.OPERATION, tool, *operation_of(path, run, None))
-    operation = operation_of("".join(attempt.path), run, attempt.call.parameters)
+        return Cause(CauseType.OPERATION, tool, *misuse_of(path, run, None))
+    operation = misuse_of("".join(attempt.path), run, attempt.call.parameters)
     sent = ""
     if run.kind == Misuse.INVALID_VALUE:  # each way to get a parameter wrong needs its own change
         value = attempt.named.get(path_named(run.token or "", attempt.named) or "")

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from logmine.classify.rules.book import RuleBook
+from logmine.classify.rules.output import ESCAPE
 from logmine.classify.verdicts import classify_all
 from logmine.records.call import Call, Status
 from logmine.records.verdict import Category, Misuse, Verdict
@@ -19,7 +20,7 @@ NONSENSE = "logmine-nonsense"
 NONSENSE_FLAG = f"--{NONSENSE}"
 UNKNOWN_NAME = (Misuse.UNKNOWN_SUBCOMMAND, Misuse.UNKNOWN_FLAG, Misuse.UNEXPECTED_ARGUMENT)
 
-_STYLING = re.compile(r"\x1b\[[0-9;]*m|.\x08")  # colours, and the bold type of manual pages
+_STYLING = re.compile(rf"{ESCAPE}|.\x08")  # with the bold type of manual pages
 _LONGEST_QUOTE = 200
 _GIT_USAGE = 129  # the exit status with which git's nested subcommands print their help
 _NO_SUCH = re.compile(
