@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
@@ -28,10 +28,13 @@ from logmine.api.values import Duration, Time, at_least_one, duration, instant, 
 from logmine.failure import ErrorKind, LogmineError, conflict, missing
 from logmine.render.views.comparison import Sides, comparison_document
 from logmine.render.views.evidence import Evidence
+from logmine.render.views.report import report_document
 from logmine.store.queries import select_uses
 
 if TYPE_CHECKING:
     import polars
+
+_HELP = "logmine compare --help"
 
 
 class Comparison(Result):
@@ -72,7 +75,8 @@ class Comparison(Result):
 
     def _side(self, report: reports.Report, evidence: Evidence) -> Report:
         limits = {"since": report.scope.since, "until": report.scope.until}
-        side = Report(report, evidence, {**self._selection, **limits})
+        view = partial(report_document, evidence=evidence)
+        side = Report(report, view, {**self._selection, **limits})
         side._users = self._users
         return side.limit(self._limit) if self._limit else side
 
@@ -107,9 +111,8 @@ def compare(
         min_attempts: As for `report`.
         selection: As for `report`.
     """
-    _check_one_split(
-        tool, commit=commit, at=at, baseline=baseline, before=before or after, repo=repo
-    )
+    splits = {"commit": commit, "at": at, "baseline": baseline, "before": before or after}
+    _check_one_split(tool, splits, repo)
     at_least_one(min_attempts, "--min-attempts")
     if before or after:
         _check_two_sets(before, after, grace=grace, window=window, logs=selection.get("logs"))
@@ -118,9 +121,8 @@ def compare(
             selected(selection | {"logs": after}) as (new, new_scope),
         ):
             sets = select_uses(old, tool, old_scope), select_uses(new, tool, new_scope)
-            comparison = comparing.compare_sets(tool, *sets, min_attempts)
             both = selection | {"logs": [*several(before), *several(after)]}
-            return Comparison(comparison, both)
+            return Comparison(comparing.compare_sets(tool, *sets, min_attempts), both)
     pause = timedelta(0) if grace is None else duration(grace, "--grace")
     span = None if window is None else duration(window, "--window")
     split: comparing.Split | Baseline
@@ -144,27 +146,21 @@ def compare(
     return Comparison(comparison, selection)
 
 
-def _check_one_split(tool: str | None, *, repo: object, **splits: object) -> None:
+def _check_one_split(tool: str | None, splits: Mapping[str, object], repo: object) -> None:
     given = [f"--{name}" for name, value in splits.items() if value is not None]
-    hint = (
-        f"logmine compare --tool {quote(tool)} --commit HEAD" if tool else "logmine compare --help"
-    )
+    hint = f"logmine compare --tool {quote(tool)} --commit HEAD" if tool else _HELP
     if len(given) > 1:
-        message = f"{' and '.join(given)} each name the split. Give one of them."
-        raise conflict(message, hint)
+        raise conflict(f"{' and '.join(given)} each name the split. Give one of them.", hint)
     if not given:
-        message = "Say where to split the calls: --commit, --at, --baseline or --before."
-        raise missing(message, hint)
+        raise missing("Say where to split the calls: --commit, --at, --baseline or --before.", hint)
     if repo is not None and given != ["--commit"]:
-        message = f"--repo is for --commit, and {given[0]} needs no repository."
-        raise conflict(message, hint)
+        raise conflict(f"--repo is for --commit, and {given[0]} needs no repository.", hint)
 
 
 def _check_two_sets(before: object, after: object, **others: object) -> None:
-    hint = "logmine compare --help"
     if not (before and after):
         message = "--before and --after each name a set of logs, and one needs the other."
-        raise missing(message, hint)
+        raise missing(message, _HELP)
     for name in (name for name, value in others.items() if value):
         message = f"--{name} cannot go with --before and --after, which compare whole sets of logs."
-        raise conflict(message, hint)
+        raise conflict(message, _HELP)

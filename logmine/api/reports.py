@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Unpack, overload
 
 from msgspec.structs import replace
 
 from logmine.advice.operations import MIN_ATTEMPTS
+from logmine.analysis.reports import overview as overviews
 from logmine.analysis.reports import report as reports
 from logmine.analysis.stats.rates import Dimension
 from logmine.api.advice import advice_to_show
@@ -16,13 +16,11 @@ from logmine.api.result import Result
 from logmine.api.selection import Selection, checking_arguments, refuse_empty_store, selected
 from logmine.api.values import at_least_one, one_of, share
 from logmine.render.views.evidence import Evidence
-from logmine.render.views.report import report_document
+from logmine.render.views.report import overview_document, report_document
 from logmine.store.queries import select_uses
 
 if TYPE_CHECKING:
     import polars
-
-    from logmine.analysis.reports import overview as overviews
 
 
 class Rated(Result):
@@ -70,11 +68,6 @@ class Report(Rated):
     candidates: polars.DataFrame
     suggestions: polars.DataFrame
 
-    def __init__(
-        self, record: reports.Report, evidence: Evidence, selection: Mapping[str, object]
-    ) -> None:
-        super().__init__(record, partial(report_document, evidence=evidence), selection)
-
 
 @overload
 def report(
@@ -107,13 +100,18 @@ def report(
     """
     dimension = None if by is None else one_of(list(Dimension), by, "--by")
     at_least_one(min_attempts, "--min-attempts")
-    if tool is None:
-        return _overview(dimension, min_attempts, selection)
     with selected(selection) as (connection, scope):
         uses = select_uses(connection, tool, scope)
-        found = reports.measure(tool, uses, min_attempts=min_attempts, by=dimension)
-    worded = replace(found.report, suggestions=advice_to_show(found.advice, tool))
-    return Report(worded, Evidence(found.advice.failures, scope), selection)
+        if tool is None:
+            overview, advice = overviews.build_overview(uses, dimension, min_attempts)
+            if not (overview.calls or overview.not_run or overview.unknown):
+                refuse_empty_store(scope)
+            view = partial(overview_document, evidence=Evidence(advice.failures, scope))
+            worded = replace(overview, suggestions=advice_to_show(advice, None))
+            return Overview(worded, view, selection)
+        found, _, advice = reports.measure(tool, uses, min_attempts=min_attempts, by=dimension)
+    view = partial(report_document, evidence=Evidence(advice.failures, scope))
+    return Report(replace(found, suggestions=advice_to_show(advice, tool)), view, selection)
 
 
 @checking_arguments
@@ -125,17 +123,3 @@ def audit(tool: str, **selection: Unpack[Selection]) -> Result:
     with selected(selection) as (connection, scope):
         uses = select_uses(connection, tool, scope).with_output()
     return Result(build_audit(tool, uses, scope=scope), audit_document, selection)
-
-
-def _overview(by: Dimension | None, min_attempts: int, selection: Selection) -> Overview:
-    from logmine.analysis.reports.overview import build_overview
-    from logmine.render.views.overview import overview_document
-
-    with selected(selection) as (connection, scope):
-        uses = select_uses(connection, None, scope)
-        overview, advice = build_overview(uses, by, min_attempts)
-    overview = replace(overview, suggestions=advice_to_show(advice, None))
-    evidence = Evidence(advice.failures, scope)
-    if not (overview.calls or overview.not_run or overview.unknown):
-        refuse_empty_store(scope)
-    return Overview(overview, partial(overview_document, evidence=evidence), selection)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
-from logmine.advice.operations import Burden, Candidate, Cost
+from logmine.advice.operations import Burden, Cost
 from logmine.analysis.reports.report import Report
 from logmine.records.recovery import Loss
 from logmine.records.scope import Scope
@@ -15,14 +13,9 @@ from logmine.render.document import (
     Calls,
     Column,
     Document,
-    Entries,
-    Entry,
     Heading,
-    Note,
     PageOnly,
     Paragraph,
-    Span,
-    Style,
     Table,
     Text,
     Top,
@@ -31,19 +24,10 @@ from logmine.render.document import (
 )
 from logmine.render.text import duration, percent, plural, rough
 from logmine.render.views.evidence import Evidence, named_attempts, opening
-from logmine.render.views.phrases import (
-    command,
-    dates,
-    excerpt,
-    joined,
-    kind_in_words,
-    subtitle,
-    times,
-)
-from logmine.render.views.work_order import unsolved_causes, work_order
+from logmine.render.views.phrases import command, subtitle
+from logmine.render.views.work_order import cause_entries, work_order
 
 _DEAREST = 10
-_WORKS_NOW = Span("works now", Style.GOOD)
 
 
 class WorkOrder(Burden, frozen=True, kw_only=True):
@@ -58,7 +42,9 @@ def advice_document(advice: WorkOrder, evidence: Evidence) -> Document:
     blocks = work_order(advice.suggestions, evidence) or [
         Paragraph("Nothing to change: no recurring failure has a known remedy.")
     ]
-    blocks += unsolved_causes(advice.unsolved, evidence)
+    if advice.unsolved:
+        heading = Heading("Recurring, with no proven remedy")
+        blocks += [heading, *cause_entries(advice.unsolved, evidence)]
     is_due = any(e.agent_note and not (e.worked_since or e.applied) for e in advice.suggestions)
     if is_due and not tool:
         blocks.append(
@@ -74,18 +60,6 @@ def advice_document(advice: WorkOrder, evidence: Evidence) -> Document:
     return Document(
         blocks, f"What to change{f' in {tool}' if tool else ''}", subtitle(advice.scope)
     )
-
-
-def candidate_entries(
-    candidates: Sequence[Candidate], side: Report, evidence: Evidence, top: Top
-) -> Entries:
-    def entry(candidate: Candidate) -> Entry:
-        name, calls = named_attempts(candidate, evidence)
-        example = [excerpt(candidate.example)] if candidate.example else []
-        proof: list[Block] = [*example, Note(_seen(candidate, side.scope)), *filter(None, calls)]
-        return Entry(times(candidate.attempts), name, _candidate_detail(candidate), proof)
-
-    return Entries(list(map(entry, candidates)), top)
 
 
 def cost_sentence(cost: Cost, evidence: Evidence) -> Text:
@@ -146,16 +120,3 @@ def cost_tables(tool: str | None, cost: Cost, evidence: Evidence) -> list[Block]
 def _loss_cells(loss: Loss, calls: Calls | None) -> list[Text]:
     estimates = [duration(loss.seconds), rough(loss.tokens), rough(loss.cached_tokens)]
     return [opening(f"{loss.errors:,}", calls), f"{loss.retries:,}", *estimates]
-
-
-def _candidate_detail(candidate: Candidate) -> Text:
-    since = _WORKS_NOW if candidate.worked_since else ""
-    return joined(
-        ", ", [kind_in_words(candidate.kind), plural(candidate.sessions, "session"), since]
-    )
-
-
-def _seen(candidate: Candidate, scope: Scope) -> str:
-    seen = dates(candidate.first_seen, candidate.last_seen, scope)
-    since = "has worked since" if candidate.worked_since else "has not worked since"
-    return f"Tried {seen or 'at an unknown time'}. The same form {since}."

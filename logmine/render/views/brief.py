@@ -9,7 +9,7 @@ from logmine.render.document import Block, Document, Entries, Entry, Heading, No
 from logmine.render.text import plural
 from logmine.render.views.advice import WorkOrder
 from logmine.render.views.phrases import excerpt, subtitle
-from logmine.render.views.work_order import basis, in_words, saving
+from logmine.render.views.work_order import in_words, support
 
 _PURPOSE = (
     "Coding agents' logs show the failures below, the greatest saving first. The fenced blocks are"
@@ -68,6 +68,6 @@ def _entry(suggestion: Suggestion) -> Entry:
     return Entry(
         suggestion.tool if is_plain(suggestion.tool) else "",
         in_words(suggestion.task),
-        f"{saving(suggestion)} · {basis(suggestion)}",
+        support(suggestion),
         [Note("Evidence from the logs:"), excerpt(evidence)],
     )

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from logmine.analysis.compare.causes import CauseChange, Fate
+from logmine.analysis.compare.changes import Status
 from logmine.analysis.stats.recurrence import Met
 from logmine.records.verdict import Category
 from logmine.render.document import (
@@ -30,16 +30,28 @@ from logmine.render.views.phrases import joined, kind_in_words, show_cause
 _TOP = 12
 _MOST_NEWS = 3
 _LONGEST_MESSAGE = 100
-_STYLES = {
-    Fate.NEW: Style.BAD,
-    Fate.STAYED: Style.WARNING,
-    Fate.GONE: Style.GOOD,
-    Fate.UNSEEN: Style.MUTED,
+# By what became of a cause or of an operation.
+_STYLES: dict[str, Style] = {
+    **dict.fromkeys((Fate.GONE, Status.FIXED), Style.GOOD),
+    **dict.fromkeys((Fate.STAYED, Status.PERSISTING), Style.WARNING),
+    **dict.fromkeys((Fate.NEW, Status.NEW), Style.BAD),
 }
-_LEGEND = {
+_LEGEND: dict[str, str] = {
     Fate.GONE: "Gone: it did not recur, in more sessions than chance explains.",
     Fate.UNSEEN: "Unseen: it did not recur, but was too rare for that to show anything.",
+    Status.FIXED: "Fixed: the same form has worked since.",
+    Status.UNTRIED: "Untried: not seen to work since.",
 }
+
+
+def status_label(status: Fate | Status, text: str = "") -> Span:
+    return Span(text or status, _STYLES.get(status, Style.MUTED))
+
+
+def tallied(statuses: Sequence[str], order: Iterable[str]) -> tuple[str, list[str]]:
+    """How many have each status, and what those mean that need saying."""
+    tally = ", ".join(f"{statuses.count(each):,} {each}" for each in order if each in statuses)
+    return tally, [meaning for status, meaning in _LEGEND.items() if status in statuses]
 
 
 def cause_headline(changes: Sequence[CauseChange]) -> list[Block]:
@@ -48,12 +60,9 @@ def cause_headline(changes: Sequence[CauseChange]) -> list[Block]:
     news.sort(key=lambda each: -each.met_before.failed - each.met_after.failed)
     blocks: list[Block] = []
     for each in news[:_MOST_NEWS]:
-        word = Span("Began" if each.status is Fate.NEW else "Stopped", _STYLES[each.status])
-        text: tuple[Span | str, ...] = (
-            *_name(each),
-            f", {in_sessions(each.met_before, each.met_after)}",
-        )
-        blocks.append(Paragraph((word, ": ", *text)) if blocks else Headline(word, text))
+        word = status_label(each.status, "Began" if each.status is Fate.NEW else "Stopped")
+        text: Text = (*_name(each), f", {in_sessions(each.met_before, each.met_after)}")
+        blocks.append(Paragraph((word, ": ", *spans(text))) if blocks else Headline(word, text))
     return blocks
 
 
@@ -67,9 +76,7 @@ def cause_changes(changes: Sequence[CauseChange], *sides: Evidence) -> list[Bloc
     others = [each for each in changes if each.category is not Category.INTERFACE]
     shown = [each for each in others if each.met_before.failed + each.met_after.failed > 1]
     shown.sort(key=lambda each: (not each.beyond_chance, each.status is Fate.UNSEEN, -_news(each)))
-    counts = Counter(each.status for each in shown)
-    tally = ", ".join(f"{counts[fate]:,} {fate}" for fate in Fate if counts[fate])
-    notes = [meaning for fate, meaning in _LEGEND.items() if counts[fate]]
+    tally, notes = tallied([each.status for each in shown], Fate)
     if once := len(others) - len(shown):
         notes.append(f"Not listed: {plural(once, 'cause')} that only one session met.")
     return [
@@ -94,7 +101,7 @@ def _entry(change: CauseChange, sides: Sequence[Evidence]) -> Entry:
     calls = [side.ids(title, change.calls) for side in sides]
     summary: Text = (f"{change.before:,} → {change.after:,}  ", *_name(change))
     return Entry(
-        Span(change.status, _STYLES[change.status]),
+        status_label(change.status),
         summary,
         f"{change.category}, {in_sessions(change.met_before, change.met_after)}",
         [*[show_cause(change.id)] * bool(change.id and change.calls), *filter(None, calls)],

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
-
-from msgspec.structs import replace
 
 from logmine.advice.operations import Candidate
 from logmine.analysis.compare.changes import Change, Status
@@ -21,7 +18,6 @@ from logmine.render.document import (
     BarChart,
     BarGroup,
     Block,
-    Calls,
     Column,
     Document,
     Entries,
@@ -44,33 +40,33 @@ from logmine.render.document import (
     strong,
 )
 from logmine.render.text import duration, one_line, percent, plural, points, rough, told_interval
-from logmine.render.views.advice import candidate_entries
-from logmine.render.views.causes import cause_changes, cause_headline
+from logmine.render.views.causes import cause_changes, cause_headline, status_label, tallied
 from logmine.render.views.evidence import Evidence, named_attempts, opening
-from logmine.render.views.glossary import glossary
-from logmine.render.views.phrases import command, dates, dotted, filters, kind_in_words, next_step
+from logmine.render.views.phrases import (
+    command,
+    dates,
+    dotted,
+    excerpt,
+    filters,
+    glossary,
+    joined,
+    kind_in_words,
+    next_step,
+    times,
+)
 from logmine.render.views.rates import position_of, trend_points
 from logmine.render.views.work_order import correction
 
 _SIDES = ("before", "after")
 _TOP_CHANGES = 12
 _TOP_CANDIDATES = 3
+_MERGED = "The commit reached this branch with the merge {}, so the split is there."
 _TOO_FEW = muted("too few sessions")
 
 _VERDICT_STYLES = {
     Conclusion.IMPROVED: Style.GOOD,
     Conclusion.WORSE: Style.BAD,
     Conclusion.INCONCLUSIVE: Style.WARNING,
-}
-_STATUS_STYLES = {
-    Status.FIXED: Style.GOOD,
-    Status.PERSISTING: Style.WARNING,
-    Status.NEW: Style.BAD,
-    Status.UNTRIED: Style.MUTED,
-}
-_LEGEND = {
-    Status.FIXED: "Fixed: the same form has worked since.",
-    Status.UNTRIED: "Untried: not seen to work since.",
 }
 
 
@@ -80,9 +76,10 @@ class Sides(NamedTuple):
 
 
 def comparison_document(comparison: Comparison, sides: Sides) -> Document:
+    split = comparison.split
     blocks = [
         *_verdict(comparison),
-        *_merge_note(comparison),
+        *([Note(_MERGED.format(split.merge[:7]))] if split.merge else []),
         *(Note(warning, warning=True) for warning in comparison.warnings),
         *_trend(comparison, sides),
         *_sides(comparison, sides),
@@ -92,7 +89,6 @@ def comparison_document(comparison: Comparison, sides: Sides) -> Document:
         *_candidates(comparison, sides),
         *glossary(comparison.before.categories | comparison.after.categories),
     ]
-    split = comparison.split
     about = [
         f'"{one_line(split.subject, 100)}"' if split.subject else "",
         f"split at {_instant(comparison)}" if split.commit or split.baseline else "",
@@ -100,13 +96,6 @@ def comparison_document(comparison: Comparison, sides: Sides) -> Document:
     ]
     title = f"{comparison.tool or 'All calls'} before and after {_split_name(comparison)}".strip()
     return Document(blocks, title, dotted(*about))
-
-
-def _merge_note(comparison: Comparison) -> list[Block]:
-    if not (merge := comparison.split.merge):
-        return []
-    text = f"The commit reached this branch with the merge {merge[:7]}, so the split is there."
-    return [Note(text)]
 
 
 def _split_name(comparison: Comparison) -> str:
@@ -137,12 +126,8 @@ def _verdict(comparison: Comparison) -> list[Block]:
     if verdict is not Conclusion.INCONCLUSIVE:
         return [headline]
     if news := cause_headline(comparison.causes):
-        return [
-            *news,
-            Paragraph(
-                ("Overall, chance could explain the change in the ", *spans(headline.text), ".")
-            ),
-        ]
+        overall = "Overall, chance could explain the change in the "
+        return [*news, Paragraph((overall, *spans(headline.text), "."))]
     return [headline, Paragraph(f"Chance could explain this. {_what_would_settle_it(comparison)}")]
 
 
@@ -203,11 +188,8 @@ def _categories(before: Report, after: Report, sides: Sides) -> list[Block]:
 
     def bar(side: Report, evidence: Evidence, name: Category) -> Bar:
         count = side.categories.get(name, 0)
-        return Bar(
-            count / side.calls,
-            f"{percent(count / side.calls)} ({count:,})",
-            evidence.category(name),
-        )
+        share = count / side.calls
+        return Bar(share, f"{percent(share)} ({count:,})", evidence.category(name))
 
     bars = {
         n: [bar(before, sides.before, n), bar(after, sides.after, n)]
@@ -224,30 +206,31 @@ def _categories(before: Report, after: Report, sides: Sides) -> list[Block]:
     return [PageOnly([Heading("Categories")]), chart]
 
 
-def _changes(comparison: Comparison, sides: Sides) -> list[Block]:
-    if not comparison.changes:
-        return []
-    changes = _telling_first(comparison.changes)
-    attempts = {each: named_attempts(each, *sides) for each in changes}
-    groups = [_bars(each, *attempts[each]) for each in changes[:_TOP_CHANGES]]
-    suggestions = {
-        _key(each): each for each in (*comparison.before.suggestions, *comparison.after.suggestions)
-    }
+def _changes(comparison: Comparison, sides: Sides) -> Iterator[Block]:
+    if not (changes := _telling_first(comparison.changes)):
+        return
+    remedies = {_key(e): e for e in (*comparison.before.suggestions, *comparison.after.suggestions)}
     digits = max(len(f"{each.before:,}") for each in changes)
-    entries = [
-        _change(comparison, each, *attempts[each], suggestions.get(_key(each)), digits)
-        for each in changes
-    ]
-    is_uneven = any(max(each.before, each.after) > 1 for each in changes)
-    counts = Counter(each.status for each in changes)
-    tally = ", ".join(f"{counts[status]:,} {status}" for status in Status if counts[status])
-    legend = " ".join(meaning for status, meaning in _LEGEND.items() if counts[status])
-    return [
-        Heading(f"Failed operations: {tally}"),
-        *([BarChart("Failed attempts", groups, _SIDES)] if is_uneven else []),
-        Entries(entries, Top(_TOP_CHANGES)),
-        *([Note(legend)] if legend else []),
-    ]
+    groups, entries = [], []
+    for each in changes:
+        name, attempts = named_attempts(each, *sides)
+        counts = zip((each.before, each.after), attempts, strict=True)
+        groups.append(BarGroup(name, [Bar(count, f"{count:,}", calls) for count, calls in counts]))
+        flags = [f"--{flag}={getattr(each, flag)}" for flag in ("subcommand", "kind", "token")]
+        proof = [
+            *(correction(remedy) if (remedy := remedies.get(_key(each))) else []),
+            next_step("Its calls", command("errors", comparison.tool or each.tool, *flags)),
+            *filter(None, attempts),
+        ]
+        summary = f"{each.before:>{digits},} → {each.after:,}  ", name
+        entries.append(Entry(status_label(each.status), summary, kind_in_words(each.kind), proof))
+    tally, legend = tallied([each.status for each in changes], Status)
+    yield Heading(f"Failed operations: {tally}")
+    if any(max(each.before, each.after) > 1 for each in changes):
+        yield BarChart("Failed attempts", groups[:_TOP_CHANGES], _SIDES)
+    yield Entries(entries, Top(_TOP_CHANGES))
+    if legend:
+        yield Note(" ".join(legend))
 
 
 def _telling_first(changes: Sequence[Change]) -> list[Change]:
@@ -261,45 +244,23 @@ def _key(row: Change | Candidate | Suggestion) -> tuple[str | None, ...]:
     return row.tool, row.subcommand, row.kind, row.token
 
 
-def _bars(change: Change, name: Span, attempts: Sequence[Calls | None]) -> BarGroup:
-    counts = zip((change.before, change.after), attempts, strict=True)
-    return BarGroup(name, [Bar(count, f"{count:,}", calls) for count, calls in counts])
-
-
-def _change(
-    comparison: Comparison,
-    change: Change,
-    name: Span,
-    attempts: Sequence[Calls | None],
-    suggestion: Suggestion | None,
-    digits: int,
-) -> Entry:
-    flags = [f"--{flag}={getattr(change, flag)}" for flag in ("subcommand", "kind", "token")]
-    calls = next_step("Its calls", command("errors", comparison.tool or change.tool, *flags))
-    return Entry(
-        Span(change.status, _STATUS_STYLES[change.status]),
-        (f"{change.before:>{digits},} → {change.after:,}  ", name),
-        kind_in_words(change.kind),
-        [*(correction(suggestion) if suggestion else []), calls, *filter(None, attempts)],
-    )
-
-
-def _candidates(comparison: Comparison, sides: Sides) -> list[Block]:
+def _candidates(comparison: Comparison, sides: Sides) -> Iterator[Block]:
     fixed = {_key(each) for each in comparison.changes if each.status is Status.FIXED}
+    reports = comparison.before, comparison.after
+    if any(side.candidates for side in reports):
+        for name, side, evidence in zip(_SIDES, reports, sides, strict=True):
+            entries = [_candidate(e, _key(e) in fixed, side, evidence) for e in side.candidates]
+            yield Heading(f"Missing-feature candidates {name}")
+            yield Entries(entries, Top(_TOP_CANDIDATES)) if entries else Paragraph("None.")
 
-    def section(name: str, side: Report, evidence: Evidence) -> list[Block]:
-        # The earlier side's own calls cannot show what has worked since.
-        candidates = [
-            replace(each, worked_since=each.worked_since or _key(each) in fixed)
-            for each in side.candidates
-        ]
-        entries = candidate_entries(candidates, side, evidence, Top(_TOP_CANDIDATES))
-        heading = Heading(f"Missing-feature candidates {name}")
-        return [heading, entries if side.candidates else Paragraph("None.")]
 
-    if not comparison.before.candidates and not comparison.after.candidates:
-        return []
-    return [
-        *section("before", comparison.before, sides.before),
-        *section("after", comparison.after, sides.after),
-    ]
+def _candidate(candidate: Candidate, is_fixed: bool, side: Report, evidence: Evidence) -> Entry:
+    """The earlier side's own calls cannot show that it `is_fixed`."""
+    name, calls = named_attempts(candidate, evidence)
+    works = is_fixed or candidate.worked_since
+    seen = dates(candidate.first_seen, candidate.last_seen, side.scope) or "at an unknown time"
+    tried = Note(f"Tried {seen}. The same form has {'' if works else 'not '}worked since.")
+    example = [excerpt(candidate.example)] if candidate.example else []
+    facts = [kind_in_words(candidate.kind), plural(candidate.sessions, "session")]
+    detail = joined(", ", [*facts, Span("works now", Style.GOOD) if works else ""])
+    return Entry(times(candidate.attempts), name, detail, [*example, tried, *filter(None, calls)])

@@ -18,6 +18,7 @@ from logmine.grammar.parameters import call_text
 from logmine.records.call import is_mcp_tool
 from logmine.records.recovery import Failure
 from logmine.records.scope import Scope
+from logmine.records.tally import ParameterUse
 from logmine.records.use import Use
 from logmine.records.verdict import Certainty
 from logmine.render.document import Calls, ShownCall, Span
@@ -47,11 +48,11 @@ class Evidence:
         self._failures = failures
         self._side = side  # of a comparison
         self._by_id = {each.use.id: each.use for each in (*others, *failures)}  # with failing tests
-        self.latest_first = [each.use for each in reversed(failures) if each.use.failed]
+        self._errors = [each.use for each in reversed(failures) if each.use.failed]  # latest first
         self._indexes: dict[str, dict[Hashable, list[Use]]] = {}
 
     def errors(self) -> Calls | None:
-        return self.calls("All errors", self.latest_first)
+        return self.calls("All errors", self._errors)
 
     def masked(self) -> Calls | None:
         title = "Errors that the log calls successes"
@@ -95,7 +96,7 @@ class Evidence:
 
         uses = self._where("tool", (row.is_program, row.tool.removeprefix("tool:")), key)
         if row.tool.startswith("mcp__") and not uses:
-            uses = [use for use in self.latest_first if use.tool.startswith(f"{row.tool}__")]
+            uses = [use for use in self._errors if use.tool.startswith(f"{row.tool}__")]
         if category:
             title = f"{category.capitalize()} errors of {row.tool}"
             return self.calls(title, [u for u in uses if u.category == category], row.interface)
@@ -103,6 +104,11 @@ class Evidence:
 
     def ids(self, title: str, ids: Sequence[str]) -> Calls | None:
         return self.calls(title, [self._by_id[id] for id in ids if id in self._by_id])
+
+    def parameter(self, row: ParameterUse) -> Calls | None:
+        ids = set(row.calls)
+        uses = [use for use in self._errors if use.id in ids]
+        return self.calls(f"Errors in the parameter {row.parameter} of {row.tool}", uses)
 
     def message(self, group: ErrorGroup) -> Calls | None:
         title = one_line(group.message, 100) or "Errors without a message"
@@ -128,7 +134,7 @@ class Evidence:
     ) -> list[Use]:
         if field not in self._indexes:
             index = self._indexes[field] = {}
-            for use in self.latest_first:
+            for use in self._errors:
                 index.setdefault(key(use) if key else getattr(use, field), []).append(use)
         return self._indexes[field].get(value, [])
 

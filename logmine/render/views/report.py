@@ -1,18 +1,18 @@
-"""One tool's report."""
+"""The report of one tool, and that which ranks them all."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 
-from logmine.analysis.reports.report import WHO_ACTS, Report
+from logmine.analysis.reports.overview import Overview
+from logmine.analysis.reports.report import Report
 from logmine.records.call import Reason
-from logmine.records.verdict import Category, Outcome, SetAside
+from logmine.records.verdict import Outcome, SetAside
 from logmine.render.document import (
     Bar,
     BarChart,
     BarGroup,
     Block,
-    Column,
     Document,
     Entries,
     Facts,
@@ -21,35 +21,39 @@ from logmine.render.document import (
     PageOnly,
     Paragraph,
     RateChart,
-    Table,
+    Text,
     Top,
-    figures,
     muted,
     strong,
 )
 from logmine.render.text import percent, percent_range, plural
-from logmine.render.views.advice import (
-    cost_sentence,
-    cost_tables,
-    tolerance_note,
-)
+from logmine.render.views.advice import cost_sentence, cost_tables, tolerance_note
 from logmine.render.views.errors import message_entry
 from logmine.render.views.evidence import Evidence, opening
-from logmine.render.views.glossary import glossary
-from logmine.render.views.phrases import command, dates, kind_in_words, subtitle
+from logmine.render.views.phrases import (
+    command,
+    dates,
+    glossary,
+    kind_in_words,
+    name_or,
+    next_step,
+    subtitle,
+)
 from logmine.render.views.rates import (
-    by_output,
-    counted,
-    group_table,
-    guesses,
+    categories_chart,
+    parameters_table,
+    ranking_table,
     split_by,
+    subcommands_table,
     trend_points,
 )
-from logmine.render.views.servers import parameters_table, tools_table
 from logmine.render.views.work_order import best_changes
 
 _TOP = 3
 _CHANGES = 5
+_TOP_TOOLS, _TOP_SERVERS, _BARS = 15, 5, 10
+_NO_RATE = Paragraph("No call ran, so there is no error rate.")
+_Fact = tuple[str, Text]
 
 _SET_ASIDE: dict[str, str] = {
     Reason.PARALLEL: "cancelled with a batch",
@@ -73,9 +77,9 @@ def report_document(report: Report, evidence: Evidence) -> Document:
         *_answer(report, evidence),
         *best_changes(report.suggestions, report.tool, _CHANGES, evidence),
         *_trend(report, evidence),
-        *split_by(report.by, report.groups, evidence),
+        *split_by(report, evidence),
         *categories_chart(report.categories, evidence),
-        *(tools_table if report.parameters else _subcommands)(report, evidence),
+        *subcommands_table(report, evidence),
         *parameters_table(report.parameters, evidence),
         *_common_errors(report, evidence),
         *_cost(report, evidence),
@@ -89,7 +93,7 @@ def _answer(report: Report, evidence: Evidence) -> list[Block]:
     if report.error_rate is None or report.interval is None:
         if not report.set_aside:
             return [Paragraph("No call passes the filters, so there is no error rate.")]
-        return [Paragraph("No call ran, so there is no error rate."), Facts(_set_aside(report))]
+        return [_NO_RATE, Facts([*_set_aside(report)])]
     counts = f"{report.errors:,} of {report.calls:,}"
     headline = Headline(
         opening(strong(percent(report.error_rate)), evidence.errors()),
@@ -100,13 +104,28 @@ def _answer(report: Report, evidence: Evidence) -> list[Block]:
             muted(f"(95% interval {percent_range(report.interval)})"),
         ),
     )
-    total = counted(report.calls, report.errors, report.workload, evidence, report.masked)
-    doubts = [*by_output(report.unreported), *guesses(report.guessed, evidence)]
-    return [headline, Facts([("Counted", total), *doubts, *_set_aside(report)])]
+    return [headline, Facts([*_counted(report, evidence, report.masked), *_set_aside(report)])]
 
 
-def _set_aside(report: Report) -> list[tuple[str, str]]:
-    facts = []
+def _counted(rated: Report | Overview, evidence: Evidence, masked: int = 0) -> Iterator[_Fact]:
+    """The calls in a rate as a sum, and those whose verdict is in doubt."""
+    hidden = (" (", opening(f"{masked:,} masked", evidence.masked()), " by a success status)")
+    total: Text = (
+        f"{rated.calls - rated.errors - rated.workload:,} ok + ",
+        opening(plural(rated.errors, "error"), evidence.errors()),
+        *(hidden if masked else ()),
+        f" + {rated.workload:,} workload (failing tests etc.)" if rated.workload else "",
+    )
+    yield "Counted", total
+    if rated.unreported:
+        calls = plural(rated.unreported, "call")
+        yield "No status", f"{calls} judged by output alone, so a silent failure counts as ok"
+    if rated.guessed:
+        errors = opening(plural(rated.guessed, "error"), evidence.guessed())
+        yield "Guessed", (errors, " judged by wording alone, since no rule knows the message")
+
+
+def _set_aside(report: Report) -> Iterator[_Fact]:
     for outcome, label in ((Outcome.NOT_RUN, "Not run"), (Outcome.UNKNOWN, "Unknown")):
         rows = [row for row in report.set_aside if row.outcome is outcome]
         reasons = [
@@ -115,40 +134,12 @@ def _set_aside(report: Report) -> list[tuple[str, str]]:
             for row in rows
         ]
         if rows:
-            total = sum(row.calls for row in rows)
-            facts.append((label, f"{total:,} set aside: {', '.join(reasons)}"))
-    return facts
+            yield label, f"{sum(row.calls for row in rows):,} set aside: {', '.join(reasons)}"
 
 
 def _trend(report: Report, evidence: Evidence) -> list[Block]:
     points = trend_points(report, evidence)
     return [RateChart(f"Rate by {report.trend.period}", points)] if len(points) > 1 else []
-
-
-def categories_chart(categories: Mapping[Category, int], evidence: Evidence) -> list[Block]:
-    if not categories:
-        return []
-    counts, errors = categories.items(), sum(categories.values())
-    table = Table(
-        [Column("category"), *figures("errors", "share"), Column("who must act")],
-        [[name, f"{n:,}", percent(n / errors), WHO_ACTS[name]] for name, n in counts],
-    )
-    groups = [
-        BarGroup(
-            (strong(name), " ", muted(WHO_ACTS[name])), [Bar(n, f"{n:,}", evidence.category(name))]
-        )
-        for name, n in counts
-    ]
-    chart = BarChart("Errors by category", groups, table=table)
-    return [PageOnly([Heading("Who must act")]), chart]
-
-
-def _subcommands(report: Report, evidence: Evidence) -> list[Block]:
-    failing = [group for group in report.subcommands if group.errors]
-    if not failing or not any(group.name for group in report.subcommands):
-        return []
-    table = group_table("subcommand", failing, Top(_TOP), evidence.subcommand)
-    return [PageOnly([Heading("Worst subcommands")]), *table]
 
 
 def _common_errors(report: Report, evidence: Evidence) -> list[Block]:
@@ -167,3 +158,53 @@ def _cost(report: Report, evidence: Evidence) -> list[Block]:
     details = [*tolerance_note(report, evidence), *cost_tables(report.tool, report.cost, evidence)]
     sentence = Paragraph(cost_sentence(report.cost, evidence))
     return [PageOnly([Heading("Estimated cost")]), sentence, PageOnly(details)]
+
+
+def overview_document(overview: Overview, evidence: Evidence) -> Document:
+    blocks = [
+        *_totals(overview, evidence),
+        *best_changes(overview.suggestions, None, _CHANGES, evidence),
+        *split_by(overview, evidence),
+        *categories_chart(overview.categories, evidence),
+        *_ranking(overview, evidence),
+        *glossary(overview.categories),
+    ]
+    return Document(blocks, "Errors by program and tool", subtitle(overview.scope))
+
+
+def _totals(overview: Overview, evidence: Evidence) -> list[Block]:
+    if overview.error_rate is None:
+        return [_NO_RATE]
+    counts = f"{overview.errors:,} of {overview.calls:,} in {plural(overview.sessions, 'session')}"
+    facts = [
+        *_counted(overview, evidence),
+        ("Set aside", f"{overview.not_run:,} not run, {overview.unknown:,} of unknown outcome"),
+        *([("Cost", cost_sentence(overview.cost, evidence))] if overview.errors else []),
+    ]
+    rate = opening(strong(percent(overview.error_rate)), evidence.errors())
+    return [Headline(rate, f"of all calls failed: {counts}"), Facts(facts)]
+
+
+def _ranking(overview: Overview, evidence: Evidence) -> list[Block]:
+    if not overview.tools:
+        return []
+    bars = [
+        BarGroup(name_or(e.tool, "no name"), [Bar(e.errors, f"{e.errors:,}", evidence.tool(e))])
+        for e in overview.tools[:_BARS]
+        if e.errors
+    ]
+    table = ranking_table("program or tool", overview.tools, _TOP_TOOLS, evidence)
+    servers = ranking_table("MCP server", overview.servers, _TOP_SERVERS, evidence)
+    legend = "Interface errors are those that the tool's author can remove."
+    legend += " A call that ran several programs is in the row of each."
+    if overview.unblamed:
+        legend += f" No program could be blamed for {plural(overview.unblamed, 'error')}."
+    first = max(overview.tools, key=lambda row: (row.is_program, row.interface))
+    return [
+        PageOnly([Heading("By program and tool")]),
+        *([BarChart("Most errors", bars)] if bars else []),
+        *table,
+        Paragraph(legend),
+        *([PageOnly([Heading("By MCP server")]), *servers] if overview.servers else []),
+        next_step("One tool's report", command("report", first.tool)),
+    ]

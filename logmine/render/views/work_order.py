@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from logmine.records.suggestion import Action, Basis, Suggestion, Unsolved
 from logmine.records.verdict import Actor
@@ -24,7 +26,6 @@ from logmine.render.document import (
     to_paste,
 )
 from logmine.render.text import duration, one_line, plural, rough
-from logmine.render.views.differences import abridged
 from logmine.render.views.evidence import Evidence
 from logmine.render.views.phrases import command, excerpt, joined, short_id, show_cause, times
 
@@ -34,6 +35,10 @@ WHO = {
     Actor.AGENT: "the agent's instructions",
 }
 _LONGEST_MESSAGE = 140
+_LONGEST_COMMAND = 70
+_LONGEST_WORD = 40
+_LEADING_WORDS = 3
+_WORD = re.compile(r"""(?:'[^']*+'|"[^"]*+"|\S)++""")
 _IN_SIGHT, _UNSOLVED_IN_SIGHT = 12, 5
 _FIRST_ON_A_PAGE = 3
 _MOST_PROJECTS = 2
@@ -43,7 +48,7 @@ _RANKING = "The greatest saving of failures, time and tokens comes first."
 def work_order(suggestions: Sequence[Suggestion], evidence: Evidence) -> list[Block]:
     def entries(group: list[Suggestion], start: int) -> Entries:
         items = [
-            Entry(f"{rank}.", in_words(each.change), _support(each), _proof(each, evidence))
+            Entry(f"{rank}.", in_words(each.change), support(each), _proof(each, evidence))
             for rank, each in enumerate(group, start)
         ]
         return Entries(items, Top(_IN_SIGHT), unfolded=True)
@@ -57,11 +62,6 @@ def work_order(suggestions: Sequence[Suggestion], evidence: Evidence) -> list[Bl
         said = f"Already in the instructions: {plural(count, 'line')}. See "
         blocks.append(Paragraph((said, to_paste("logmine status"))))
     return blocks
-
-
-def unsolved_causes(causes: Sequence[Unsolved], evidence: Evidence) -> list[Block]:
-    heading = Heading("Recurring, with no proven remedy")
-    return [heading, *cause_entries(causes, evidence)] if causes else []
 
 
 def cause_entries(causes: Sequence[Unsolved], evidence: Evidence | None = None) -> list[Block]:
@@ -114,7 +114,11 @@ def correction(suggestion: Suggestion) -> list[Block]:
     return blocks
 
 
-def saving(suggestion: Suggestion) -> str:
+def support(suggestion: Suggestion) -> str:
+    return f"{_saving(suggestion)} · {_basis(suggestion)}"
+
+
+def _saving(suggestion: Suggestion) -> str:
     loss = suggestion.saving
     parts = [f"{plural(loss.errors, 'failure')} in {plural(suggestion.sessions, 'session')}"]
     parts += [duration(loss.seconds)] if loss.seconds else []
@@ -122,7 +126,7 @@ def saving(suggestion: Suggestion) -> str:
     return ", ".join(parts)
 
 
-def basis(suggestion: Suggestion) -> str:
+def _basis(suggestion: Suggestion) -> str:
     confirmed, tried = suggestion.confirmed, suggestion.tried
     if tried > confirmed:
         return f"worked {confirmed:,} of {tried:,} times"
@@ -142,11 +146,11 @@ def _audience(suggestion: Suggestion) -> str:
 
 def _for_a_page(label: Text, suggestion: Suggestion, evidence: Evidence) -> Entry:
     effect = (
-        f"It caused {saving(suggestion)}, and works now."
+        f"It caused {_saving(suggestion)}, and works now."
         if suggestion.worked_since
-        else ("Saves ", strong(saving(suggestion)), f". {_audience(suggestion)}.")
+        else ("Saves ", strong(_saving(suggestion)), f". {_audience(suggestion)}.")
     )
-    proof = [*correction(suggestion), Note(f"Evidence for the change: {basis(suggestion)}.")]
+    proof = [*correction(suggestion), Note(f"Evidence for the change: {_basis(suggestion)}.")]
     return Entry(
         label,
         in_words(suggestion.change),
@@ -160,10 +164,6 @@ def _calls(cause: Unsolved, title: str, evidence: Evidence) -> list[Block]:
     return [calls] if calls else []
 
 
-def _support(suggestion: Suggestion) -> Text:
-    return " · ".join([saving(suggestion), basis(suggestion)])
-
-
 def _said(suggestion: Suggestion) -> list[str]:
     message, hint = suggestion.message, suggestion.hint or ""
     is_repeat = hint[:20] in message or message[:20] in hint
@@ -172,11 +172,13 @@ def _said(suggestion: Suggestion) -> list[str]:
 
 def _proof(suggestion: Suggestion, evidence: Evidence) -> list[Block]:
     typed, worked = suggestion.typed, suggestion.worked or ""
-    blocks: list[Block] = [Paragraph(code(abridged(typed, worked)))]
+    blocks: list[Block] = [Paragraph(code(_abridged(typed, worked)))]
     if suggestion.action is Action.ESCALATE:
-        blocks = [Paragraph((code(abridged(typed, "")), " → again, outside the sandbox"))]
+        blocks = [Paragraph((code(_abridged(typed, "")), " → again, outside the sandbox"))]
     elif worked and worked != typed:
-        blocks = [Paragraph((code(abridged(typed, worked)), " → ", code(abridged(worked, typed))))]
+        blocks = [
+            Paragraph((code(_abridged(typed, worked)), " → ", code(_abridged(worked, typed))))
+        ]
     blocks += [Note(one_line(text, _LONGEST_MESSAGE)) for text in _said(suggestion)]
     if origin := suggestion.learned_from:
         seen = f"Seen before {plural(origin.failures, 'failure')}, in call {short_id(origin.id)}: "
@@ -188,3 +190,14 @@ def _proof(suggestion: Suggestion, evidence: Evidence) -> list[Block]:
         Note(look),  # apart, since a shared page may leave it out
         *_calls(suggestion, suggestion.task, evidence),
     ]
+
+
+def _abridged(line: str, other: str) -> str:
+    """Shorten a long command by what it shares with another, so that the difference shows."""
+    if len(line) <= _LONGEST_COMMAND:
+        return one_line(line, _LONGEST_COMMAND)
+    words, shared = _WORD.findall(line), set(_WORD.findall(other))
+    kept = [one_line(word, _LONGEST_WORD) for word in words[:_LEADING_WORDS]]
+    for is_shared, run in groupby(words[_LEADING_WORDS:], key=shared.__contains__):
+        kept += ["…"] if is_shared else [one_line(word, _LONGEST_WORD) for word in run]
+    return one_line(" ".join(kept), 2 * _LONGEST_COMMAND)
