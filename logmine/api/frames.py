@@ -8,26 +8,21 @@ from itertools import dropwhile, takewhile
 from typing import TYPE_CHECKING, Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, inspect
 
 if TYPE_CHECKING:
     import polars
-    from msgspec.inspect import StructType, Type
 
 
-def is_table(record: Struct, field: str) -> bool:
-    is_list = isinstance(getattr(record, field), list | tuple)
-    return is_list and _row_type(type(record), field) is not None
-
-
-def to_frame(record: Struct, field: str) -> polars.DataFrame:
+def to_frame(record: Struct, field: str) -> polars.DataFrame | None:
+    """None unless the field is a list of records."""
+    rows = getattr(record, field)
+    if not (isinstance(rows, list | tuple) and (row_type := _row_type(type(record), field))):
+        return None
     import polars
 
-    row_type = _row_type(type(record), field)
-    assert row_type is not None
-    rows = plain(getattr(record, field))
     schema = {column.name: _dtype(column.type) for column in row_type.fields}
-    return polars.DataFrame(list(rows), schema=schema).select(_labels_first(schema))
+    return polars.DataFrame(list(plain(rows)), schema=schema).select(_labels_first(schema))
 
 
 def plain(value: object) -> Any:
@@ -47,17 +42,14 @@ def _labels_first(schema: dict[str, polars.DataType]) -> list[str]:
 
 
 @cache
-def _row_type(record: type[Struct], field: str) -> StructType | None:
-    from msgspec import inspect
-
+def _row_type(record: type[Struct], field: str) -> inspect.StructType | None:
     hint = next(each.type for each in msgspec.structs.fields(record) if each.name == field)
     item = getattr(inspect.type_info(hint), "item_type", None)
     return item if isinstance(item, inspect.StructType) else None
 
 
-def _dtype(kind: Type) -> polars.DataType:
+def _dtype(kind: inspect.Type) -> polars.DataType:
     import polars
-    from msgspec import inspect
 
     match kind:
         case inspect.UnionType():
@@ -70,15 +62,11 @@ def _dtype(kind: Type) -> polars.DataType:
             return polars.Struct({field.name: _dtype(field.type) for field in kind.fields})
         case inspect.DictType(key_type=inspect.EnumType(cls=keys)):
             return polars.Struct({key.value: _dtype(kind.value_type) for key in keys})
-        case inspect.DateTimeType():
-            return polars.Datetime(time_zone="UTC")
-        case inspect.DateType():
-            return polars.Date()
-        case inspect.BoolType():
-            return polars.Boolean()
-        case inspect.IntType():
-            return polars.Int64()
-        case inspect.FloatType():
-            return polars.Float64()
-        case _:
-            return polars.String()
+    scalars: dict[type, polars.DataType] = {
+        inspect.DateTimeType: polars.Datetime(time_zone="UTC"),
+        inspect.DateType: polars.Date(),
+        inspect.BoolType: polars.Boolean(),
+        inspect.IntType: polars.Int64(),
+        inspect.FloatType: polars.Float64(),
+    }
+    return scalars.get(type(kind), polars.String())

@@ -11,7 +11,7 @@ from typing import Any, Self, TextIO
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from logmine.api.frames import is_table, plain, to_frame
+from logmine.api.frames import plain, to_frame
 from logmine.api.pasting import completed_document
 from logmine.api.selection import USERS
 from logmine.api.values import at_least_one
@@ -31,8 +31,8 @@ class Fields:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name not in self._record.__struct_fields__:
             raise AttributeError(f"{type(self).__name__} has no field {name!r}")
-        if is_table(self._shown, name):
-            return to_frame(self._shown, name)
+        if (frame := to_frame(self._shown, name)) is not None:
+            return frame
         value = getattr(self._shown, name)
         return Fields(value) if isinstance(value, Struct) else plain(value)
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from logmine.render.document import BarChart, Calls, Marker, RateChart, RatePoint
+from logmine.render.document import Bar, BarChart, Marker, RateChart, RatePoint
 from logmine.render.text import percent, told_interval
 
 _STEPS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25)
@@ -22,34 +22,30 @@ _SHORTEST_BAR = 0.6  # so that one call among thousands is still seen
 
 
 class Dot(Struct, frozen=True):
+    point: RatePoint
     x: float
     y: float
     top: float
     bottom: float
     is_cut_off: bool  # its rate is above the scale
-
-
-class Strip(Struct, frozen=True):
-    """The part of the plot that is nearest to one point, which a pointer can hardly miss."""
-
+    # The strip of the plot that is nearest to it, which a pointer can hardly miss.
     left: float
     width: float
-    description: str
-    calls: Calls | None
 
-
-class Tick(Struct, frozen=True):
-    place: float
-    label: str
+    @property
+    def description(self) -> str:
+        point, told = self.point, told_interval(self.point.interval)
+        doubt = f"interval {told}" if told else "too few sessions for an interval"
+        return f"{point.label}: {percent(point.rate)}, {point.basis}, {doubt}"
 
 
 class RatePlot(Struct, frozen=True):
+    dots: list[Dot]
     runs: list[list[Dot]]  # a line joins the dots of a run, and none crosses the marker
     strays: list[Dot]  # too vague to be part of a line
-    strips: list[Strip]
-    grid: list[Tick]
-    dates: list[Tick]
-    marker: Tick | None
+    grid: list[Marker]
+    dates: list[Marker]
+    marker: Marker | None
 
 
 def plot_rates(chart: RateChart) -> RatePlot:
@@ -65,41 +61,24 @@ def plot_rates(chart: RateChart) -> RatePlot:
     def y(rate: float) -> float:
         return round(100 * max(0, 1 - rate / (step * steps)), 2)
 
-    runs: dict[bool, list[Dot]] = {}
-    strays = []
-    dates: list[Tick] = []
-    for point in chart.points:
-        low, high = point.interval
-        dot = Dot(x(point.position), y(point.rate), y(high), y(low), point.rate > step * steps)
-        if point.is_vague:
-            strays.append(dot)
-        else:
-            is_after = chart.marker is not None and point.position >= chart.marker.position
-            runs.setdefault(is_after, []).append(dot)
-        if not dates or dot.x - dates[-1].place >= _LABEL_SPACING:
-            dates.append(Tick(dot.x, point.label))
-    return RatePlot(
-        runs=list(runs.values()),
-        strays=strays,
-        strips=_strips(chart.points, [x(point.position) for point in chart.points]),
-        grid=[Tick(y(n * step), f"{n * step * 100:g}%") for n in range(steps + 1)],
-        dates=dates,
-        marker=Tick(x(chart.marker.position), chart.marker.label) if chart.marker else None,
-    )
-
-
-def _strips(points: Sequence[RatePoint], places: Sequence[float]) -> list[Strip]:
+    places = [x(point.position) for point in chart.points]
     edges = [0, *(round((one + other) / 2, 2) for one, other in pairwise(places)), 100]
-    return [
-        Strip(left, round(right - left, 2), _description(point), point.calls)
-        for point, (left, right) in zip(points, pairwise(edges), strict=True)
-    ]
-
-
-def _description(point: RatePoint) -> str:
-    told = told_interval(point.interval)
-    doubt = f"interval {told}" if told else "too few sessions for an interval"
-    return f"{point.label}: {percent(point.rate)}, {point.basis}, {doubt}"
+    marker = chart.marker and Marker(chart.marker.label, x(chart.marker.position))
+    dots: list[Dot] = []
+    dates: list[Marker] = []
+    runs: dict[bool, list[Dot]] = {}
+    for point, place, (left, right) in zip(chart.points, places, pairwise(edges), strict=True):
+        (low, high), width = point.interval, round(right - left, 2)
+        is_cut_off = point.rate > step * steps
+        dots.append(Dot(point, place, y(point.rate), y(high), y(low), is_cut_off, left, width))
+        if not point.is_vague:
+            is_after = chart.marker is not None and point.position >= chart.marker.position
+            runs.setdefault(is_after, []).append(dots[-1])
+        if not dates or place - dates[-1].position >= _LABEL_SPACING:
+            dates.append(Marker(point.label, place))
+    strays = [dot for dot in dots if dot.point.is_vague]
+    grid = [Marker(f"{n * step * 100:g}%", y(n * step)) for n in range(steps + 1)]
+    return RatePlot(dots, list(runs.values()), strays, grid, dates, marker)
 
 
 def _scale(points: Sequence[RatePoint]) -> tuple[float, int]:
@@ -118,16 +97,9 @@ def _scale(points: Sequence[RatePoint]) -> tuple[float, int]:
     )
 
 
-def bar_lengths(chart: BarChart) -> list[list[float]]:
-    """For each group, the length of each bar."""
-    longest = max((bar.value for group in chart.groups for bar in group.bars), default=0)
-    return [
-        [
-            max(round(100 * bar.value / longest, 2), _SHORTEST_BAR) if bar.value else 0
-            for bar in group.bars
-        ]
-        for group in chart.groups
-    ]
+def bar_length(bar: Bar, chart: BarChart) -> float:
+    longest = max(each.value for group in chart.groups for each in group.bars)
+    return max(round(100 * bar.value / longest, 2), _SHORTEST_BAR) if bar.value else 0
 
 
 def longest_label(chart: BarChart) -> int:

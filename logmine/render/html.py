@@ -15,7 +15,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 from msgspec import Struct
 
-from logmine.render.charts import bar_lengths, longest_label, plot_rates
+from logmine.render.charts import bar_length, longest_label, plot_rates
 from logmine.render.document import Calls, Document, ShownCall, Top, spans
 from logmine.render.limits import fitted
 from logmine.render.text import shareable
@@ -81,7 +81,7 @@ def _environment() -> Environment:
         fitted=fitted,
         most_in_a_panel=MOST_IN_A_PANEL,
         plot_rates=plot_rates,
-        bar_lengths=bar_lengths,
+        bar_length=bar_length,
         longest_label=longest_label,
         count_in_sight=_count_in_sight,
     )

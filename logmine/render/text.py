@@ -30,6 +30,7 @@ _HOME = re.compile(
     # Agents name a project's folder after its path: `projects/-Users-ann-app`.
     r"|(?<=[\\/])(?:[A-Za-z]-)?-(?:home|Users)-\w{1,64}+"
 )
+_MAY_HAVE_HOME = re.compile("home|sers|root")  # far quicker to look for
 
 
 def clean(text: str) -> str:
@@ -44,7 +45,7 @@ def shorten_home(text: str) -> str:
     own = os.path.expanduser("~").rstrip("/\\")
     if len(own) > 1 and own in text:
         text = re.sub(rf"(?<![\w.~]){re.escape(own)}(?![\w.-])", "~", text)
-    return _HOME.sub("~", text)
+    return _HOME.sub("~", text) if _MAY_HAVE_HOME.search(text) else text
 
 
 def shareable(text: str) -> str:

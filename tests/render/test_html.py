@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 from hypothesis import given
 
 from logmine.render import document as d
-from logmine.render.charts import bar_lengths, plot_rates
+from logmine.render.charts import bar_length, plot_rates
 from logmine.render.html import to_html, to_html_fragment
 from tests.render.samples import everywhere, hostile_text
 
@@ -72,7 +72,7 @@ def test_no_line_crosses_the_marker():
         [(4, 0), (27, 50)],
         [(96, 100)],
     ]
-    assert plot.marker.place == 50
+    assert plot.marker.position == 50
     assert [tick.label for tick in plot.grid] == ["0%", "5%", "10%", "15%", "20%"]
 
 
@@ -95,4 +95,5 @@ def test_a_lone_point_at_the_top_of_the_scale_is_drawn():
 
 def test_bars_share_one_scale_from_zero():
     groups = [d.BarGroup("", [d.Bar(n, "") for n in pair]) for pair in [(8, 0), (2, 4)]]
-    assert bar_lengths(d.BarChart("", groups)) == [[100, 0], [25, 50]]
+    chart = d.BarChart("", groups)
+    assert [bar_length(bar, chart) for group in groups for bar in group.bars] == [100, 0, 25, 50]
