@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import shlex
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +27,8 @@ _TAKEN_BY = {
 
 
 def completed_line(line: str, selection: Mapping[str, Any]) -> str:
-    return _added(_options(selection), line)
+    """Paths stay as they were typed, since a program may run a hint in another folder."""
+    return _added(_options(selection, str), line)
 
 
 def completed_document(
@@ -37,7 +38,7 @@ def completed_document(
 
     A page that is `shared` tells no path but those in this folder, and the agents' own log folders.
     """
-    if not (options := _options(selection)):
+    if not (options := _options(selection, _path)):
         return document
     paths = [path for name in _SOURCE for path in several(selection.get(name))]
     is_secret = (shared and not all(map(_is_public, paths))) or (
@@ -73,13 +74,13 @@ def _added(options: Mapping[str, str], line: str) -> str:
     return " ".join([line, *(options[name] for name in lacking if name in options)])
 
 
-def _options(selection: Mapping[str, Any]) -> dict[str, str]:
+def _options(selection: Mapping[str, Any], path: Callable[[str], object]) -> dict[str, str]:
     """Each that was given, as words for a shell."""
     options = {}
     for name in _ALL:
         value = selection.get(name)
         given = several(str(value) if value and name in ("since", "until") else value)
-        if words := [_word(str(_path(each)) if name in _SOURCE else each) for each in given]:
+        if words := [_word(str(path(each)) if name in _SOURCE else each) for each in given]:
             options[name] = " ".join(f"{flag_of(name)} {word}" for word in words)
     return options
 

@@ -101,8 +101,10 @@ def test_every_failure_is_the_envelope_alone(sample, cli, line, kind, reason, hi
     assert ran.error["hint"] == f"logmine {hint}" if hint else ran.error["hint"]
 
 
-def test_a_hint_keeps_the_store_that_was_named(sample_store, cli):
+def test_a_hint_keeps_the_store_that_was_named(sample_store, cli, monkeypatch, tmp_path):
+    monkeypatch.chdir(sample_store.parent)
     hint = cli("report", "lqk", "--db", sample_store, "--json").error["hint"]
+    monkeypatch.chdir(tmp_path)
     assert cli(*shlex.split(hint)[1:], "--json").json["tool"] == "lql"
 
 
