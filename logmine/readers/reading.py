@@ -47,27 +47,22 @@ class Reading:
     modified_at: int = 0  # the file's time, in milliseconds
     _stand_in_times: dict[str, int] = field(default_factory=dict)
 
-    def add(self, part: Call) -> Call:
-        """Merge a part into its call. Returns the part, cut to the limits."""
+    def add(self, part: Call, request: Call | None = None) -> Call:
+        """Merge a part into its call. Returns the part, cut to the limits.
+
+        If the part completes a `request` that `add` returned, naming that saves most calls a merge.
+        """
         if len(part.output) > _SHORTEST_CUT:
-            part = _with_excerpt(part)
-        if part.command or part.executed_command:
+            sizes = _SUCCESS_EXCERPT if part.status is Status.SUCCEEDED else _FAILURE_EXCERPT
+            part = replace(part, output=excerpt(part.output, *sizes))
+        if part.executed_command or len(part.command or "") > MAX_COMMAND_CHARS:
             part = self._within_command_limit(part)
         known = self.calls.get(part.id)
         if known is None and self.overflow and len(self.calls) >= _CALLS_HELD:
             self.overflow(self.calls.values())
             self.calls, self.has_overflowed = {}, True
-        self.calls[part.id] = part if known is None else merge(known, part)
+        self.calls[part.id] = part if known is None or known is request else merge(known, part)
         return part
-
-    def complete(self, request: Call, ended: Call) -> None:
-        """Add a request that `add` returned, with its ending. This saves most calls a merge."""
-        if self.calls.get(request.id) is not request:
-            self.add(ended)
-        elif len(ended.output) > _SHORTEST_CUT:
-            self.calls[request.id] = _with_excerpt(ended)
-        else:
-            self.calls[request.id] = ended
 
     def dated(self, request: Call, start: int | None = None) -> Call:
         """Give a request that has no time the run's start, or else the file's time.
@@ -103,11 +98,6 @@ class Reading:
             command=part.command and excerpt(part.command, half, half),
             executed_command=part.executed_command and excerpt(part.executed_command, half, half),
         )
-
-
-def _with_excerpt(part: Call) -> Call:
-    sizes = _SUCCESS_EXCERPT if part.status is Status.SUCCEEDED else _FAILURE_EXCERPT
-    return replace(part, output=excerpt(part.output, *sizes))
 
 
 def excerpt(text: str, head: int, tail: int) -> str:

@@ -64,7 +64,7 @@ def with_arguments(
     """Fill in what was asked for: a shell's `command`, or any other tool's arguments."""
     if call.shell and (command := text(arguments.get("command"))):
         return replace(call, command=command, arguments=escalation(arguments))
-    target = next(filter(None, (text(arguments.get(key)) for key in targets)), None)
+    target = next(filter(None, map(text, map(arguments.get, targets))), None)
     target = target or patch_target(text(arguments.get("patchText")))
     kept = kept_arguments(arguments, is_mcp(call), call.tool or "")
     return replace(call, parameters=tuple(sorted(arguments)), arguments=kept, target=target)

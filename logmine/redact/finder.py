@@ -46,6 +46,8 @@ _PROSE = frozenset(
     write""".split()
 )
 _LONGEST_REREAD = 200
+_ON_BYTES = re2.Options()
+_ON_BYTES.encoding = re2.Options.Encoding.LATIN1
 
 
 class Finder(Struct, frozen=True):
@@ -53,21 +55,15 @@ class Finder(Struct, frozen=True):
     find: Callable[[bytes], Iterator[Span]]
 
 
-def _byte_options() -> Any:
-    options = re2.Options()
-    options.encoding = re2.Options.Encoding.LATIN1
-    return options
-
-
 @cache
 def compiled(pattern: str) -> Any:
-    return re2.compile(pattern.encode(), _byte_options())
+    return re2.compile(pattern.encode(), _ON_BYTES)
 
 
 @cache
 def matcher(*patterns: str) -> Callable[[bytes], list[int] | None]:
     """It tells in one pass which of the patterns match, by their positions."""
-    found = re2.Set.SearchSet(_byte_options())
+    found = re2.Set.SearchSet(_ON_BYTES)
     for pattern in patterns:
         found.Add(pattern.encode())
     found.Compile()

@@ -34,7 +34,7 @@ def test_many_calls_are_passed_on_and_a_late_ending_follows_them(monkeypatch):
     reading = Reading(overflow=passed.extend)
     requests = [reading.add(Call(id=id, agent="a")) for id in "123"]
     ended = Call(id="1", agent="a", status=Status.FAILED)
-    reading.complete(requests[0], ended)
+    reading.add(ended, requests[0])
     assert (passed, list(reading.calls.values())) == (requests[:2], [requests[2], ended])
 
 

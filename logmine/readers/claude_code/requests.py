@@ -77,7 +77,7 @@ def with_streams_completed(records: Iterable[Record]) -> Iterator[Record]:
     start = Record()
     rewrites: list[str] = []  # the output of hooks, which does not say what call it is about
     for record in records:
-        if not record.is_streamed:
+        if record.session_id or not record.is_streamed:
             yield record
             continue
         if record.subtype == "init":

@@ -74,23 +74,24 @@ class Progress(Struct, gc=False, rename="camel"):
 
 
 class Record(Struct, gc=False, rename="camel"):
-    type: str = ""
-    uuid: str | None = None
-    timestamp: str | float | None = None
-    session_id: str | None = None
-    request_session_id: str | None = None
-    forked_from: Fork | None = None
-    agent_id: str | None = None
+    # In the order of a transcript, since msgspec looks for a key among the next fields first.
     is_sidechain: bool | None = None
     cwd: str | None = None
+    session_id: str | None = None
     version: str | None = None
+    agent_id: str | None = None
+    type: str = ""
+    data: Progress | None = None
     message: Message | str | None = None
+    uuid: str | None = None
+    timestamp: str | float | None = None
     tool_use_result: ResultDetails | list[Raw] | str | None = None
     tool_denial_kind: str | None = None
     tool_call_ended: str | None = None
     content: str | list[Text] | None = None
-    data: Progress | None = None
     attachment: Attachment | None = None
+    request_session_id: str | None = None
+    forked_from: Fork | None = None
 
     # Only in the output of a headless run.
     streamed_session_id: str | None = field(default=None, name="session_id")

@@ -166,7 +166,7 @@ class _Transcript:
             ending = endings.tool_ending(result, request)
             self._take_poll(record, result, request)
         if ending.task is None:
-            self._reading.complete(request, _ended(request, ending, record, len(result)))
+            self._reading.add(_ended(request, ending, record, len(result)), request)
         else:
             task_id = _task_id(record, ending.task)
             self._tasks.start(task_id, request)

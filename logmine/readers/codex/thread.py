@@ -135,7 +135,7 @@ class Thread:
         return self._reading.add(request)
 
     def end(self, request: Call, ending: Ending, at: int | None, output_chars: int) -> None:
-        self._reading.complete(request, ended(request, ending, at, output_chars))
+        self._reading.add(ended(request, ending, at, output_chars), request)
 
     def take_first_chunk(self, request: Call, chunk: Chunk, at: int | None, size: int) -> None:
         self._advance(_Process(request), chunk, at, size)
