@@ -12,6 +12,7 @@ from msgspec import Struct, structs
 from logmine.readers.mcp import shows_failure
 from logmine.records.call import Call, Reason, Status, is_mcp
 
+_FAILED = (Reason.MALFORMED, Reason.NOT_STARTED)  # a notice's other reasons mean `NOT_RUN`
 _PATCH_COMPLAINT = re.compile(r"(?i)failed to |invalid (?:hunk|patch)|patch rejected")
 _QUOTATION = re.compile(r"'.*'")
 _LONGEST_COMPLAINT = 500
@@ -70,12 +71,18 @@ UNSEEN = Ending(Status.UNREPORTED, reason=Reason.UNSEEN)
 class Notices:
     """What a client says in place of a result. Each is matched at the start; the first wins."""
 
-    def __init__(self, *rows: tuple[str, Status, Reason | None], start: str = "") -> None:
-        self._rows = [(re.compile(f"{start}(?:{row[0]})"), *row[1:]) for row in rows]
+    def __init__(self, *rows: tuple[Reason | Status, str], start: str = "") -> None:
+        self._rows = [(cause, re.compile(f"{start}(?:{pattern})")) for cause, pattern in rows]
 
-    def ending(self, result: str) -> Ending | None:
-        rows = (row for row in self._rows if row[0].match(result))
-        return next((Ending(status, result, reason) for _, status, reason in rows), None)
+    def ending(self, result: str, *, only_notice: bool = False) -> Ending | None:
+        """With `only_notice`, the output is without whatever follows the client's own words."""
+        for cause, pattern in self._rows:
+            if notice := pattern.match(result):
+                output = notice[0] if only_notice else result
+                if isinstance(cause, Status):
+                    return Ending(cause, output)
+                return Ending(Status.FAILED if cause in _FAILED else Status.NOT_RUN, output, cause)
+        return None
 
 
 def exited(code: int | None, output: str) -> Ending:

@@ -13,7 +13,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from logmine.readers.claude_code.shapes import Record, ResultDetails
-from logmine.readers.ending import Ending, is_guards_refusal, is_persons_remark, unstarted
+from logmine.readers.ending import Ending, Notices, is_guards_refusal, is_persons_remark, unstarted
 from logmine.readers.loose import text
 from logmine.readers.mcp import shows_failure
 from logmine.records.call import Call, Reason, Status, is_mcp
@@ -23,26 +23,24 @@ _EXIT_CODES_SINCE = (2, 0, 30)
 _NO_DETAILS = ResultDetails()
 _SUCCEEDED = Ending(Status.SUCCEEDED)
 
-_STOPS = {
-    Reason.PARALLEL: r"Sibling tool call errored|Cancelled: parallel tool call",
-    Reason.REJECTED: r"The user doesn't want to |User (?:rejected|refused|denied|declined) |"
-    r"User chose to stay in plan mode"
-    r"|The agent proposed a plan that was rejected",
-    Reason.INTERRUPTED: r"\[Request interrupted by user|\[Tool call |Interrupted by user"
-    r"|Streaming fallback - tool execution discarded|Tool execution was (?:aborted|cancelled)"
-    r"|Tool use aborted",
-    Reason.HOOK: r"PreToolUse:\S+ (?:hook|\[)|Hook PreToolUse:|.*(?i:blocked by (?:a )?hook)"
-    r"|Execution stopped by PreToolUse hook",
-    Reason.UNAPPROVED: r"Claude requested permissions? to"
-    r"|This (?:\w+ )?command (?:requires approval|contains multiple operations)"
-    r"|.*(?:requires?|needs) (?:manual |explicit )?approval[.:]|Tool permission (?:request|stream)",
-    Reason.DENIED: r"Permission (?:to use \S+ (?:with|has) |for this (?:action|tool use) was)"
-    r"|Permission to (?:use|read|edit|write) .* has been (?:auto-)?denied"
-    r"|.*denied by your permission settings|.* was blocked\. For security"
-    r"|.*auto mode cannot determine the safety|Auto mode could not evaluate|Blocked: "
-    r"|This session is now isolated in|This background session hasn't isolated",
-}
-_STOP = re.compile("|".join(f"(?P<{reason}>{pattern})" for reason, pattern in _STOPS.items()))
+_STOPS = Notices(
+    (Reason.PARALLEL, r"Sibling tool call errored|Cancelled: parallel tool call"),
+    (Reason.REJECTED, r"The user doesn't want to |User (?:rejected|refused|denied|declined) "
+        r"|User chose to stay in plan mode|The agent proposed a plan that was rejected"),
+    (Reason.INTERRUPTED, r"\[Request interrupted by user|\[Tool call |Interrupted by user"
+        r"|Streaming fallback - tool execution discarded|Tool execution was (?:aborted|cancelled)"
+        r"|Tool use aborted"),
+    (Reason.HOOK, r"PreToolUse:\S+ (?:hook|\[)|Hook PreToolUse:|.*(?i:blocked by (?:a )?hook)"
+        r"|Execution stopped by PreToolUse hook"),
+    (Reason.UNAPPROVED, r"Claude requested permissions? to|Tool permission (?:request|stream)"
+        r"|This (?:\w+ )?command (?:requires approval|contains multiple operations)"
+        r"|.*(?:requires?|needs) (?:manual |explicit )?approval[.:]"),
+    (Reason.DENIED, r"Permission (?:to use \S+ (?:with|has) |for this (?:action|tool use) was)"
+        r"|Permission to (?:use|read|edit|write) .* has been (?:auto-)?denied"
+        r"|.*denied by your permission settings|.* was blocked\. For security"
+        r"|.*auto mode cannot determine the safety|Auto mode could not evaluate|Blocked: "
+        r"|This session is now isolated in|This background session hasn't isolated"),
+)  # fmt: skip
 _DENIAL_KINDS = {
     "user-rejected": Reason.UNAPPROVED,  # also written when no user was there
     "interrupted": Reason.INTERRUPTED,
@@ -90,7 +88,7 @@ def failed_ending(text: str, record: Record, request: Call) -> Ending:
         return Ending(Status.FAILED)
     if tagged:
         return Ending(Status.FAILED, output)
-    if _is_old(record):
+    if _is_old(record.version):
         return _refusal(output, request) or Ending(Status.FAILED, output)
     if may_be_shell:  # a command that ran has an exit code
         ending = unstarted(output)
@@ -108,7 +106,8 @@ def tool_ending(text: str, request: Call) -> Ending:
 
 def shell_ending(text: str, record: Record) -> Ending:
     """The ending of a command whose result is not flagged as an error."""
-    details = _details(record)
+    given = record.tool_use_result
+    details = given if isinstance(given, ResultDetails) else _NO_DETAILS
     if details.interrupted:
         return Ending(Status.NOT_RUN, reason=Reason.INTERRUPTED)
     if "ID: " in text and (notice := _BACKGROUND.search(text)):
@@ -138,8 +137,8 @@ def _exited(exit_code: int | None, text: str, record: Record) -> Ending:
 def _stop_reason(text: str, record: Record) -> Reason | None:
     if record.tool_call_ended == "stopped_during_run":
         return Reason.INTERRUPTED
-    if marker := _STOP.match(text[:_MARKER_CHARS]):
-        return Reason(marker.lastgroup or "")
+    if stop := _STOPS.ending(text[:_MARKER_CHARS]):
+        return stop.reason
     if kind := record.tool_denial_kind:
         return _DENIAL_KINDS.get(kind, Reason.DENIED)
     return None
@@ -171,19 +170,10 @@ def _before(text: str, trailers: tuple[str, ...]) -> str:
     return text
 
 
-def _details(record: Record) -> ResultDetails:
-    details = record.tool_use_result
-    return details if isinstance(details, ResultDetails) else _NO_DETAILS
-
-
-def _is_old(record: Record) -> bool:
-    """Whether the client may have logged a failed command without its exit code."""
-    return _version_of(record.version) < _EXIT_CODES_SINCE
-
-
 @lru_cache(maxsize=256)
-def _version_of(text: str | None) -> tuple[int, ...]:
-    return tuple(int(number) for number in re.findall(r"\d{1,9}", text or "")[:3])
+def _is_old(version: str | None) -> bool:
+    """Whether the client may have logged a failed command without its exit code."""
+    return tuple(map(int, re.findall(r"\d{1,9}", version or "")[:3])) < _EXIT_CODES_SINCE
 
 
 def notified_endings(result: str) -> Iterator[Ending]:

@@ -36,20 +36,18 @@ _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "0": ""}
 
 _LAUNCH = r"(?:\w+ failed|execution error).{0,2000}?"
 _NOTICES = Notices(
-    (r"(?:Wall time.{0,30}\n)?aborted(?: by user|\s*\Z)", Status.NOT_RUN, Reason.INTERRUPTED),
-    (rf"(?:exec command |patch |{_LAUNCH})rejected by user|user (?:rejected|cancelled) MCP",
-     Status.NOT_RUN, Reason.REJECTED),
-    (rf"{_LAUNCH}Rejected\(\W*Failed to ", Status.FAILED, Reason.NOT_STARTED),
-    (rf"{_LAUNCH}Rejected\(|`.{{0,2000}}?` rejected: |approval policy is "
-     r"|(?:exec command|patch) rejected(?!: empty)|This action was rejected",
-     Status.NOT_RUN, Reason.DENIED),
-    (r"(?:Command|Tool call) blocked by \w+ hook", Status.NOT_RUN, Reason.HOOK),
-    (r"failed in sandbox.{0,80}?command timed out|command timed out", Status.TIMED_OUT, None),
-    (r"failed to parse function arguments|unsupported (?:custom tool )?call",
-     Status.FAILED, Reason.MALFORMED),
-    (r"execution error|exec_command failed", Status.FAILED, Reason.NOT_STARTED),
-    (r"apply_patch verification failed|patch rejected|error: |err: |tool call (?:error|failed)"
-     r"|failed (?:in sandbox|to )|unable to ", Status.FAILED, None),
+    (Reason.INTERRUPTED, r"(?:Wall time.{0,30}\n)?aborted(?: by user|\s*\Z)"),
+    (Reason.REJECTED, rf"(?:exec command |patch |{_LAUNCH})rejected by user"
+                      r"|user (?:rejected|cancelled) MCP"),
+    (Reason.NOT_STARTED, rf"{_LAUNCH}Rejected\(\W*Failed to "),
+    (Reason.DENIED, rf"{_LAUNCH}Rejected\(|`.{{0,2000}}?` rejected: |approval policy is "
+                    r"|(?:exec command|patch) rejected(?!: empty)|This action was rejected"),
+    (Reason.HOOK, r"(?:Command|Tool call) blocked by \w+ hook"),
+    (Status.TIMED_OUT, r"failed in sandbox.{0,80}?command timed out|command timed out"),
+    (Reason.MALFORMED, r"failed to parse function arguments|unsupported (?:custom tool )?call"),
+    (Reason.NOT_STARTED, r"execution error|exec_command failed"),
+    (Status.FAILED, r"apply_patch verification failed|patch rejected|error: |err: "
+                    r"|tool call (?:error|failed)|failed (?:in sandbox|to )|unable to "),
     start="(?s)",
 )  # fmt: skip
 

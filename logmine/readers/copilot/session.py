@@ -39,13 +39,12 @@ _PREVIEW = re.compile(r"Output too large to read at once(?s:.{0,1000}?)\nPreview
 _SERVER_PREFIX = re.compile(r"MCP server '.{1,200}?': (?:McpError: )?")
 
 _REFUSALS = Notices(
-    (r"The user rejected|Denied by user", Status.NOT_RUN, Reason.REJECTED),
-    (r"Denied by \w+ hook", Status.NOT_RUN, Reason.HOOK),
-    (r"Permission denied and could not request permission", Status.NOT_RUN, Reason.UNAPPROVED),
-    (r"Permission to run this tool was denied|Command (?:not executed\.|blocked:)",
-     Status.NOT_RUN, Reason.DENIED),
-    (r"(?:The )?(?:[Oo]peration|[Tt]ool execution) (?:was )?(?:aborted|cancelled)",
-     Status.NOT_RUN, Reason.INTERRUPTED),
+    (Reason.REJECTED, r"The user rejected|Denied by user"),
+    (Reason.HOOK, r"Denied by \w+ hook"),
+    (Reason.UNAPPROVED, r"Permission denied and could not request permission"),
+    (Reason.DENIED, r"Permission to run this tool was denied|Command (?:not executed\.|blocked:)"),
+    (Reason.INTERRUPTED, r"(?:The )?(?:[Oo]peration|[Tt]ool execution) (?:was )?"
+                         r"(?:aborted|cancelled)"),
 )  # fmt: skip
 _REFUSAL_CODES = {"denied": Reason.DENIED, "rejected": Reason.REJECTED}
 _PERMISSION_KINDS = {

@@ -51,22 +51,18 @@ _MCP_WRAPPER = re.compile(r"MCP tool '.{1,200}?' reported tool error for functio
 _MCP_RESPONSE = re.compile(r' with response: (?=\[\{"functionResponse")')
 
 _NOTICES = Notices(
-    (r"\[Operation Cancelled\] Reason: User (?:denied|did not allow)",
-     Status.NOT_RUN, Reason.REJECTED),
-    (r"\[Operation Cancelled\]|Command was cancelled by user",
-     Status.NOT_RUN, Reason.INTERRUPTED),
-    (r"Tool execution (?:for .{1,200} )?denied by policy|Command injection detected"
-     r"|Command (?:rejected|substitution|is not allowed)|Shell tool is globally disabled"
-     r"|(?:Command[ (]|Tool \W)(?s:.*?)(?:is blocked|not (?:in|on) the [\w ]{0,30}allow)",
-     Status.NOT_RUN, Reason.DENIED),
-    (r"Tool execution (?:blocked|stopped)|Agent execution stopped by hook",
-     Status.NOT_RUN, Reason.HOOK),
-    (r"Tool execution for .{1,200} requires user confirmation|Sandbox expansion required",
-     Status.NOT_RUN, Reason.UNAPPROVED),
-    (r'params\S{0,200} must |Tool ".{1,200}" not found|Invalid parameters'
-     r"|Command cannot be empty|Could not identify command root"
-     r"|Directory (?:cannot be|must be an) absolute",
-     Status.FAILED, Reason.MALFORMED),
+    (Reason.REJECTED, r"\[Operation Cancelled\] Reason: User (?:denied|did not allow)"),
+    (Reason.INTERRUPTED, r"\[Operation Cancelled\]|Command was cancelled by user"),
+    (Reason.DENIED, r"Tool execution (?:for .{1,200} )?denied by policy|Command injection detected"
+                    r"|Command (?:rejected|substitution|is not allowed)"
+                    r"|Shell tool is globally disabled|(?:Command[ (]|Tool \W)(?s:.*?)"
+                    r"(?:is blocked|not (?:in|on) the [\w ]{0,30}allow)"),
+    (Reason.HOOK, r"Tool execution (?:blocked|stopped)|Agent execution stopped by hook"),
+    (Reason.UNAPPROVED, r"Tool execution for .{1,200} requires user confirmation"
+                        r"|Sandbox expansion required"),
+    (Reason.MALFORMED, r'params\S{0,200} must |Tool ".{1,200}" not found|Invalid parameters'
+                       r"|Command cannot be empty|Could not identify command root"
+                       r"|Directory (?:cannot be|must be an) absolute"),
 )  # fmt: skip
 
 

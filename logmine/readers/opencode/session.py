@@ -11,7 +11,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from logmine.readers.ending import UNSEEN, Ending, ended, exited, is_guards_refusal, unstarted
+from logmine.readers.ending import (
+    UNSEEN,
+    Ending,
+    Notices,
+    ended,
+    exited,
+    is_guards_refusal,
+    unstarted,
+)
 from logmine.readers.loose import as_json, count, exit_code, mapping, mappings, text
 from logmine.readers.opencode import AGENT
 from logmine.readers.reading import Reading, milliseconds
@@ -28,22 +36,17 @@ _OLD_STREAMS = re.compile(r"<stdout>\n(.*)</stdout>\n<stderr>\n", re.DOTALL)
 _TRUNCATION_BANNER = re.compile(r"\.\.\.output truncated\.\.\.\n\nFull output saved to: .*\n\n")
 _LONGEST_FOOTER = 1100
 
-# What the client says of a call that it stopped or turned away. The first match wins.
-_ERRORS = tuple(
-    (re.compile(f"(?:Error: )?(?:{pattern})"), status, reason)
-    for pattern, status, reason in (
-        (r"The user (?:rejected permission|dismissed)|Permission rejected",
-         Status.NOT_RUN, Reason.REJECTED),
-        (r"The user has specified a rule|The user has specifically restricted"
-         r"|Permission denied: \w+\Z|This command references paths outside"
-         r"|The user has blocked you from reading", Status.NOT_RUN, Reason.DENIED),
-        (r"Tool execution (?:aborted|interrupted)|Command cancelled|The operation was aborted",
-         Status.NOT_RUN, Reason.INTERRUPTED),
-        (r"The \S{1,200} tool was called with invalid arguments|Invalid (?:tool )?input"
-         r"|Invalid arguments for tool|Unknown tool|Model tried to call unavailable tool"
-         r"|Invalid timeout value",
-         Status.FAILED, Reason.MALFORMED),
-    )
+_NOTICES = Notices(
+    (Reason.REJECTED, r"The user (?:rejected permission|dismissed)|Permission rejected"),
+    (Reason.DENIED, r"The user has specified a rule|The user has specifically restricted"
+                    r"|Permission denied: \w+\Z|This command references paths outside"
+                    r"|The user has blocked you from reading"),
+    (Reason.INTERRUPTED, r"Tool execution (?:aborted|interrupted)|Command cancelled"
+                         r"|The operation was aborted"),
+    (Reason.MALFORMED, r"The \S{1,200} tool was called with invalid arguments|Unknown tool"
+                       r"|Invalid (?:tool )?input|Invalid arguments for tool|Invalid timeout value"
+                       r"|Model tried to call unavailable tool"),
+    start="(?:Error: )?",
 )  # fmt: skip
 _ERROR_TYPES = {"aborted": Reason.INTERRUPTED, "permission.rejected": Reason.REJECTED}
 
@@ -190,11 +193,10 @@ def _result_text(state: dict[str, Any]) -> str:
 
 
 def _error_ending(error: str, request: Call, error_type: str = "") -> Ending:
-    for pattern, status, reason in _ERRORS:
-        if known := pattern.match(error):
-            # A rejection goes on with the user's own words, and bad JSON with the whole input.
-            kept = known[0] if status is Status.NOT_RUN else error.partition(" Text: ")[0]
-            return Ending(status, kept, reason)
+    # A rejection goes on with the user's own words, and bad JSON with the whole input.
+    if known := _NOTICES.ending(error, only_notice=True):
+        is_malformed = known.reason is Reason.MALFORMED
+        return replace(known, output=error.partition(" Text: ")[0]) if is_malformed else known
     if error_type in _ERROR_TYPES:
         return Ending(Status.NOT_RUN, reason=_ERROR_TYPES[error_type])
     if request.shell and error:  # a command that ran is `completed`, whatever its exit

@@ -39,14 +39,12 @@ _TRAILER = re.compile(r"\n\n(?:\[Showing (?:lines|last) .*\]|Wall time: [\d.]+ s
 _TIMEOUT_BANNER = re.compile(r"\A\[Command timed out after .*\]\n?")
 _LONGEST_NOTE = 500
 _NOTICES = Notices(
-    (r"Skipped due to queued user message|Operation aborted|Tool execution was aborted"
-     r"|Tool call .{1,200} was not executed",
-     Status.NOT_RUN, Reason.INTERRUPTED),
-    (r"Tool execution was blocked|Extension failed, blocking", Status.NOT_RUN, Reason.HOOK),
-    (r"Blocked by user", Status.NOT_RUN, Reason.REJECTED),
-    (r'Validation failed for tool "|Tool \S{1,200} not found|Invalid timeout'
-     r"|Edit tool input is invalid",
-     Status.FAILED, Reason.MALFORMED),
+    (Reason.INTERRUPTED, r"Skipped due to queued user message|Operation aborted"
+                         r"|Tool execution was aborted|Tool call .{1,200} was not executed"),
+    (Reason.HOOK, r"Tool execution was blocked|Extension failed, blocking"),
+    (Reason.REJECTED, r"Blocked by user"),
+    (Reason.MALFORMED, r'Validation failed for tool "|Tool \S{1,200} not found|Invalid timeout'
+                       r"|Edit tool input is invalid"),
 )  # fmt: skip
 # These tools have few errors of their own. Any other words are an extension's refusal.
 _FILE_TOOLS = ("edit", "write", "read")
