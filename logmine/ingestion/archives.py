@@ -6,7 +6,6 @@ SQLite. Only regular files are written, and only below that folder.
 
 from __future__ import annotations
 
-import io
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -17,10 +16,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from logmine.readers.jsonl import ZSTD_MAGIC, open_log
+
 _BLOCK_BYTES = 2**20
 _HEAD_BYTES = 512  # one header of a tar
 _ZIP = b"PK\x03\x04"
-_ZSTD = b"\x28\xb5\x2f\xfd"
 _MODULES = {b"\x1f\x8b\x08": "gzip", b"BZh": "bz2", b"\xfd7zXZ\0": "lzma"}
 
 # Logs shrink to about a twentieth. An archive that grows far more than that holds something else.
@@ -60,7 +60,7 @@ def is_archive(path: Path) -> bool:
     """A single Zstandard file is left to the readers, since Codex keeps its logs so."""
     try:
         head = _head(path)
-        if head.startswith(_ZSTD):
+        if head.startswith(ZSTD_MAGIC):
             return _holds_tar(path)
     except (OSError, Damaged):
         return False  # whoever reads it next says why it cannot be read
@@ -141,12 +141,8 @@ class _Forward:
 
 def _decompressed(path: Path) -> Any:
     head = _head(path)
-    if head.startswith(_ZSTD):
-        from logmine.readers.zstd import ZstdFile
-
-        return io.BufferedReader(ZstdFile(path))
-    module = next((name for magic, name in _MODULES.items() if head.startswith(magic)), "io")
-    return import_module(module).open(path, "rb")
+    module = next((name for magic, name in _MODULES.items() if head.startswith(magic)), None)
+    return import_module(module).open(path) if module else open_log(path)
 
 
 def _head(path: Path) -> bytes:
@@ -183,17 +179,9 @@ def size_limit(packed_bytes: int) -> int:
     return min(max(_MOST_GROWTH * packed_bytes, _LOWEST_LIMIT), _HIGHEST_LIMIT)
 
 
-def unpack(archive: Path, folder: Path, limit: int) -> tuple[list[Member], list[str]]:
-    """The files that could be unpacked, and a warning for each problem.
+class Unpacker:
+    """It collects the files that could be unpacked, and a warning for each problem."""
 
-    It raises TooLarge past the limit, and OSError if it cannot write.
-    """
-    unpacker = _Unpacker(folder, limit)
-    unpacker.unpack(Member(archive, str(archive)), depth=1)
-    return unpacker.members, unpacker.problems
-
-
-class _Unpacker:
     def __init__(self, folder: Path, limit: int) -> None:
         self.members: list[Member] = []
         self.problems: list[str] = []
@@ -201,7 +189,8 @@ class _Unpacker:
         self._room = limit
         self._roots = 0
 
-    def unpack(self, archive: Member, depth: int) -> None:
+    def unpack(self, archive: Member, depth: int = 1) -> None:
+        """It raises TooLarge past the limit, and OSError if it cannot write."""
         root = self._new_root()
         written: list[Member] = []
         try:

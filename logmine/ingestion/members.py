@@ -17,9 +17,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from logmine.failure import ErrorKind, LogmineError
-from logmine.ingestion.archives import TooLarge, is_archive, size_limit, unpack
+from logmine.ingestion.archives import Member, TooLarge, Unpacker, is_archive, size_limit
 from logmine.ingestion.discovery import FoundFile, checksum, is_companion
 from logmine.ingestion.jobs import FileResult
+from logmine.readers import export
 from logmine.store.loading import KnownFile
 
 _LOG_BYTES_A_CALL = 10_000
@@ -93,8 +94,9 @@ def known_contents(
 
 def _open(archive: FoundFile, folder: Path, limit: int, opened: Opened) -> None:
     content_mark = None if archive.is_settled else checksum(archive.path)
-    members, problems = unpack(Path(archive.path), folder, limit)
-    paths = {str(member.file) for member in members}
+    unpacker = Unpacker(folder, limit)
+    unpacker.unpack(Member(Path(archive.path), archive.path))
+    paths = {str(member.file) for member in unpacker.members}
     opened.files += [
         replace(
             archive,
@@ -104,18 +106,16 @@ def _open(archive: FoundFile, folder: Path, limit: int, opened: Opened) -> None:
             key=f"{archive.key}/{number}",
             is_settled=True,
         )
-        for number, (file, name) in enumerate(members)
+        for number, (file, name) in enumerate(unpacker.members)
         if not is_companion(str(file), paths)
     ]
-    opened.warnings += problems
-    if not problems:
+    opened.warnings += unpacker.problems
+    if not unpacker.problems:
         opened.archives.append(KnownFile(archive.key, archive.signature, content_mark, None))
 
 
 def _pieces(file: FoundFile) -> list[FoundFile]:
     """An export is small, and as much work as all the logs behind it. The workers share it."""
-    from logmine.readers import export
-
     with suppress(OSError), open(file.path, "rb", buffering=0) as content:
         if export.recognises(content.read(4)) and (pieces := export.pieces(Path(file.path))):
             return [replace(file, rows=it, size=len(it) * _LOG_BYTES_A_CALL) for it in pieces]

@@ -21,7 +21,7 @@ T = TypeVar("T")
 HEAD_BYTES = 64 * 1024  # a file's format is told from this much
 MAX_LINE_BYTES = 512 * 2**20
 _BUFFER_BYTES = 2**17  # small enough to stay in the processor's cache
-_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _SALVAGE_ATTEMPTS = 64  # each may scan the rest of the line
 _BLANK = " \t\r\n\ufeff"
 _OPENING = re.compile(r'\{\s{0,7}"')
@@ -36,7 +36,7 @@ _OPENING_BYTES = 4096
 
 
 def read_head(path: Path, size: int) -> bytes:
-    with _open_log(path, io.DEFAULT_BUFFER_SIZE) as file:
+    with open_log(path) as file:
         return file.read(size).removeprefix(BOM_UTF8)
 
 
@@ -45,7 +45,7 @@ def records(
 ) -> Iterator[T]:
     """Decode the lines. Given markers, a line with none of them is only checked for damage."""
     decode = decoder.decode
-    with _open_log(path, _BUFFER_BYTES) as file:
+    with open_log(path, _BUFFER_BYTES) as file:
         for number, line in enumerate(iter(partial(file.readline, MAX_LINE_BYTES), b""), start=1):
             try:
                 if markers and not any(map(line.__contains__, markers)):
@@ -79,14 +79,33 @@ def document(path: Path, reading: Reading, decoder: msgspec.json.Decoder[T]) -> 
     return None
 
 
-def _open_log(path: Path, buffer_bytes: int) -> BinaryIO:
+def open_log(path: Path, buffer_bytes: int = io.DEFAULT_BUFFER_SIZE) -> BinaryIO:
     file = io.BufferedReader(io.FileIO(path), buffer_bytes)
-    if not file.peek(4).startswith(_ZSTD_MAGIC):
-        return file
-    file.close()
-    from logmine.readers.zstd import ZstdFile
+    is_packed = file.peek(4).startswith(ZSTD_MAGIC)
+    return io.BufferedReader(_ZstdFile(file), buffer_bytes) if is_packed else file
 
-    return io.BufferedReader(ZstdFile(path), buffer_bytes)
+
+class _ZstdFile(io.RawIOBase):
+    """Its damage is reported like that of any other unreadable log."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        import zstandard
+
+        self._stream = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
+        self._damage = zstandard.ZstdError
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            return int(self._stream.readinto1(buffer))
+        except self._damage as error:
+            raise Unreadable(f"is a damaged Zstandard file ({error})") from error
+
+    def close(self) -> None:
+        self._stream.close()  # type: ignore[no-untyped-call]
+        super().close()
 
 
 def _skip_rest_of_line(file: BinaryIO) -> None:
