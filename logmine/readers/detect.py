@@ -73,8 +73,9 @@ def _why_unread(head: bytes) -> str | None:
             return reason
     if b'"vscodeVersion"' in head.partition(b"\n")[0] and b'"session.start"' in head:
         return "VS Code's Copilot Chat transcripts record no results"
-    if _is_cursor_stream(head):
-        return "Cursor's headless output, which logmine does not read"
+    for record in outlines(head):
+        if record.get(b"type") == b"tool_call" and {b"subtype", b"session_id"} <= record.keys():
+            return "Cursor's headless output, which logmine does not read"
     return None
 
 
@@ -99,10 +100,3 @@ def _is_qwen(head: bytes) -> bool:
         return any(b"qwen_code_version" in record for record in outlines(head))
     message = _MESSAGE.search(head) if b'"parentUuid"' in head else None
     return bool(message and message["parts"])
-
-
-def _is_cursor_stream(head: bytes) -> bool:
-    return b'"tool_call"' in head and any(
-        record.get(b"type") == b"tool_call" and {b"subtype", b"session_id"} <= record.keys()
-        for record in outlines(head)
-    )

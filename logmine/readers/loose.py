@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from types import UnionType
 from typing import Any, get_args, get_origin
 
@@ -75,26 +74,27 @@ def as_json(value: object) -> str:
         return ""
 
 
-def outlines(head: bytes) -> Iterator[dict[bytes, bytes]]:
+@lru_cache(maxsize=2)  # each reader asks in turn
+def outlines(head: bytes) -> list[dict[bytes, bytes]]:
     """The top-level keys of each object in the start of a file, with their string values.
 
     An object may be cut off or damaged. What it nests or quotes, such as another agent's log,
     does not show.
     """
-    outline: dict[bytes, bytes] = {}
+    found: list[dict[bytes, bytes]] = [{}]
     key, depth = b"", 0
     for token in _OUTLINE_TOKEN.finditer(head):
         if token[0] == b"\n{" or (token[0] == b"{" and depth <= 0):
-            yield outline
-            outline, depth = {}, 1
+            found.append({})
+            depth = 1
         elif token[1] is None:
             depth += 1 if token[0] in b"[{" else -1
         elif depth == 1 and token[2]:
             key = token[1]
-            outline[key] = b""
+            found[-1][key] = b""
         elif depth == 1:
-            outline[key] = token[1]
-    yield outline
+            found[-1][key] = token[1]
+    return found
 
 
 def conforming(value: object, hint: Any) -> Any:

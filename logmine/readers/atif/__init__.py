@@ -19,9 +19,7 @@ def roots() -> list[Path]:
 
 
 def recognises(head: bytes) -> bool:
-    return b'"ATIF-v' in head and any(
-        record.get(b"schema_version", b"").startswith(b"ATIF-v") for record in outlines(head)
-    )
+    return any(each.get(b"schema_version", b"").startswith(b"ATIF-v") for each in outlines(head))
 
 
 def read(path: Path, reading: Reading) -> None:

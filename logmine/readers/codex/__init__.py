@@ -29,8 +29,6 @@ def recognises(head: bytes) -> bool:
 
 
 def _is_stream(head: bytes) -> bool:
-    if not any(b'"' + kind in head for kind in _STREAM_TYPES):
-        return False
     return any(
         record.get(b"type") in _STREAM_TYPES
         and record.keys() & {b"thread_id", b"session_id", b"item"}
@@ -39,8 +37,6 @@ def _is_stream(head: bytes) -> bool:
 
 
 def _is_rollout(head: bytes) -> bool:
-    if b'"payload"' not in head and b'"record_type"' not in head:
-        return False
     return any(
         (b"payload" in record and record.get(b"type") in _RECORD_TYPES)
         or record.get(b"record_type") == b"state"  # before 0.34: recognised in order to warn

@@ -21,8 +21,6 @@ def roots() -> list[Path]:
 
 
 def recognises(head: bytes) -> bool:
-    if not any(b'"' + family in head for family in _FAMILIES):
-        return False
     return any(
         record.get(b"type", b"").startswith(_FAMILIES) and {b"data", b"timestamp"} <= record.keys()
         for record in outlines(head)
