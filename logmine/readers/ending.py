@@ -101,13 +101,18 @@ def ended(request: Call, ending: Ending, finished_at: int | None, output_chars: 
             output = ""
     elif request.tool in ("apply_patch", "patch"):
         output = _patch_complaint(output)
+    at = None if ending.status is Status.RUNNING else finished_at
+    return with_ending(request, structs.replace(ending, output=output), at, output_chars)
+
+
+def with_ending(call: Call, ending: Ending, finished_at: int | None, output_chars: int) -> Call:
     return structs.replace(
-        request,
+        call,
         status=ending.status,
         reason=ending.reason,
         exit_code=ending.exit_code,
-        finished_at=None if ending.status is Status.RUNNING else finished_at,
-        output=output,
+        finished_at=finished_at,
+        output=ending.output,
         output_chars=output_chars,
     )
 

@@ -23,7 +23,7 @@ from logmine.readers.claude_code.shapes import (
     ResultDetails,
     text_of,
 )
-from logmine.readers.ending import Ending
+from logmine.readers.ending import Ending, with_ending
 from logmine.readers.loose import embedded, mapping, text
 from logmine.readers.reading import Reading, milliseconds
 from logmine.readers.request import is_unique
@@ -218,15 +218,7 @@ def _ended(request: Call, ending: Ending, record: Record, output_chars: int) -> 
     at = None if ending.status is Status.PENDING else milliseconds(record.timestamp)
     if request.undated and at:  # some streams date only the results
         request, at = replace(request, started_at=at, undated=False), None
-    return replace(
-        request,
-        status=ending.status,
-        reason=ending.reason,
-        exit_code=ending.exit_code,
-        finished_at=at,
-        output=ending.output,
-        output_chars=output_chars,
-    )
+    return with_ending(request, ending, at, output_chars)
 
 
 def _looks_like_a_command(record: Record, block: Block, result: str) -> bool:
