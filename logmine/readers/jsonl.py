@@ -40,6 +40,14 @@ def read_head(path: Path, size: int) -> bytes:
         return file.read(size).removeprefix(BOM_UTF8)
 
 
+def side_file(path: Path) -> str:
+    """The text of a small file that only adds to a log, so that a call counts without it."""
+    with suppress(OSError):
+        if path.is_file():
+            return path.read_text(encoding="utf-8-sig", errors="replace")
+    return ""
+
+
 def records(
     path: Path, reading: Reading, decoder: msgspec.json.Decoder[T], markers: tuple[bytes, ...] = ()
 ) -> Iterator[T]:

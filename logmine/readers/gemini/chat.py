@@ -8,12 +8,12 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from logmine.readers.ending import UNSEEN, Ending, Notices, ended, exited, unstarted
 from logmine.readers.gemini import AGENT
+from logmine.readers.jsonl import side_file
 from logmine.readers.loose import as_json, count, embedded, exit_code, mapping, mappings, text
 from logmine.readers.mcp import message_of
 from logmine.readers.reading import Reading, milliseconds
@@ -160,18 +160,10 @@ class Chat:
 
 def _place_of(path: Path) -> tuple[str, str | None]:
     """The parent session of a subagent's chat, and the project's folder."""
-    above = path.absolute().parent
-    if above.parent.name == "chats":
-        return above.name, _project_root(above.parent)
-    return "", _project_root(above)
-
-
-def _project_root(chats: Path) -> str | None:
-    marker = chats.parent / ".project_root"
-    with suppress(OSError):
-        if marker.is_file():
-            return marker.read_text(encoding="utf-8-sig", errors="replace").strip() or None
-    return None
+    chats, parent_session = path.absolute().parent, ""
+    if chats.parent.name == "chats":
+        chats, parent_session = chats.parent, chats.name
+    return parent_session, side_file(chats.parent / ".project_root").strip() or None
 
 
 def _tool_name(call: dict[str, Any]) -> str:

@@ -9,12 +9,12 @@ import re
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from logmine.readers.jsonl import objects
+from logmine.readers.jsonl import objects, side_file
 from logmine.readers.loose import embedded, mapping, mappings, text
 from logmine.readers.opencode import AGENT
 from logmine.readers.opencode.session import Session
@@ -157,8 +157,4 @@ def _read_part(path: Path, part: dict[str, Any], reading: Reading) -> None:
 
 
 def _load(path: Path) -> dict[str, Any]:
-    """A call counts even if the files with its model and project are gone."""
-    with suppress(OSError):
-        if path.is_file():
-            return mapping(embedded(path.read_text(encoding="utf-8-sig", errors="replace")))
-    return {}
+    return mapping(embedded(side_file(path)))

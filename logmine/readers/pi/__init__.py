@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
 from pathlib import Path
 
-from logmine.readers.jsonl import objects
+from logmine.readers.jsonl import objects, side_file
 from logmine.readers.loose import embedded, mapping, outlines, text
 from logmine.readers.reading import Reading
 
@@ -25,9 +24,7 @@ def roots() -> list[Path]:
 
 def _session_dir(settings: Path) -> str:
     """A relative folder lies in each project, and only the current project is known."""
-    with suppress(OSError, UnicodeError):
-        return text(mapping(embedded(settings.read_text("utf-8-sig"))).get("sessionDir"))
-    return ""
+    return text(mapping(embedded(side_file(settings))).get("sessionDir"))
 
 
 def recognises(head: bytes) -> bool:
