@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Unpack
@@ -18,7 +18,8 @@ from logmine.api.values import BadValue, Time, instant
 from logmine.failure import ErrorKind, LogmineError, missing
 from logmine.ingestion import freshness
 from logmine.render.views.archive import export_document, ingest_document, removal_document
-from logmine.store.locations import rules_path, store_path
+from logmine.store.engine import Connection
+from logmine.store.locations import baselines_folder, rules_path, store_path
 
 
 @checking_arguments
@@ -111,8 +112,7 @@ def forget(
         yes: Remove them. Without it, the result only shows what would go.
         db: The store.
     """
-    from logmine.api.baselines import saved_baselines
-    from logmine.store.forgetting import Criteria, may_have_used, preview_removal, remove_calls
+    from logmine.store.forgetting import Criteria, preview_removal, remove_calls
 
     criteria = Criteria(
         projects=several(project),
@@ -126,12 +126,7 @@ def forget(
         raise missing(message, hint)
     with opened({"db": db}, needs_verdicts=False) as connection:
         removal = preview_removal(connection, criteria)
-        counted = []
-        for saved in saved_baselines() if removal.calls else ():
-            if not (saved.tool and saved.until):
-                warnings.warn(f"A baseline was not checked: {saved.problem}", stacklevel=2)
-            elif may_have_used(connection, saved.tool, saved.until):
-                counted.append(saved.name)
+        counted = list(_baselines_that_count_them(connection)) if removal.calls else []
     if yes:
         store = store_path(db)
         refresh = partial(update, store, [], rules_path(), needs_verdicts=False)
@@ -139,3 +134,16 @@ def forget(
         removal = remove_calls(store, criteria)
         refresh()  # gives the calls that are left their verdicts, if the rules allow
     return Result(replace(removal, baselines=counted), removal_document)
+
+
+def _baselines_that_count_them(connection: Connection) -> Iterator[str]:
+    if not baselines_folder().exists():
+        return  # which spares the import of all the analysis
+    from logmine.api.baselines import saved_baselines
+    from logmine.store.forgetting import may_have_used
+
+    for saved in saved_baselines():
+        if not (saved.tool and saved.until):
+            warnings.warn(f"A baseline was not checked: {saved.problem}", stacklevel=2)
+        elif may_have_used(connection, saved.tool, saved.until):
+            yield saved.name
