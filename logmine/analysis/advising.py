@@ -33,7 +33,7 @@ class Advice(NamedTuple):
 def advise(uses: Uses, calls: int, min_attempts: int) -> Advice:
     """`calls` are those among the uses that ran."""
     failures, counted = uses.failures(of_each_program=True), uses.failures()
-    is_named, groups = bool(uses.tool_name()), by_cause(failures)
+    is_named, groups = bool(uses.tool_name), by_cause(failures)
     # What happened once needs no history, unless the user asks about that very tool.
     asked = {cause: group for cause, group in groups.items() if is_named or len(group) > 1}
     wanted = [

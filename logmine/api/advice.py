@@ -43,7 +43,6 @@ from logmine.render.views.evidence import Evidence
 from logmine.render.views.instructions import Dismissal, dismissal_document
 from logmine.store.detail import has_cause, load_sequel
 from logmine.store.engine import Connection
-from logmine.store.names import find_tool
 from logmine.store.queries import select_uses
 
 if TYPE_CHECKING:
@@ -97,13 +96,10 @@ def suggest(
     at_least_one(min_attempts, "--min-attempts")
     with selected(selection) as (connection, scope):
         uses = select_uses(connection, tool, scope)
-        totals = uses.totals()
-        advice = advise(uses, totals.calls, min_attempts)
-        if tool is not None:
-            tool_type, name = find_tool(connection, tool)
-            tool = tool if tool_type is ToolType.TOOL else name  # as agents call it
-    if not (tool or totals.calls or totals.set_aside):
-        refuse_empty_store(scope)
+        advice = advise(uses, calls := uses.count_ran(), min_attempts)
+        if not (tool or calls or uses.count_all_calls()):
+            refuse_empty_store(scope)
+    tool = tool if uses.tool_type is ToolType.TOOL else uses.tool_name  # as agents call it
     advice = advice._replace(lessons=lessons_to_show(advice.lessons))
     folders = [Path(each).expanduser() for each in several(selection.get("project"))]
     folders = [each for each in folders if each.is_dir()] or [project_folder(Path.cwd())]

@@ -12,9 +12,9 @@ from logmine.failure import ErrorKind, LogmineError
 from logmine.records.call import EXPORT_FORMAT
 from logmine.records.scope import Scope
 from logmine.store.engine import Connection, fetch, run, value
-from logmine.store.names import find_tool, resolve_filters
+from logmine.store.names import resolve_filters
 from logmine.store.projects import calls_that_mention
-from logmine.store.queries import choose_scope, choose_tool
+from logmine.store.queries import choose_scope, select_uses
 
 
 class _Contents(Struct, frozen=True, kw_only=True):
@@ -52,15 +52,16 @@ def write_export(
     with_output = with_output or tool is None
     if tool is None and scope == Scope(timezone=scope.timezone, rules=scope.rules):
         run(connection, "choose_export")
-    else:
+    elif not tool:
         choose_scope(connection, scope)
-        if tool:
-            choose_tool(connection, tool)
-        run(connection, "choose_partial_export", chosen="runs" if tool else "scoped")
-    if tool and not with_output:
+        run(connection, "choose_partial_export", chosen="scoped")
+    else:
         from logmine.store.trimming import keep_only_errors
 
-        keep_only_errors(connection, *find_tool(connection, tool), rules)
+        uses = select_uses(connection, tool, scope)
+        run(connection, "choose_partial_export", chosen="chosen_runs")
+        if not with_output:
+            keep_only_errors(connection, uses.tool_type, uses.tool_name, rules)
     contents = fetch(connection, "describe_export", _Contents)[0]
     if not contents.calls:
         message = "No stored call matches, so nothing was written."

@@ -39,14 +39,12 @@ class Uses(NamedTuple):
 
     connection: Connection
     scope: Scope
+    tool_type: ToolType
+    tool_name: str  # as the store has it, which may differ from what the user typed; "" for all
     all_failures: Callable[[], list[Failure]]  # of any time; loaded once for all spans
 
     def during(self, since: datetime | None, until: datetime | None) -> Uses:
-        return Uses(self.connection, self.scope.during(since, until), self.all_failures)
-
-    def tool_name(self) -> str:
-        """As the store has it, which may differ from what the user typed."""
-        return str(value(self.connection, "chosen_tool") or "")
+        return self._replace(scope=self.scope.during(since, until))
 
     def totals(self) -> Totals:
         return fetch(self.connection, "totals", Totals, **self._span())[0]
@@ -69,7 +67,7 @@ class Uses(NamedTuple):
             times = ((each, milliseconds(each.use.started_at)) for each in failures)
             start, end = -inf if since is None else since, inf if until is None else until
             failures = [each for each, time in times if time is not None and start <= time < end]
-        if of_each_program or self.tool_name():
+        if of_each_program or self.tool_name:
             return failures
         return [each for each in failures if each.recovery.is_primary]
 
@@ -92,6 +90,9 @@ class Uses(NamedTuple):
 
     def sightings(self, names: Collection[str]) -> list[Sighting]:
         return fetch(self.connection, "sightings", Sighting, names=list(names), **self._span())
+
+    def count_ran(self) -> int:
+        return int(value(self.connection, "count_uses", **self._span()))
 
     def count_all_calls(self) -> int:
         """Those of any tool, whether or not they ran."""
@@ -137,14 +138,18 @@ class Uses(NamedTuple):
 def select_uses(connection: Connection, tool: str | None, scope: Scope) -> Uses:
     """One tool's uses or, with no tool, every call as a whole. It replaces an earlier selection."""
     choose_scope(connection, scope)
-    choose_tool(connection, tool)
-    if tool is not None:
-        run(connection, "gather_runs")
-    return chosen_uses(connection, scope)
+    tool_type, name = (ToolType.TOOL, "") if tool is None else find_tool(connection, tool)
+    if tool and (note := other_meaning(connection, tool, tool_type)):
+        warnings.warn(note, stacklevel=3)
+    return uses_of(connection, scope, tool_type, name)
 
 
-def chosen_uses(connection: Connection, scope: Scope) -> Uses:
-    return Uses(connection, scope, cache(partial(_load_failures, connection, scope)))
+def uses_of(connection: Connection, scope: Scope, tool_type: ToolType, name: str) -> Uses:
+    run(connection, "define_runs")
+    run(connection, "choose_tool", name=name, type=tool_type.value)
+    run(connection, "gather_runs" if name else "choose_all_runs")
+    failures = cache(partial(_load_failures, connection, scope))
+    return Uses(connection, scope, tool_type, name, failures)
 
 
 def _load_failures(connection: Connection, scope: Scope) -> list[Failure]:
@@ -167,15 +172,6 @@ def undated_left_out(connection: Connection, scope: Scope) -> int:
     choose_scope(connection, replace(scope, since=None, until=None))
     since, until = milliseconds(scope.since), milliseconds(scope.until)
     return int(value(connection, "undated_left_out", since=since, until=until))
-
-
-def choose_tool(connection: Connection, tool: str | None) -> None:
-    """Point the temporary view `runs` at the tool."""
-    tool_type, name = (ToolType.TOOL, None) if tool is None else find_tool(connection, tool)
-    if tool is not None and (note := other_meaning(connection, tool, tool_type)):
-        warnings.warn(note, stacklevel=4)
-    run(connection, "choose_tool", name=name, type=tool_type.value)
-    run(connection, "define_runs")
 
 
 def choose_scope(connection: Connection, scope: Scope) -> None:

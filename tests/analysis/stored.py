@@ -13,13 +13,14 @@ from logmine.analysis.reports.errors import ErrorFilter, list_errors
 from logmine.analysis.reports.report import measure
 from logmine.records.call import Call
 from logmine.records.scope import Scope
+from logmine.records.use import ToolType
 from logmine.records.verdict import Invocation, Outcome, Verdict
 from logmine.recovery.search import threads_of
 from logmine.recovery.threads import recoveries_in
 from logmine.render.suggestions import suggestions_of
 from logmine.store import loading
 from logmine.store.engine import new_connection, run
-from logmine.store.queries import choose_scope, chosen_uses, milliseconds
+from logmine.store.queries import choose_scope, milliseconds, uses_of
 from logmine.store.rows import thread_rows
 from tests.advice.pure import book
 
@@ -67,10 +68,7 @@ def stored(uses, scope=None):
     tool_type = uses[-1].tool_type if uses else "program"
     name = {"program": "tix", "server": "mcp__tix"}.get(tool_type, "Bash")
     choose_scope(connection, Scope())
-    run(connection, "choose_tool", name=name, type=str(tool_type).replace("shell", "tool"))
-    run(connection, "define_runs")
-    run(connection, "gather_runs")
-    return chosen_uses(connection, scope or Scope())
+    return uses_of(connection, scope or Scope(), ToolType(tool_type.replace("shell", "tool")), name)
 
 
 def report_of(uses, scope=None, **options):

@@ -121,7 +121,7 @@ def compare_sets(tool: str | None, earlier: Uses, later: Uses, min_attempts: int
 
 def _thawed(baseline: Baseline, later: Measured, min_attempts: int) -> Side:
     words = set(later.uses.typed_words()).union(*later.side.mix.values())
-    side = baseline.thaw(later.uses.tool_name(), words)
+    side = baseline.thaw(later.uses.tool_name, words)
     candidates = tuple(each for each in side.report.candidates if each.attempts >= min_attempts)
     return replace(side, report=replace(side.report, candidates=candidates))
 
@@ -173,7 +173,7 @@ def _cause_changes(earlier: Measured | Side, later: Measured) -> list[CauseChang
         for e in (*before, *after)
         for name in (e.use.tool, e.use.tool_name, e.recovery.stand_in)
     }
-    named = {later.uses.tool_name()} - {""}
+    named = {later.uses.tool_name} - {""}
     sides = [Exposure(part.uses.sessions(tools | named)) for part in (earlier, later)]
     return find_cause_changes(
         before, [], after, lambda met: [len(side.to(met, named)) for side in sides], by_kind=False

@@ -105,7 +105,7 @@ def measure(
         subcommands=[]
         if totals.has_whole_lines or not tool
         else rank_groups(samples["subcommand"]),
-        parameters=uses.parameters() if uses.tool_name().startswith("mcp__") else [],
+        parameters=uses.parameters() if uses.tool_name.startswith("mcp__") else [],
         common_errors=group_errors(errors),
         trend=Trend(
             period=period, buckets=buckets_of(starts, samples["period"]), undated=totals.undated

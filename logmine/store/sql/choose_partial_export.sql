@@ -1,4 +1,4 @@
--- The calls in `runs` or `scoped`. They take only their own share of their message's usage.
+-- The calls in `chosen_runs` or `scoped`. They take only their own share of their message's usage.
 CREATE OR REPLACE TEMP TABLE exported AS
 WITH messages AS (
     SELECT agent, session_id, message_id, count(*) AS siblings, max(output_tokens) AS final_output

@@ -1,2 +1,2 @@
--- With no name, every call is chosen, each as a whole.
+-- The name is empty where every call is chosen, each as a whole.
 SET VARIABLE tool = {name: $name::VARCHAR, type: $type::VARCHAR};

@@ -33,20 +33,8 @@ WHERE sort = 'any'
     OR sort = 'server' AND server = name
     OR sort = 'tool' AND (name IS NULL OR full_name = name);
 
-CREATE OR REPLACE TEMP VIEW runs AS FROM runs_of(getvariable('tool').type, getvariable('tool').name);
-
--- Counts go by `chosen_runs`, and advice by `advised_runs`. For one tool they are the same.
-CREATE OR REPLACE TEMP VIEW chosen_runs AS FROM runs;
-CREATE OR REPLACE TEMP VIEW advised_runs AS FROM runs_of('any', NULL::VARCHAR);
-
 CREATE OR REPLACE TEMP MACRO is_between(moment, since, until) AS
 (since IS NULL OR moment >= since) AND (until IS NULL OR moment < until);
-
-CREATE OR REPLACE TEMP MACRO runs_between(since, until) AS TABLE
-FROM chosen_runs WHERE is_between(started_at, since, until);
-
-CREATE OR REPLACE TEMP MACRO uses_between(since, until) AS TABLE
-FROM runs_between(since, until) WHERE is_lead;
 
 CREATE OR REPLACE TEMP MACRO iso(milliseconds) AS
 strftime(epoch_ms(milliseconds), '%Y-%m-%dT%H:%M:%S.%gZ');

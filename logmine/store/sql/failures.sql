@@ -4,5 +4,5 @@ FROM advised_runs AS run
 JOIN store.internal.recoveries AS recovery USING (id)
 WHERE outcome = 'error' AND is_lead AND CASE
     WHEN tool_type = 'program' THEN recovery.program = run.program
-    ELSE is_primary AND (recovery.program IS NULL OR getvariable('tool').name IS NOT NULL)
+    ELSE is_primary AND (recovery.program IS NULL OR getvariable('tool').name != '')
 END;

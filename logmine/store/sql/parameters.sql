@@ -5,8 +5,9 @@ WITH calls AS MATERIALIZED (
         id, regexp_replace(tool, '^mcp__.+?__', '') AS tool, parameters, arguments, evidence,
         outcome = 'ok' AS worked,
         CASE WHEN failed AND category = 'interface' THEN kind END AS misuse, token
-    FROM uses_between($since::BIGINT, $until::BIGINT)
-    WHERE ran AND starts_with(tool, 'mcp__')
+    FROM chosen_runs
+    WHERE is_between(started_at, $since::BIGINT, $until::BIGINT)
+      AND is_lead AND ran AND starts_with(tool, 'mcp__')
       AND NOT (failed AND kind IS NOT DISTINCT FROM 'unknown_subcommand')
 ),
 sent AS MATERIALIZED (

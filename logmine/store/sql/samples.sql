@@ -9,8 +9,9 @@ WITH cells AS (
         len(list_filter($borders::BIGINT[], lambda border: border <= started_at)) AS period,
         started_at IS NOT NULL AS is_dated,
         count(*) AS calls, count(*) FILTER (failed) AS errors
-    FROM uses_between($since::BIGINT, $until::BIGINT)
-    WHERE ran
+    FROM chosen_runs
+    WHERE is_between(started_at, $since::BIGINT, $until::BIGINT)
+      AND is_lead AND ran
     GROUP BY ALL
 ),
 sessions AS (

@@ -1,1 +1,3 @@
-SELECT DISTINCT agent, session_id FROM uses_between($since::BIGINT, $until::BIGINT) WHERE ran;
+SELECT DISTINCT agent, session_id
+FROM chosen_runs
+WHERE is_lead AND ran AND is_between(started_at, $since::BIGINT, $until::BIGINT);

@@ -1,6 +1,6 @@
 WITH chosen AS (
     SELECT outcome, kind, ran, failed, program, tool_type, started_at, undated, is_unreported
-    FROM uses_between($since::BIGINT, $until::BIGINT)
+    FROM chosen_runs WHERE is_lead AND is_between(started_at, $since::BIGINT, $until::BIGINT)
 )
 SELECT to_json({
     calls: count(*) FILTER (ran),

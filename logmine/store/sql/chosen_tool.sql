@@ -1,1 +1,0 @@
-SELECT getvariable('tool').name;

@@ -1,0 +1,3 @@
+SELECT count(*)
+FROM chosen_runs
+WHERE is_lead AND ran AND is_between(started_at, $since::BIGINT, $until::BIGINT);
