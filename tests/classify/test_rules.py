@@ -9,7 +9,7 @@ from logmine.classify.rules import book
 from logmine.classify.rules.book import BUILTIN
 from logmine.classify.rules.files import read_users
 from logmine.classify.rules.output import clean
-from logmine.classify.rules.patterns import compiled, matches_of
+from logmine.classify.rules.patterns import compiled, matches_from
 from tests.classify.calls import BOOK, run
 
 # What real programs printed when they were given wrong arguments. `tix` is a small CLI, written
@@ -44,15 +44,20 @@ def test_no_rule_knows_the_sample_cli_by_name():
 def test_the_alternatives_that_the_prefilter_lets_through_match_as_the_whole_rule_does():
     outputs = [clean(recording["output"]) for recording in RECORDINGS[::5]]
     outputs.append(b"\n".join(outputs))
-    for data, candidates in zip(outputs, BOOK.prefilter.candidates(outputs), strict=True):
-        for index, rule in enumerate(BOOK.rules):
-            found = matches_of(candidates.get(index, []), data)
-            assert list(found) == list(compiled(rule.pattern).matches(data))
+    candidates = BOOK.prefilter.candidates(outputs)
+    for index, rule in enumerate(BOOK.rules):
+        for number, data in enumerate(outputs):
+            tried = [each for each, numbers in candidates.get(index, []) if number in numbers]
+            assert merged(tried, data) == list(compiled(rule.pattern).matches(data))
 
 
 def test_of_overlapping_alternatives_the_leftmost_and_then_the_first_matches():
-    found = matches_of([compiled("bc"), compiled("ab|d"), compiled("abc|c")], b"abcd bc")
+    found = merged([compiled("bc"), compiled("ab|d"), compiled("abc|c")], b"abcd bc")
     assert [match.text for match in found] == ["ab", "c", "d", "bc"]
+
+
+def merged(alternatives, data):
+    return list(matches_from([(it, first) for it in alternatives if (first := it.search(data))]))
 
 
 @pytest.mark.parametrize("case", RECORDINGS, ids=lambda case: f"{case['source']}:{case['command']}")

@@ -12,7 +12,7 @@ from msgspec import Struct, field
 
 from logmine.classify.rules.book import RuleBook
 from logmine.classify.rules.output import MAX_EVIDENCE, clean, line_at
-from logmine.classify.rules.patterns import Match, Pattern, compiled, matches_of
+from logmine.classify.rules.patterns import Match, compiled, matches_from
 from logmine.classify.rules.schema import RANKS, Rule, Tier
 from logmine.grammar.words import mentions
 from logmine.shell.syntax import unquote
@@ -51,38 +51,39 @@ class Output(Struct, gc=False):
 
 
 def find_hits(outputs: Sequence[Output], book: RuleBook) -> None:
-    """Try one rule at a time on all outputs, so that its automaton stays in the CPU cache."""
-    worth_trying: defaultdict[int, list[tuple[Output, list[Pattern]]]] = defaultdict(list)
+    """Try one alternative at a time on all outputs, so that it stays in the CPU cache."""
     candidates = book.prefilter.candidates([output.data for output in outputs])
-    for output, found in zip(outputs, candidates, strict=True):
-        for index, patterns in found.items():
-            rule = book.rules[index]
-            if rule.programs and output.names.isdisjoint(rule.programs):
+    for index in sorted(candidates, key=lambda index: book.rules[index].tier is not Tier.NOISE):
+        rule, firsts = book.rules[index], defaultdict(list)
+        programs, needs_a_flag = rule.programs, rule.is_bare_finding
+        for alternative, numbers in candidates[index]:
+            for number in numbers:
+                output = outputs[number]
+                is_for_it = not programs or not output.names.isdisjoint(programs)
+                is_worth_it = is_for_it and (output.is_flagged or not needs_a_flag)
+                if is_worth_it and (first := alternative.search(output.data)):
+                    firsts[number].append((alternative, first))
+        for number, ahead in firsts.items():
+            output = outputs[number]
+            if not _applies(rule, output):
                 continue
             if rule.tier is Tier.NOISE:
-                _cut_noise(output, rule, patterns)
-            elif output.is_flagged or not rule.is_bare_finding:
-                worth_trying[index].append((output, patterns))
-    for index in sorted(worth_trying):
-        rule = book.rules[index]
-        for output, patterns in worth_trying[index]:
-            if matches := list(islice(matches_of(patterns, output.data), MAX_MATCHES)):
-                output.hits += _hits(rule, matches, output, book)
-                if len(output.hits) > MAX_HITS:
-                    output.hits = sorted(output.hits, key=attrgetter("rank"))[:MAX_HITS]
+                _cut_noise(output, rule, matches_from(ahead))
+                continue
+            output.hits += _hits(rule, list(islice(matches_from(ahead), MAX_MATCHES)), output, book)
+            if len(output.hits) > MAX_HITS:
+                output.hits = sorted(output.hits, key=attrgetter("rank"))[:MAX_HITS]
 
 
-def _cut_noise(output: Output, rule: Rule, patterns: list[Pattern]) -> None:
+def _cut_noise(output: Output, rule: Rule, matches: Iterator[Match]) -> None:
     """Cut whole lines, except what is captured as `keep`. A typed `word` shows it is no noise."""
     data, position = output.data, 0
     kept: list[bytes] = []
-    for match in matches_of(patterns, data):
+    for match in matches:
         offset = data.rfind(b"\n", 0, match.start) + 1
         if offset < position or match.captures.get("word") in output.names:
             continue
         if not kept:
-            if not _applies(rule, output):
-                return
             output.noise.append(_hit(rule, match, offset, data))
         kept += [data[position:offset], match.captures.get("keep", "").encode()]
         position = data.find(b"\n", match.end) + 1 or len(data)
@@ -97,8 +98,6 @@ def _applies(rule: Rule, output: Output) -> bool:
 
 
 def _hits(rule: Rule, matches: list[Match], output: Output, book: RuleBook) -> Iterator[Hit]:
-    if not _applies(rule, output):
-        return
     data, typed = output.data, _typed_words(rule, output.command)
     del matches[KEPT_AT_EACH_END:-KEPT_AT_EACH_END]
     for match in matches:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import Any
@@ -89,15 +90,14 @@ class Pattern:
         return self.search(data) is not None
 
     def matches(self, data: bytes) -> Iterator[Match]:
-        return matches_of([self], data)
+        return matches_from([(self, first)] if (first := self.search(data)) else [])
 
 
-def matches_of(alternatives: Sequence[Pattern], data: bytes) -> Iterator[Match]:
-    """What one pattern with these alternatives would match, without its much larger automaton."""
-    ahead = [(each, match) for each in alternatives if (match := each.search(data))]
+def matches_from(ahead: list[tuple[Pattern, Any]]) -> Iterator[Match]:
+    """What several alternatives would match as one pattern, given the first match of each."""
     while ahead:
-        pattern, match = min(ahead, key=lambda pair: pair[1].start())
-        start, end = match.span()
+        pattern, match = min(ahead, key=lambda pair: pair[1].start()) if ahead[1:] else ahead[0]
+        (start, end), data = match.span(), match.string
         captures = {name: _as_text(text) for name, n in pattern.captures if (text := match[n])}
         yield Match(start, end, _as_text(data[start:end]), captures)
         if (place := max(end, start + 1)) > len(data):
@@ -128,14 +128,17 @@ class Prefilter:
             each.Compile()
             self._filters.append((each, [(n, Pattern(each.re(place))) for n, place in added]))
 
-    def candidates(self, texts: Sequence[bytes]) -> list[dict[int, list[Pattern]]]:
-        """For each text, the alternatives that may occur in it, by the index of their pattern."""
-        found: list[dict[int, list[Pattern]]] = [{} for _ in texts]
+    def candidates(self, texts: Sequence[bytes]) -> dict[int, list[tuple[Pattern, list[int]]]]:
+        """By the index of a pattern: its alternatives, each with the texts that may hold it."""
+        found = defaultdict(list)
         for each, alternatives in self._filters:  # one at a time, so that it stays in the CPU cache
-            for candidates, text in zip(found, texts, strict=True):
-                for place in sorted(each.Match(text, potential=True) or ()):
-                    index, alternative = alternatives[place]
-                    candidates.setdefault(index, []).append(alternative)
+            holders = defaultdict(list)
+            for number, text in enumerate(texts):
+                for place in each.Match(text, potential=True) or ():
+                    holders[place].append(number)
+            for place in sorted(holders):
+                index, alternative = alternatives[place]
+                found[index].append((alternative, holders[place]))
         return found
 
 
