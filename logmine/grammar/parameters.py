@@ -23,25 +23,35 @@ class ValueType(StrEnum):
     STRING = "<string>"
 
 
-def walk(value: object, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
+_TYPES: dict[type, ValueType] = {
+    bool: ValueType.BOOLEAN, int: ValueType.NUMBER, float: ValueType.NUMBER, str: ValueType.STRING,
+    list: ValueType.LIST, dict: ValueType.OBJECT,
+}  # fmt: skip
+
+
+def _walk(value: object, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
     """Every value in some JSON, with its path. A list's items have the path of the list."""
     yield path, value
     if isinstance(value, dict):
         for name, inner in value.items():
-            yield from walk(inner, (*path, name))
+            yield from _walk(inner, (*path, name))
     elif isinstance(value, list):
         for item in value:
-            yield from walk(item, path)
+            yield from _walk(item, path)
+
+
+def values_by_path(arguments: str | None) -> dict[tuple[str, ...], list[Any]]:
+    """A path through a list has a value for each item."""
+    values: dict[tuple[str, ...], list[Any]] = {}
+    with suppress(RecursionError):
+        for path, value in _walk(_parsed(arguments or "")):
+            values.setdefault(path, []).append(value)
+    return {path: found for path, found in values.items() if path}
 
 
 def values_of(arguments: str | None) -> dict[str, Any]:
     """Each value by its path, such as `filter.state`. Of a list's objects, the first one counts."""
-    values: dict[str, Any] = {}
-    with suppress(RecursionError):
-        for path, value in walk(_parsed(arguments or "")):
-            if path:
-                values.setdefault(".".join(path), value)
-    return values
+    return {".".join(path): found[0] for path, found in values_by_path(arguments).items()}
 
 
 def path_named(token: str, paths: Collection[str]) -> str | None:
@@ -67,18 +77,7 @@ def conversion(old: object, new: object) -> ValueType | None:
 def type_of(value: object) -> ValueType | None:
     if marker := omitted(value):
         return ValueType.LIST if marker.type == "array" else ValueType(f"<{marker.type}>")
-    match value:
-        case bool():
-            return ValueType.BOOLEAN
-        case int() | float():
-            return ValueType.NUMBER
-        case str():
-            return ValueType.STRING
-        case list():
-            return ValueType.LIST
-        case dict():
-            return ValueType.OBJECT
-    return None
+    return _TYPES.get(type(value))
 
 
 def says_the_same(old: object, new: object) -> bool:

@@ -47,7 +47,7 @@ def cause_line(evidence: str | None, data: bytes, book: RuleBook) -> str | None:
     for pattern in alternatives_of(book.phrases["detail"]):
         for match in compiled(pattern).matches(data):
             kept = match.captures.get("keep", "").strip()[:MAX_EVIDENCE]
-            line = kept or line_at(data, data.rfind(b"\n", 0, match.start) + 1)
+            line = kept or line_at(data, match.offset)
             if not summary.occurs_in(line.encode()) and not book.is_aside(line):
                 return line
     return evidence
@@ -61,7 +61,7 @@ class Origin(Enum):
 def origin_of_trace(data: bytes, program: str) -> Origin | None:
     """Whose code threw. None if no frame is in an installed package of the program."""
     paths = [(python or node).replace(b"-", b"_") for python, node in _FRAME.findall(data)]
-    if not any(map(_INSTALLED.search, paths)):
+    if not any(map(_INSTALLED.search, paths)):  # which spares compiling the pattern below
         return None
     name = re.escape(program.replace("-", "_").encode(errors="replace"))
     own_package = re.compile(

@@ -80,12 +80,11 @@ def _cut_noise(output: Output, rule: Rule, matches: Iterator[Match]) -> None:
     data, position = output.data, 0
     kept: list[bytes] = []
     for match in matches:
-        offset = data.rfind(b"\n", 0, match.start) + 1
-        if offset < position or match.captures.get("word") in output.names:
+        if match.offset < position or match.captures.get("word") in output.names:
             continue
         if not kept:
-            output.noise.append(_hit(rule, match, offset, data))
-        kept += [data[position:offset], match.captures.get("keep", "").encode()]
+            output.noise.append(_hit(rule, match, data))
+        kept += [data[position : match.offset], match.captures.get("keep", "").encode()]
         position = data.find(b"\n", match.end) + 1 or len(data)
     if kept:
         output.data = b"".join([*kept, data[position:]]).lstrip(b"\n")
@@ -101,12 +100,9 @@ def _hits(rule: Rule, matches: list[Match], output: Output, book: RuleBook) -> I
     data, typed = output.data, _typed_words(rule, output.command)
     del matches[KEPT_AT_EACH_END:-KEPT_AT_EACH_END]
     for match in matches:
-        offset = data.rfind(b"\n", 0, match.start) + 1
-        if rule.tier in _IN_ANY_OUTPUT and (
-            _DESCRIPTION.match(data, offset) or _is_diff(data, offset)
-        ):
+        if rule.tier in _IN_ANY_OUTPUT and _is_content(data, match.offset):
             continue
-        hit = _hit(rule, match, offset, data)
+        hit = _hit(rule, match, data)
         if typed:
             word = next((word for word in typed if mentions(hit.line, word)), None)
             if word is None:
@@ -123,20 +119,16 @@ def _typed_words(rule: Rule, command: str) -> list[str]:
     return [unquote(match.captures["word"]) for match in matches if "word" in match.captures]
 
 
-def _hit(rule: Rule, match: Match, offset: int, data: bytes) -> Hit:
-    line, column = _excerpt(data, offset, match.start), match.start - offset
-    return Hit(rule, RANKS[rule.tier], offset, line, column, match.text, match.captures)
+def _hit(rule: Rule, match: Match, data: bytes) -> Hit:
+    """A long line is shortened to its start, which names the program, and its match."""
+    line, column, third = line_at(data, match.offset), match.start - match.offset, MAX_EVIDENCE // 3
+    if column > 2 * third:
+        line = f"{line[:third]} … {line_at(data, match.start - third // 2)}"[:MAX_EVIDENCE]
+    return Hit(rule, RANKS[rule.tier], match.offset, line, column, match.text, match.captures)
 
 
-def _is_diff(data: bytes, offset: int) -> bool:
-    """Whether the line is part of a diff."""
+def _is_content(data: bytes, offset: int) -> bool:
+    """Whether the line is a description, or part of a diff."""
     hunk = data.rfind(b"\n@@ -", 0, offset)
-    return hunk >= 0 and not _AFTER_A_HUNK.search(data, hunk + 1, offset + 1)
-
-
-def _excerpt(data: bytes, offset: int, match: int) -> str:
-    """Shorten a long line, keeping its start (which names the program) and its match."""
-    third = MAX_EVIDENCE // 3
-    if match - offset <= 2 * third:
-        return line_at(data, offset)
-    return f"{line_at(data, offset)[:third]} … {line_at(data, match - third // 2)}"[:MAX_EVIDENCE]
+    is_diff = hunk >= 0 and not _AFTER_A_HUNK.search(data, hunk + 1, offset + 1)
+    return is_diff or bool(_DESCRIPTION.match(data, offset))

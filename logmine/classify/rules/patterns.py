@@ -66,6 +66,7 @@ def _expand(pattern: str) -> bytes:
 
 
 class Match(Struct, frozen=True, gc=False):
+    offset: int  # of the line that it starts in
     start: int
     end: int
     text: str
@@ -99,7 +100,9 @@ def matches_from(ahead: list[tuple[Pattern, Any]]) -> Iterator[Match]:
         pattern, match = min(ahead, key=lambda pair: pair[1].start()) if ahead[1:] else ahead[0]
         (start, end), data = match.span(), match.string
         captures = {name: _as_text(text) for name, n in pattern.captures if (text := match[n])}
-        yield Match(start, end, _as_text(data[start:end]), captures)
+        yield Match(
+            data.rfind(b"\n", 0, start) + 1, start, end, _as_text(data[start:end]), captures
+        )
         if (place := max(end, start + 1)) > len(data):
             return
         again = ((it, at if at.start() >= place else it.search(data, place)) for it, at in ahead)

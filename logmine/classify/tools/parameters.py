@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import re
-from contextlib import suppress
 
-import msgspec
 from msgspec import Struct
 
 from logmine.classify.causes.tokens import captured_token
 from logmine.classify.rules.hits import Hit
-from logmine.grammar.parameters import walk
+from logmine.grammar.parameters import values_by_path
 from logmine.grammar.words import mentions
 from logmine.records.arguments import omitted
 from logmine.records.call import Call
@@ -60,13 +58,8 @@ class Sent(Struct, frozen=True):
 
 
 def read_sent(call: Call) -> Sent:
-    values: dict[Path, list[object]] = {}
-    with suppress(msgspec.DecodeError, RecursionError):
-        for path, value in walk(msgspec.json.decode(call.arguments or "{}", type=dict)):
-            values.setdefault(path, []).append(value)
-    values.pop((), None)
-    for name in call.parameters:
-        values.setdefault((name,), [_UNKNOWN])
+    values = values_by_path(call.arguments)
+    values |= {(name,): [_UNKNOWN] for name in call.parameters if (name,) not in values}
     return Sent(values, bool(values or call.arguments))
 
 
