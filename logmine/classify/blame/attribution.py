@@ -46,7 +46,14 @@ class Attribution(Struct, frozen=True, gc=False):
 
 def attribute_hits(hits: list[Hit], run: Run) -> list[Attribution]:
     """One attribution for each line that shows a failure, the most informative first."""
-    attributions = [found for hit in hits if (found := _attribute(hit, run))]
+    has_wrappers = any(command.wrappers for command in run.line.commands)
+    attributions, ranks = [], dict[int, int]()
+    for hit in sorted(hits, key=lambda hit: hit.rank):
+        # On a line that an earlier tier explains, a rule can only add that a wrapper spoke.
+        is_needed = has_wrappers or hit.rank <= ranks.get(hit.offset, hit.rank)
+        if is_needed and (found := _attribute(hit, run)):
+            attributions.append(found)
+            ranks[hit.offset] = hit.rank
     attributions.sort(key=_preference)
     by_line: dict[int, Attribution] = {}
     for found in attributions:

@@ -10,6 +10,7 @@ from logmine.classify.causes.tokens import BARE_USAGE, POINTS_TO_HELP, as_typed
 from logmine.classify.line.commands import Command, Line
 from logmine.classify.line.run import Run
 from logmine.classify.rules.hits import Hit
+from logmine.classify.rules.patterns import compiled
 from logmine.classify.rules.schema import Tier
 from logmine.grammar.words import asks_for_help, mentions
 from logmine.records.verdict import Category, Kind, Misuse
@@ -44,8 +45,7 @@ _EMPTY_ANSWER = re.compile(r"(?i)\W{0,6}(?:no|nothing|0) ")
 _QUOTATION = re.compile(rb"[\t\d+-]|  ")
 _ERROR_BOX = "╭─ Error ".encode()
 _NO_FILE = "No such file or directory"
-_OPENINGS = (b"error", b"unknown", b"unrecog", b"invalid")
-_SIGNATURES = (b"sh:", b"sh.exe:", b"(eval)", b"\nerror: ", b"sage:", b"CategoryInfo")
+_SIGNS = r"\A(?i:error|unknown|unrecog|invalid)|sh(?:\.exe)?:|\(eval\)|\nerror: |sage:|CategoryInfo"
 
 
 def may_hide_failure(line: Line, data: bytes, ending: int) -> bool:
@@ -63,10 +63,8 @@ def may_hide_failure(line: Line, data: bytes, ending: int) -> bool:
     ):
         return True
     signatures = {name for command in line.commands for name in command.identity.signatures}
-    names = [f"{name}:".encode(errors="replace") for name in signatures]
-    return data[:7].lower().startswith(_OPENINGS) or any(
-        map(data.__contains__, (*_SIGNATURES, *names))
-    )
+    is_signed = any(f"{name}:".encode(errors="replace") in data for name in signatures)
+    return is_signed or compiled(_SIGNS).occurs_in(data)
 
 
 def shows_failure(hit: Hit, score: int, command: Command, run: Run) -> bool:
