@@ -7,7 +7,7 @@ from collections.abc import Container, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from logmine.classify.rules.book import RuleBook
 from logmine.classify.rules.schema import Program, Role
@@ -101,33 +101,26 @@ def line_of(flow: Flow, book: RuleBook, hooked: Container[int] = ()) -> Line:
     for step, parsed in enumerate(flow.commands):
         if parsed:
             argv = parsed.layers[-1]
+            wrappers: tuple[Identity, ...] = ()
             identity = _identify(argv, book)
             names |= identity.names
-            wrappers: tuple[Identity, ...] = ()
             if len(parsed.layers) > 1:
                 wrappers = tuple([_identify(layer, book) for layer in parsed.layers[:-1]])
-                names = names.union(*[wrapper.names for wrapper in wrappers])
+                names.update(*[wrapper.names for wrapper in wrappers])
             known = (step, identity, wrappers, identity.program, argv, step in hooked)
-            commands.append(
-                Command(
-                    parsed.layers, parsed.source, parsed.order, parsed.setting, parsed.shell, *known
-                )
-            )
+            commands.append(Command(*astuple(parsed), *known))
     main = commands[0] if len(commands) == 1 else main_command(commands)
     return Line(book, flow, tuple(commands), frozenset(names), main, _runs_through(flow, commands))
 
 
 def _runs_through(flow: Flow, commands: list[Command]) -> bool:
-    return len(commands) == len(flow.commands) and all(
-        flow.on_success[command.step] == command.step + 1
-        and not command.setting & BACKGROUND
-        and (
-            flow.on_failure[command.step] == command.step + 1
-            or command is commands[-1]
-            or not command.fails_quietly
-        )
-        for command in commands
-    )
+    for command in commands:
+        step, after = command.step, command.step + 1
+        if flow.on_success[step] != after or command.setting & BACKGROUND:
+            return False
+        if flow.on_failure[step] != after and command is not commands[-1] and command.fails_quietly:
+            return False
+    return len(commands) == len(flow.commands)
 
 
 def main_command(commands: Sequence[Command]) -> Command | None:
