@@ -7,7 +7,7 @@ from collections.abc import Container, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from logmine.classify.rules.book import RuleBook
 from logmine.classify.rules.schema import Program, Role
@@ -108,7 +108,11 @@ def line_of(flow: Flow, book: RuleBook, hooked: Container[int] = ()) -> Line:
                 wrappers = tuple([_identify(layer, book) for layer in parsed.layers[:-1]])
                 names.update(*[wrapper.names for wrapper in wrappers])
             known = (step, identity, wrappers, identity.program, argv, step in hooked)
-            commands.append(Command(*astuple(parsed), *known))
+            commands.append(
+                Command(
+                    parsed.layers, parsed.source, parsed.order, parsed.setting, parsed.shell, *known
+                )
+            )
     main = commands[0] if len(commands) == 1 else main_command(commands)
     return Line(book, flow, tuple(commands), frozenset(names), main, _runs_through(flow, commands))
 
