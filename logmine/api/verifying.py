@@ -26,10 +26,10 @@ from logmine.store.locations import rules_path
 from logmine.store.names import find_tool
 from logmine.store.queries import select_uses
 from logmine.verification import results
-from logmine.verification.gate import check_limits
 from logmine.verification.parser import parser_command
 from logmine.verification.process import Setting, find_executable
-from logmine.verification.run import Logs, Target, Verifier
+from logmine.verification.results import HINT, Saved
+from logmine.verification.run import Logs, Target, check_limits, verify_forms
 from logmine.verification.saved import FormsFile, Said, read_forms, to_toml
 from logmine.verification.spec import Spec, plain_name
 
@@ -37,8 +37,7 @@ if TYPE_CHECKING:
     import polars
     from duckdb import DuckDBPyConnection as Connection
 
-_HELP = "logmine verify --help"
-_conflict = partial(conflict, hint=_HELP)
+_conflict = partial(conflict, hint=HINT)
 
 
 class Verification(Result):
@@ -60,7 +59,8 @@ class Verification(Result):
         if fail_on is not None:
             one_of([results.Status.BROKEN], fail_on, "--fail-on")
         limit = None if max_error_rate is None else share(max_error_rate, "--max-error-rate")
-        check_limits(self._record, fail_on_broken=fail_on is not None, max_rate=limit)
+        if fail_on is not None or limit is not None:
+            check_limits(self._record, fail_on_broken=fail_on is not None, max_rate=limit)
 
 
 @checking_arguments
@@ -99,7 +99,7 @@ def verify(
         dry_run: Start nothing, and list the probes.
         selection: As for `report`.
     """
-    file = None if forms is None else read_forms(Path(forms).expanduser())
+    file = None if forms is None else read_forms(os.fspath(forms))
     path = None if save is None else Path(save).expanduser()
     tool = _tool_to_verify(tool, file, build=build, parser=parser, spec=spec)
     # The store and the rules may be set for every command, but these are meant for logs.
@@ -123,16 +123,16 @@ def verify(
         logs = _load_logs(tool, target, selection) if path or not file else logs
     except LogmineError as error:
         # A file can be saved again without logs, unless some were asked for.
-        file = file or (_earlier(path, tool, target, force) if path else None)
+        file = file or _earlier(save, tool, target, force)
         if error.kind is not ErrorKind.NO_DATA or for_logs or not file:
             raise
-    earlier = _earlier(path, logs.tool, target, force) if path else None
-    verifier = Verifier(logs, target, load_rulebook(rules_path(selection.get("rules"))))
-    found, by_form = verifier.compare(file, os.fspath(forms or save or ""))
-    if path:
-        known = {**(earlier.forms if earlier else {}), **(file.forms if file else {})}
-        before = FormsFile((file or earlier or logs).tool, known)
-        found = replace(found, saved=_save(verifier, before, path, force))
+    earlier = _earlier(save, logs.tool, target, force)
+    known = {**(earlier.forms if earlier else {}), **(file.forms if file else {})}
+    before = FormsFile((file or earlier or logs).tool, known)
+    book = load_rulebook(rules_path(selection.get("rules")))
+    found, by_form, after = verify_forms(logs, target, book, file, before if path else None)
+    if path and after:
+        found = replace(found, saved=_save(before, after, found.stopped, path, force))
     return Verification(found, partial(verification_document, groups=by_form), selection)
 
 
@@ -145,12 +145,12 @@ def _load_logs(tool: str, target: Target, selection: Selection) -> Logs:
         return Logs(name, load_commands(uses, with_values=target.parser is not None), scope)
 
 
-def _earlier(path: Path, tool: str, target: Target, force: bool) -> FormsFile | None:
+def _earlier(save: Location | None, tool: str, target: Target, force: bool) -> FormsFile | None:
     """What `--save` would update. It may replace nothing else."""
-    if not (path.is_file() and path.stat().st_size):
+    if save is None or not ((path := Path(save).expanduser()).is_file() and path.stat().st_size):
         return None
     try:
-        file = read_forms(path)
+        file = read_forms(os.fspath(save))
         if _is_for(file, tool, is_mcp=target.spec is not None):
             return file
         problem = f"{path} has the forms of {file.tool}."
@@ -159,16 +159,17 @@ def _earlier(path: Path, tool: str, target: Target, force: bool) -> FormsFile | 
     if force:
         return None
     message = f"{problem} It was left untouched. Choose another name, or replace it with --force."
-    raise LogmineError(ErrorKind.OUTPUT, "output_exists", message, _HELP)
+    raise LogmineError(ErrorKind.OUTPUT, "output_exists", message, HINT)
 
 
-def _save(verifier: Verifier, before: FormsFile, path: Path, force: bool) -> results.Saved:
-    after = verifier.update(before)
-    if verifier.stopped or not after.forms:
-        message = f"Nothing was saved. {verifier.stopped or 'No name in the logs was decided.'}"
-        raise LogmineError(ErrorKind.OUTPUT, "nothing_to_save", message, _HELP)
+def _save(
+    before: FormsFile, after: FormsFile, stopped: str | None, path: Path, force: bool
+) -> Saved:
+    if stopped or not after.forms:
+        message = f"Nothing was saved. {stopped or 'No name in the logs was decided.'}"
+        raise LogmineError(ErrorKind.OUTPUT, "nothing_to_save", message, HINT)
     write_file(path, to_toml(after).encode(), Content.TOML, force=force)
-    return results.Saved(
+    return Saved(
         path=str(path),
         forms=len(after.forms),
         accepted=sum(entry.answer is Said.ACCEPTED for entry in after.forms.values()),
@@ -184,7 +185,7 @@ def _setting(
         raise BadValue("--timeout", timeout, "give more than no time", "10s")
     folder = None if cwd is None else os.path.abspath(os.path.expanduser(cwd))
     if folder and not os.path.isdir(folder):
-        raise LogmineError(ErrorKind.INPUT, "missing_path", f"--cwd {cwd} is no folder.", _HELP)
+        raise LogmineError(ErrorKind.INPUT, "missing_path", f"--cwd {cwd} is no folder.", HINT)
     variables = {name: os.path.expanduser(value) for name, value in env.items()}
     skipped = [part.strip().removeprefix(f"{tool} ").split() for s in skip for part in s.split(",")]
     return Setting(seconds, variables, folder, list(filter(None, skipped)))
@@ -202,7 +203,7 @@ def _stored_name(connection: Connection, tool: str, *, is_mcp: bool) -> str:
         f"{name} is not {'an MCP server' if is_mcp else 'a program'}. "
         "A program is verified with --build or --parser, and an MCP server with --spec."
     )
-    raise LogmineError(ErrorKind.USAGE, "wrong_sort_of_tool", message, _HELP)
+    raise LogmineError(ErrorKind.USAGE, "wrong_sort_of_tool", message, HINT)
 
 
 def _tool_to_verify(
@@ -213,15 +214,14 @@ def _tool_to_verify(
         raise missing(message, "logmine report")
     if build is None and parser is None and spec is None:
         message = "Name what to verify: --build or --parser for a CLI, or --spec for an MCP server."
-        hint = f"logmine verify {quote(tool)} --build ./{quote(tool)}"
-        raise missing(message, hint)
+        raise missing(message, f"logmine verify {quote(tool)} --build ./{quote(tool)}")
     if spec is not None and (build is not None or parser is not None):
         raise _conflict("--spec is for an MCP server, and --build and --parser are for a CLI.")
     if file and not _is_for(file, tool, is_mcp=spec is not None):
         options = "--spec" if file.tool.startswith("mcp__") else "--build or --parser"
         raise _conflict(f"--forms has the forms of {file.tool}: verify that tool, with {options}.")
     if file and not file.forms:
-        raise LogmineError(ErrorKind.NO_DATA, "no_forms", "--forms has no form to check.", _HELP)
+        raise LogmineError(ErrorKind.NO_DATA, "no_forms", "--forms has no form to check.", HINT)
     return file.tool if file else tool
 
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from logmine.grammar.vocabulary import is_noun, is_switch
@@ -15,36 +14,21 @@ from logmine.grammar.words import asks_for_help, is_flag, shape_of, split_at_sub
 from logmine.records.forms import Typed
 from logmine.records.verdict import Misuse
 from logmine.verification.build import HELP, STOPPED, Build, KnownCommand, is_name
-from logmine.verification.checks import (
-    Answer,
-    Checked,
-    FormCheck,
-    Name,
-    Standing,
-    name_of,
-    unknown,
-    unlisted,
-    words_of,
-)
+from logmine.verification.checks import Answer, Checked, FormCheck, Name, Standing
 from logmine.verification.commands import Subcommands, Word, is_meant_as_data
-from logmine.verification.flags import Flag, Order, check_flag, check_leading_flag
+from logmine.verification.flags import Flag, Order, check_flag
 from logmine.verification.help_text import Option, Takes
 from logmine.verification.process import Setting
 from logmine.verification.replies import NONSENSE, NONSENSE_FLAG, UNKNOWN_NAME, rejects
 
-NEEDS_TERMINAL = unknown("Only running the command shows whether it needs a terminal.")
-_NOT_SENT = unlisted("The help does not list it, and it cannot be sent safely.")
-_NEEDS_PARSER = unknown("Values and their order cannot be probed safely. --parser decides them.")
+NEEDS_TERMINAL = Answer.unknown("Only running the command shows whether it needs a terminal.")
+_NOT_SENT = Answer.unlisted("The help does not list it, and it cannot be sent safely.")
+_NEEDS_PARSER = Answer.unknown(
+    "Values and their order cannot be probed safely. --parser decides them."
+)
 _TAKES_VALUES = (Takes.VALUE, Takes.VALUES)
 
-
-class _Use(Struct, frozen=True):
-    """A flag in its place."""
-
-    command: KnownCommand
-    flag: Flag
-    word: str  # as typed, without an attached value
-    is_sure: bool  # the word cannot be anything but this flag of this command
+_Checks = list[tuple[str, FormCheck]]  # each with the word that it is about
 
 
 class Prober:
@@ -52,128 +36,118 @@ class Prober:
 
     def __init__(self, build: Build) -> None:
         self._build = build
-        self._subcommands = Subcommands(build, ())
 
     def check(self, invocations: Sequence[Typed]) -> dict[Typed, Checked]:
         paths = {typed: tuple(typed.subcommand.split()) for typed in invocations}
         worked = [words for t in invocations if t.worked for words in (paths[t], t.argv[1:])]
         strict = [paths[t] for t in invocations if t.kind == Misuse.UNKNOWN_SUBCOMMAND]
-        self._subcommands = Subcommands(self._build, worked, strict)
-        return {typed: self._check(typed) for typed in invocations}
+        known = Subcommands(worked, strict)
+        return {t: _blame(t, _checks(t, self._build.program, known)) for t in invocations}
 
     def answer(self, names: Sequence[Name]) -> dict[Name, Answer]:
-        self._subcommands = Subcommands(self._build, map(words_of, names))
-        return {name: self._answer(name) for name in names}
+        known = Subcommands(name.words for name in names)
+        return {name: _answer(name, self._build.program, known) for name in names}
 
-    def _answer(self, name: Name) -> Answer:
-        command, answer = self._build.program, STOPPED
-        for word in words_of(name):
-            if command is None:
+
+def _answer(name: Name, command: KnownCommand | None, subcommands: Subcommands) -> Answer:
+    answer = STOPPED
+    for word in name.words:
+        if command is None:
+            break
+        if word.startswith("-"):
+            return check_flag(Flag(command, word), command) if is_name(word) else _NOT_SENT
+        if not (step := subcommands.step(command, Word(word, True, False))):
+            return _NOT_SENT
+        command, answer = step.command, step.answer
+    return answer
+
+
+def _checks(typed: Typed, command: KnownCommand | None, subcommands: Subcommands) -> _Checks:
+    path = typed.subcommand.split()
+    if command is None:
+        return [("", FormCheck(Name.of(path), STOPPED))]
+    checks: _Checks = []
+    flags: list[Flag] = []
+    words = deque(typed.argv[1:])
+    after_argument = False
+    while words and (word := words.popleft()) != "--":
+        if is_flag(word):
+            is_group = subcommands.is_group(command)
+            flags += _flags_in(word, words, command, path, is_group, after_argument)
+        elif not after_argument and (word == "-" or not word.startswith("-")):
+            was_unknown = typed.kind == Misuse.UNKNOWN_SUBCOMMAND and word == typed.token
+            if (step := subcommands.step(command, Word(word, word in path, was_unknown))) is None:
+                after_argument = True
+                continue
+            checks.append((word, FormCheck(Name(command.name, word), step.answer)))
+            if step.command is None:
+                # A flag before the word may be one of that subcommand's own.
+                flags = [replace(flag, is_sure=False) for flag in flags]
                 break
-            if word.startswith("-"):
-                flag = Flag(word, has_value=False, after_argument=False)
-                return check_flag(self._build, command, flag) if is_name(word) else _NOT_SENT
-            if not (step := self._subcommands.step(command, Word(word, True, False))):
-                return _NOT_SENT
-            command, answer = step.command, step.answer
-        return answer
+            command = step.command
+    if typed.worked and asks_for_help(typed.argv):
+        return checks  # many parsers print help whatever flags are beside it
+    for flag in flags:
+        answer = _unless_mismatched(flag, typed, check_flag(flag, command))
+        checks.append((flag.word, FormCheck(Name(flag.command.name, flag.name), answer)))
+    return checks
 
-    def _check(self, typed: Typed) -> Checked:
-        checks = self._checks(typed)
-        if not typed.rejected:
-            return Checked(None, tuple(check for _, check in checks))
-        token = typed.token or ""
-        # For a cluster such as `-aZ`, several checks are about the word at fault.
-        named = [check for word, check in checks if token in (word, check.token)]
-        blamed = None
-        if named and typed.kind in UNKNOWN_NAME:
-            blamed = next((check for check in named if not check.answer.accepts), named[-1])
-        others = tuple(check for _, check in checks if check is not blamed)
-        if blamed:
-            return Checked(replace(blamed, answer=unless_misread(typed, blamed.answer)), others)
-        answer = _unreached(typed, others)
-        return Checked(FormCheck(typed.subcommand, shape_of(token), answer, is_name=False), others)
 
-    def _checks(self, typed: Typed) -> list[tuple[str, FormCheck]]:
-        """Each with the word that it is about."""
-        path = typed.subcommand.split()
-        if (command := self._build.program) is None:
-            return [("", FormCheck(*name_of(path), STOPPED))]
-        checks: list[tuple[str, FormCheck]] = []
-        uses: list[_Use] = []
-        words = deque(typed.argv[1:])
-        after_argument = False
-        while words and (word := words.popleft()) != "--":
-            if word.startswith("-") and word != "-":
-                uses += self._uses(command, word, words, path, after_argument)
-            elif not after_argument:
-                logged = Word(word, word in path, _was_unknown_subcommand(word, typed))
-                if (step := self._subcommands.step(command, logged)) is None:
-                    after_argument = True
-                    continue
-                checks.append((word, FormCheck(command.name, word, step.answer)))
-                if step.command is None:
-                    # A flag before the word may be one of that subcommand's own.
-                    uses = [replace(use, is_sure=False) for use in uses]
-                    break
-                command = step.command
-        if typed.worked and asks_for_help(typed.argv):
-            return checks  # many parsers print help whatever flags are beside it
-        return checks + [(use.word, self._check_use(use, command, typed)) for use in uses]
+def _blame(typed: Typed, checks: _Checks) -> Checked:
+    """Tell the check of what the tool rejected in the logs from the others."""
+    every, token = tuple(check for _, check in checks), typed.token or ""
+    if not typed.rejected:
+        return Checked(None, every)
+    # For a cluster such as `-aZ`, several checks are about the word at fault.
+    named = [check for word, check in checks if token in (word, check.form.token)]
+    if not (named and typed.kind in UNKNOWN_NAME):
+        form = Name(typed.subcommand, shape_of(token))
+        return Checked(FormCheck(form, _unreached(typed, every), is_name=False), every)
+    blamed = next((check for check in named if not check.answer.accepts), named[-1])
+    others = tuple(check for check in every if check is not blamed)
+    return Checked(FormCheck(blamed.form, unless_misread(typed, blamed.answer)), others)
 
-    def _uses(
-        self,
-        command: KnownCommand,
-        word: str,
-        words: deque[str],
-        path: list[str],
-        after_argument: bool,
-    ) -> Iterator[_Use]:
-        """The flags in one word. A value that follows is taken off `words`."""
-        if not is_flag(word):
-            return
-        typed, equals, _ = word.partition("=")
-        is_group = self._subcommands.is_group(command)
-        names, is_attached = _names_in(typed, command)
-        # After an argument of a group, the flag may belong to a subcommand that was not sent.
-        is_sure = not (is_group and after_argument)
-        for name in names[:-1]:
-            yield _Use(command, Flag(name, False, after_argument), typed, is_sure)
-        name, option = names[-1], _option(command, names[-1])
-        has_value: bool | None
-        if equals or (is_attached and option):
-            has_value = True
-        elif is_attached:
-            has_value = None
-            is_sure = is_sure and not re.fullmatch("-[A-Za-z-]{4,}", typed)  # a one-dash long flag
-        elif not _may_be_followed_by_a_value(option, words, command):
-            has_value = False
-        elif is_group and not after_argument:
-            if has_value := _is_value_before_subcommand(name, option, words, command, path):
-                words.popleft()
-        else:
-            has_value = after_argument or is_noun(name) or None
-            if not (option and option.takes is Takes.NOTHING and _shows_values(command)):
-                words.popleft()
-        if is_name(name):
-            yield _Use(command, Flag(name, has_value, after_argument), typed, is_sure)
 
-    def _check_use(self, use: _Use, last: KnownCommand, typed: Typed) -> FormCheck:
-        answer = check_flag(self._build, use.command, use.flag)
-        if answer.refuses and last is not use.command:
-            answer = check_leading_flag(self._build, use.command, use.flag, last)
-        if answer.refuses and not use.is_sure:
-            answer = unlisted("It is refused here, but the word may mean something else.")
-        if answer.accepts:
-            answer = _mismatch(use, typed) or answer
-        return FormCheck(use.command.name, use.flag.name, answer)
+def _flags_in(
+    word: str,
+    words: deque[str],
+    command: KnownCommand,
+    path: list[str],
+    is_group: bool,
+    after_argument: bool,
+) -> list[Flag]:
+    """The flags in one word. A value that follows is taken off `words`."""
+    typed, equals, _ = word.partition("=")
+    (*switches, name), is_attached = _names_in(typed, command)
+    option = command.option(name)
+    # After an argument of a group, the flag may belong to a subcommand that was not sent.
+    is_sure = not (is_group and after_argument)
+    flags = [Flag(command, each, typed, False, after_argument, is_sure) for each in switches]
+    has_value: bool | None
+    if equals or (is_attached and option):
+        has_value = True
+    elif is_attached:
+        has_value = None
+        is_sure = is_sure and not re.fullmatch("-[A-Za-z-]{4,}", typed)  # a one-dash long flag
+    elif not _may_be_followed_by_a_value(option, words, command):
+        has_value = False
+    elif is_group and not after_argument:
+        if has_value := _is_value_before_subcommand(name, option, words, command, path):
+            words.popleft()
+    else:
+        has_value = after_argument or is_noun(name) or None
+        if not _is_switch(option, command):
+            words.popleft()
+    last = Flag(command, name, typed, has_value, after_argument, is_sure)
+    return [*flags, last] if is_name(name) else flags
 
 
 def unless_misread(typed: Typed, answer: Answer) -> Answer:
     """To have a name mends a failure only if the logged message said that the tool lacked it."""
     is_about_a_name = typed.token and typed.kind in UNKNOWN_NAME
     if answer.accepts and is_about_a_name and not rejects(typed.message, typed.token or ""):
-        return unknown("The build has it, but the logged message does not say that it was unknown.")
+        reason = "The build has it, but the logged message does not say that it was unknown."
+        return Answer.unknown(reason)
     return answer
 
 
@@ -182,18 +156,19 @@ def guess_names(typed: Typed) -> list[Name]:
     path = typed.subcommand.split()
     if typed.kind == Misuse.UNKNOWN_SUBCOMMAND and not is_meant_as_data(typed.token or ""):
         path.append(typed.token or "")
-    names = [name_of(path[: depth + 1]) for depth in range(len(path))]
+    names = [Name.of(path[: depth + 1]) for depth in range(len(path))]
     words, command = list(takewhile("--".__ne__, typed.argv[1:])), " ".join(path)
     for owner, part in zip(("", command), split_at_subcommand(words, command), strict=True):
         for word in (word for word in part if is_flag(word) and word != HELP):
-            names.append((owner, word.partition("=")[0] if word.startswith("--") else word[:2]))
+            flag = word.partition("=")[0] if word.startswith("--") else word[:2]
+            names.append(Name(owner, flag))
     return names
 
 
 def planned_probes(names: Iterable[Name], setting: Setting) -> list[list[str]]:
     """A real run reads the build's help first, and so leaves some out and rewords others."""
     probes: list[tuple[str, ...]] = [(HELP,)]
-    for *path, token in sorted(map(words_of, names)):
+    for *path, token in sorted(name.words for name in names):
         if all(map(is_name, (*path, token))) and not setting.skips((*path, token)):
             if token.startswith("-"):
                 probes += [(*path, *Order.HELP_FIRST.around(f)) for f in (NONSENSE_FLAG, token)]
@@ -202,17 +177,8 @@ def planned_probes(names: Iterable[Name], setting: Setting) -> list[list[str]]:
     return [list(probe) for probe in dict.fromkeys(probes)]
 
 
-def _was_unknown_subcommand(word: str, typed: Typed) -> bool:
-    return typed.kind == Misuse.UNKNOWN_SUBCOMMAND and word == typed.token
-
-
-def _option(command: KnownCommand, name: str) -> Option | None:
-    return next(filter(None, (each.help.options.get(name) for each in command.lineage)), None)
-
-
-def _shows_values(command: KnownCommand) -> bool:
-    """Some help texts name no flag's value, so that every flag looks like a switch."""
-    return any(each.takes is not Takes.NOTHING for each in command.help.options.values())
+def _is_switch(option: Option | None, command: KnownCommand) -> bool:
+    return option is not None and option.takes is Takes.NOTHING and command.help.shows_values
 
 
 def _names_in(word: str, command: KnownCommand) -> tuple[list[str], bool]:
@@ -220,15 +186,14 @@ def _names_in(word: str, command: KnownCommand) -> tuple[list[str], bool]:
 
     What follows a letter that is not a known switch may be its value, and is never sent.
     """
-    is_listed = _option(command, word) or _option(command, f"-{word}")
+    is_listed = command.option(word) or command.option(f"-{word}")
     is_long = word.startswith("--") or (command.help.has_one_dash_names and word[1:].isalpha())
     if is_long or is_listed:
         return [word], False
     names = []
     for letter in word[1:]:
         names.append(f"-{letter}")
-        option = _option(command, names[-1])
-        if not option or option.takes is not Takes.NOTHING or not _shows_values(command):
+        if not _is_switch(command.option(names[-1]), command):
             break
     return names, len(names) < len(word) - 1
 
@@ -250,22 +215,19 @@ def _is_value_before_subcommand(
     commands = group.help.commands
     if words[0] in commands and not (option and option.takes in _TAKES_VALUES):
         return False
-    if option and _shows_values(group):
+    if option and group.help.shows_values:
         return option.takes is not Takes.NOTHING
     return not (is_switch(name) and words[0] in path and commands.isdisjoint(list(words)[1:2]))
 
 
-def _mismatch(use: _Use, typed: Typed) -> Answer | None:
-    """The build has a flag of that name, but not the flag that was typed."""
-    option = use.command.help.options.get(use.flag.name)
-    if option is None:
-        return None
-    if option.takes in _TAKES_VALUES and use.flag.has_value is False:
-        return unknown("The help says that it takes a value, and the call gave it none.")
-    is_switch = option.takes is Takes.NOTHING and _shows_values(use.command)
-    if is_switch and use.flag.has_value and typed.token == use.flag.name:
-        return unknown("The help shows it as a switch, and the call gave it a value.")
-    return None
+def _unless_mismatched(flag: Flag, typed: Typed, answer: Answer) -> Answer:
+    """The build may have a flag of that name, but not the flag that was typed."""
+    if answer.accepts and (option := flag.command.help.options.get(flag.name)):
+        if option.takes in _TAKES_VALUES and flag.has_value is False:
+            return Answer.unknown("The help says that it takes a value, and the call gave it none.")
+        if _is_switch(option, flag.command) and flag.has_value and typed.token == flag.name:
+            return Answer.unknown("The help shows it as a switch, and the call gave it a value.")
+    return answer
 
 
 def _unreached(typed: Typed, checks: tuple[FormCheck, ...]) -> Answer:
@@ -277,5 +239,7 @@ def _unreached(typed: Typed, checks: tuple[FormCheck, ...]) -> Answer:
         return NEEDS_TERMINAL
     if typed.kind in (Misuse.UNKNOWN_SUBCOMMAND, Misuse.UNKNOWN_FLAG):
         unsure = (check.answer.reason for check in checks if not check.answer.accepts)
-        return unknown(next(unsure, "It is no name in a place where it can be probed safely."))
+        return Answer.unknown(
+            next(unsure, "It is no name in a place where it can be probed safely.")
+        )
     return _NEEDS_PARSER

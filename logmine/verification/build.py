@@ -12,15 +12,15 @@ from msgspec import Struct
 
 from logmine.classify.rules.book import RuleBook
 from logmine.verification import process
-from logmine.verification.checks import SKIPPED, Answer, unasked
-from logmine.verification.help_text import Help, read_help
+from logmine.verification.checks import SKIPPED, Answer, Standing
+from logmine.verification.help_text import Help, Option, read_help
 from logmine.verification.replies import NONSENSE, Reply, quote, read_reply
 
 HELP = "--help"
 VERSION_FLAGS = ("--version", "-V")
 # A subcommand or a flag. An empty value may follow a flag, to ask whether it is a switch.
 _NAME = re.compile(r"(?:--?)?[A-Za-z][A-Za-z0-9_:-]{0,59}=?")
-STOPPED = unasked("The build was stopped before it answered.")
+STOPPED = Answer(Standing.UNASKED, None, "The build was stopped before it answered.")
 # What a reply may show that the build lacks, and how to give it that.
 _LACKS = {
     r"ModuleNotFound|No module named|PackageNotFound": (
@@ -45,6 +45,7 @@ class Unanswered(Exception):
 class KnownCommand(Struct, frozen=True):
     """The program or one of its subcommands, known to answer `--help`."""
 
+    build: Build
     path: tuple[str, ...]
     help: Help  # the part of `printed` that is about this command
     printed: str
@@ -58,6 +59,17 @@ class KnownCommand(Struct, frozen=True):
     def lineage(self) -> list[KnownCommand]:
         """Itself, its parent, and so on up to the program."""
         return [self, *(self.parent.lineage if self.parent else ())]
+
+    def option(self, name: str) -> Option | None:
+        """As its own help lists it, or else the nearest above."""
+        return next(filter(None, (each.help.options.get(name) for each in self.lineage)), None)
+
+    def ask(self, *words: str) -> Reply:
+        """The reply to these words after its path. Raises `Unanswered`."""
+        return self.build.ask(self, words)
+
+    def skips(self, word: str) -> bool:
+        return self.build.setting.skips((*self.path, word))
 
 
 def is_name(word: str) -> bool:
@@ -89,26 +101,19 @@ class Build:
             # A failure with a bare usage line is how many programs refuse an unknown word.
             if run.status == 0 or len(help.options) + len(help.commands) > 1:
                 self._help_status = run.status
-                return KnownCommand((), help, reply.text)
+                return KnownCommand(self, (), help, reply.text)
         self._stop([HELP], run, "which is not help")
         return None
 
-    def ask(self, command: KnownCommand, *words: str) -> Reply:
-        """The reply to these words after the command's path. Raises `Unanswered`."""
+    def ask(self, command: KnownCommand, words: Sequence[str]) -> Reply:
         arguments = (*command.path, *words)
         if arguments not in self._replies:
             if self.stopped or self.setting.skips(arguments):
                 raise Unanswered(STOPPED if self.stopped else SKIPPED)
-            run = self._start(arguments)
-            reply = read_reply(
-                run,
-                [self.tool, *arguments],
-                self.book,
-                known_help=command.printed,
-                help_status=self._help_status,
-            )
+            run, argv = self._start(arguments), [self.tool, *arguments]
+            reply = read_reply(run, argv, self.book, command.printed, self._help_status)
             if reply is None and _is_version(run, words):
-                reply = Reply(status=0, text=run.output, is_help=True)
+                reply = Reply(0, run.output, is_help=True)
             if reply is None:
                 self._stop(arguments, run, "which is neither help nor a usage error")
                 raise Unanswered(STOPPED)

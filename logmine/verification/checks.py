@@ -4,14 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import Enum, auto
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
 from logmine.records.forms import Typed
 from logmine.verification.results import Basis
 
-Name = tuple[str, str]  # of a form: a subcommand path, and a token after it
+
+class Name(NamedTuple):
+    """Of a form."""
+
+    subcommand: str  # the valid path before the token
+    token: str
+
+    @staticmethod
+    def of(words: Sequence[str]) -> Name:
+        return Name(" ".join(words[:-1]), "".join(words[-1:]))
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return (*self.subcommand.split(), self.token)
+
+    @property
+    def is_flag(self) -> bool:
+        return self.token.startswith("-")
 
 
 class Standing(Enum):
@@ -32,6 +49,23 @@ class Answer(Struct, frozen=True):
     help_chars: int = 0  # the size of the help that the build prints in place of a refusal
     excuse: str = ""  # why the form may work for a user although it is refused here
 
+    @staticmethod
+    def accepted(reason: str, basis: Basis = Basis.PARSER) -> Answer:
+        return Answer(Standing.ACCEPTED, basis, reason)
+
+    @staticmethod
+    def refused(reason: str, basis: Basis = Basis.PARSER) -> Answer:
+        return Answer(Standing.REFUSED, basis, reason)
+
+    @staticmethod
+    def unlisted(reason: str) -> Answer:
+        """For a name that the help lacks, and that may exist all the same."""
+        return Answer(Standing.PROBABLY_REFUSED, Basis.HELP, reason)
+
+    @staticmethod
+    def unknown(reason: str) -> Answer:
+        return Answer(Standing.UNKNOWN, None, reason)
+
     @property
     def accepts(self) -> bool:
         return self.standing in (Standing.ACCEPTED, Standing.PROBABLY_ACCEPTED)
@@ -42,14 +76,9 @@ class Answer(Struct, frozen=True):
 
 
 class FormCheck(Struct, frozen=True):
-    subcommand: str
-    token: str
+    form: Name
     answer: Answer
     is_name: bool = True  # otherwise the token may be a value
-
-    @property
-    def form(self) -> Name:
-        return self.subcommand, self.token
 
 
 class Checked(Struct, frozen=True):
@@ -71,35 +100,6 @@ class Answerer(Protocol):
         """Answer for forms of which only the names are known."""
 
 
-def words_of(name: Name) -> tuple[str, ...]:
-    return (*name[0].split(), name[1])
-
-
-def name_of(words: Sequence[str]) -> Name:
-    return " ".join(words[:-1]), "".join(words[-1:])
-
-
-def accepted(basis: Basis, reason: str) -> Answer:
-    return Answer(Standing.ACCEPTED, basis, reason)
-
-
-def refused(basis: Basis, reason: str) -> Answer:
-    return Answer(Standing.REFUSED, basis, reason)
-
-
-def unlisted(reason: str) -> Answer:
-    """For a name that the help lacks, and that may exist all the same."""
-    return Answer(Standing.PROBABLY_REFUSED, Basis.HELP, reason)
-
-
-def unknown(reason: str) -> Answer:
-    return Answer(Standing.UNKNOWN, None, reason)
-
-
-def unasked(reason: str) -> Answer:
-    return Answer(Standing.UNASKED, None, reason)
-
-
-ACCEPTED = accepted(Basis.PARSER, "The build accepts it.")
-LISTED = accepted(Basis.HELP, "The help lists it.")
-SKIPPED = unasked("It was left out by --skip.")
+ACCEPTED = Answer.accepted("The build accepts it.")
+LISTED = Answer.accepted("The help lists it.", Basis.HELP)
+SKIPPED = Answer(Standing.UNASKED, None, "It was left out by --skip.")

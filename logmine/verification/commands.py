@@ -7,28 +7,21 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from logmine.grammar.vocabulary import is_known_verb
 from logmine.grammar.words import shape_of
-from logmine.verification.build import HELP, Build, KnownCommand, Unanswered, is_name
-from logmine.verification.checks import (
-    ACCEPTED,
-    LISTED,
-    Answer,
-    Standing,
-    refused,
-    unknown,
-    unlisted,
-)
+from logmine.verification.build import HELP, KnownCommand, Unanswered, is_name
+from logmine.verification.checks import ACCEPTED, LISTED, Answer, Standing
 from logmine.verification.flags import Order, probe_order
 from logmine.verification.help_text import is_same_help, part_about, read_help
 from logmine.verification.replies import NONSENSE, Reply
 from logmine.verification.results import Basis
 
-_NOT_SENT = unlisted("The help does not list it. It may be data, so it was not sent.")
-_UNREAD = unknown("No list of subcommands was found in the help, so it was not sent.")
+_NOT_SENT = Answer.unlisted("The help does not list it. It may be data, so it was not sent.")
+_UNREAD = Answer.unknown("No list of subcommands was found in the help, so it was not sent.")
+_ALL_ALIKE = Answer.unlisted("The help does not list it, and is the same for every word.")
 _ADDS_COMMANDS = re.compile(r"plugins?|extensions?|alias(?:es)?")
+_PLUGIN = re.compile(r"(?i)\bplug-?ins?\b")
 _MOST_SIBLINGS = 3
 
 Path = tuple[str, ...]
@@ -50,8 +43,7 @@ class WordStep(Struct, frozen=True):
 class Subcommands:
     """What worked and failed before shows a grammar that a new build's help cannot."""
 
-    def __init__(self, build: Build, worked: Iterable[Path], strict: Iterable[Path] = ()) -> None:
-        self._build = build
+    def __init__(self, worked: Iterable[Path], strict: Iterable[Path] = ()) -> None:
         self._strict = set(strict)  # the commands that refused a word as an unknown subcommand
         self._next_words: dict[Path, set[str]] = defaultdict(set)
         for words in worked:
@@ -89,7 +81,7 @@ class Subcommands:
         if word.rejected or (not help.takes_arguments and _looks_like_a_name(word.text)):
             return WordStep(_NOT_SENT)
         if word.in_path and is_known_verb(word.text):
-            return WordStep(unknown("It may be an argument, so it was not sent."))
+            return WordStep(Answer.unknown("It may be an argument, so it was not sent."))
         return None
 
     def _may_have_unread_commands(self, command: KnownCommand, word: str) -> bool:
@@ -115,33 +107,32 @@ class Subcommands:
             return False
         return (
             group.path in self._strict
-            or not self._control(group).is_help
+            or not _control(group).is_help
             or (word.in_path and is_known_verb(word.text))
             # cobra gives a group that takes arguments a usage line of its own.
-            or (help.needs_a_command and probe_order(self._build, group) is not None)
+            or (help.needs_a_command and probe_order(group) is not None)
         )
 
     def _ask(self, group: KnownCommand, word: str, *, listed: bool) -> WordStep:
-        reply = self._build.ask(group, word, HELP)
+        reply = group.ask(word, HELP)
         if not reply.is_help:
             return WordStep(self._refusal(group, word, reply))
         path = (*group.path, word)
         has_own_help = not is_same_help(reply.text, group.printed)
         help = read_help(reply.text, path) if has_own_help else part_about(path, reply.text)
-        if (listed and has_own_help) or not self._is_like_nonsense(group, word, reply):
+        if (listed and has_own_help) or not _is_like_nonsense(group, word, reply):
             answer = ACCEPTED
         elif listed and not self._is_listed_in_vain(group, word):
             answer = LISTED
         elif self._siblings_have_own_help(group, word):
             reason = "The build answers it as it answers a nonsense subcommand."
-            answer = Answer(Standing.REFUSED, Basis.PARSER, reason, len(reply.text))
-            return WordStep(self._unless_added_by_user(group, answer))
+            return WordStep(_refused(group, reason, len(reply.text)))
         else:
-            return WordStep(unlisted("The help does not list it, and is the same for every word."))
-        return WordStep(answer, KnownCommand(path, help, reply.text, group))
+            return WordStep(_ALL_ALIKE)
+        return WordStep(answer, KnownCommand(group.build, path, help, reply.text, group))
 
     def _refusal(self, group: KnownCommand, word: str, reply: Reply) -> Answer:
-        control = self._control(group)
+        control = _control(group)
         # A complaint that does not name the word, such as a missing flag, is about something else.
         is_alike = reply.repeats(control, word) and (
             NONSENSE in control.text or self._siblings_have_own_help(group, word)
@@ -150,44 +141,44 @@ class Subcommands:
         any_name = re.escape(control.complaint).replace(re.escape(NONSENSE), r"\w[\w-]*")
         is_dangling = NONSENSE in control.complaint and re.fullmatch(any_name, reply.complaint)
         if reply.refuses(word) or is_alike or is_dangling:
-            answer = refused(Basis.PARSER, reply.complaint or "The build refuses it.")
-            return self._unless_added_by_user(group, answer)
-        return unknown(f"It answers --help with a usage error. {reply.complaint}".strip())
-
-    def _is_like_nonsense(self, group: KnownCommand, word: str, help: Reply) -> bool:
-        control = self._control(group)
-        return control.is_help and is_same_help(help.text, control.text.replace(NONSENSE, word))
+            return _refused(group, reply.complaint or "The build refuses it.")
+        return Answer.unknown(f"It answers --help with a usage error. {reply.complaint}".strip())
 
     def _is_listed_in_vain(self, group: KnownCommand, word: str) -> bool:
         """With a parser like cobra's, every subcommand that exists has a help of its own."""
         has_others = self._siblings_have_own_help(group, word)
-        return has_others and probe_order(self._build, group) is Order.HELP_FIRST
-
-    def _control(self, group: KnownCommand) -> Reply:
-        return self._build.ask(group, NONSENSE, HELP)
+        return has_others and probe_order(group) is Order.HELP_FIRST
 
     def _siblings_have_own_help(self, group: KnownCommand, word: str) -> bool:
         """Whether the build tells its subcommands from other words when it is asked for help."""
         listed = set(filter(is_name, group.help.commands - {"help", word}))
-        listed = {name for name in listed if not self._build.setting.skips((*group.path, name))}
+        listed = {name for name in listed if not group.skips(name)}
         logged = listed & self._next_words[group.path]
         names = sorted(logged)[:_MOST_SIBLINGS] or sorted(listed)[:1]
-        replies = (self._build.ask(group, name, HELP) for name in names)
+        replies = (group.ask(name, HELP) for name in names)
         return bool(names) and all(
             each.is_help and not is_same_help(each.text, group.printed) for each in replies
         )
 
-    def _unless_added_by_user(self, group: KnownCommand, answer: Answer) -> Answer:
-        """The scratch home folder has none of the user's plugins and aliases."""
-        program = group.lineage[-1]
-        ways = {name for name in program.help.commands if _ADDS_COMMANDS.fullmatch(name)}
-        if "@extensible" in self._build.book.roles.get(self._build.tool, ()):
-            ways.add("plugin")
-        if re.search(r"(?i)\bplug-?ins?\b", program.printed):
-            ways.add("plugin")
-        if ways and (not group.path or ways & {"alias", "aliases"}):
-            return replace(answer, excuse="It is refused, but may be a user's plugin or alias.")
-        return answer
+
+def _control(group: KnownCommand) -> Reply:
+    return group.ask(NONSENSE, HELP)
+
+
+def _is_like_nonsense(group: KnownCommand, word: str, help: Reply) -> bool:
+    control = _control(group)
+    return control.is_help and is_same_help(help.text, control.text.replace(NONSENSE, word))
+
+
+def _refused(group: KnownCommand, reason: str, help_chars: int = 0) -> Answer:
+    """The scratch home folder has none of the user's plugins and aliases."""
+    program, build = group.lineage[-1], group.build
+    ways = {name for name in program.help.commands if _ADDS_COMMANDS.fullmatch(name)}
+    if "@extensible" in build.book.roles.get(build.tool, ()) or _PLUGIN.search(program.printed):
+        ways.add("plugin")
+    may_be_added = ways and (not group.path or ways & {"alias", "aliases"})
+    excuse = "It is refused, but may be a user's plugin or alias." if may_be_added else ""
+    return Answer(Standing.REFUSED, Basis.PARSER, reason, help_chars, excuse)
 
 
 def is_meant_as_data(word: str) -> bool:

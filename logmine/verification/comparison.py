@@ -37,7 +37,7 @@ class Seen(Struct, frozen=True):
 def compare(seen: Sequence[Seen], *, trust_help: bool) -> tuple[list[Form], int, GroupsByForm]:
     """The forms to list, the number of others that are accepted, and the calls behind each."""
     statuses = [(each, status) for each in seen if (status := _status(each, trust_help))]
-    shared = _global_flags(statuses, {each.name[1] for each in seen if each.answer.accepts})
+    shared = _global_flags(statuses, {each.name.token for each in seen if each.answer.accepts})
     rows: dict[tuple[str, str, Status], list[Seen]] = defaultdict(list)
     for each, status in statuses:
         path, token = each.name
@@ -80,9 +80,8 @@ def _global_flags(statuses: Iterable[tuple[Seen, Status]], kept: set[str]) -> di
     """Each flag that several commands lost and none has, with the group that they are in."""
     paths = defaultdict(set)
     for each, status in statuses:
-        path, token = each.name
-        if status is Status.BROKEN and token.startswith("-") and token not in kept:
-            paths[token].add(path)
+        if status is Status.BROKEN and each.name.is_flag and each.name.token not in kept:
+            paths[each.name.token].add(each.name.subcommand)
     groups = {}
     for flag, lost in paths.items():
         levels = zip(*map(str.split, lost), strict=False)
@@ -107,7 +106,7 @@ def _form(subcommand: str, token: str, status: Status, row: Sequence[Seen]) -> F
         reason=reason,
         example=first.group.examples[0].id if first.group else None,
         fails_gate=status is Status.BROKEN or _fails_gate(first),
-        subcommands=sorted({each.name[0] for each in row}),
+        subcommands=sorted({each.name.subcommand for each in row}),
     )
 
 

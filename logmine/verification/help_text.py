@@ -65,6 +65,11 @@ class Help(Struct, frozen=True, kw_only=True):
     passes_words_on: bool  # it may hand words, flags too, to another program
 
     @property
+    def shows_values(self) -> bool:
+        """Some help texts name no flag's value, so that every flag looks like a switch."""
+        return any(each.takes is not Takes.NOTHING for each in self.options.values())
+
+    @property
     def has_one_dash_names(self) -> bool:
         """As with Go's `flag` package and `find`, where `-name` is no cluster of letters."""
         long_names = [name for name in self.options if len(name) > 3]

@@ -42,20 +42,16 @@ def seen_in_logs(groups: Sequence[CallGroup], checks: Checks, book: RuleBook) ->
     ]
     proven: dict[Name, FormCheck] = {}
     for group, position, check in successes:
-        if check.form not in proven and (
-            check.answer.accepts
-            or any(
-                _proves(e, position, check, book, check.form in rejected) for e in group.examples
-            )
-        ):
+        proofs = (_proves(e, position, check, book, check.form in rejected) for e in group.examples)
+        if check.form not in proven and (check.answer.accepts or any(proofs)):
             proven[check.form] = check
-    lax = _lax_commands(proven) - {path for path, token in rejected if token.startswith("-")}
+    lax = _lax_commands(proven) - {name.subcommand for name in rejected if name.is_flag}
     seen = []
     for group, _, check in successes:
         answer, past = check.answer, Past.WORKED if check.form in proven else Past.UNPROVEN
         if answer.standing is Standing.REFUSED and past is Past.UNPROVEN:
             answer = replace(answer, excuse=_UNPROVEN)
-        elif _is_gone_from_help(check) and check.subcommand in lax:
+        elif _is_gone_from_help(check) and check.form.subcommand in lax:
             answer = replace(answer, excuse=_TAKES_ANY)
         if past is Past.WORKED or check.form not in rejected:
             seen.append(Seen(check.form, past, answer, group.calls, group=group))
@@ -79,8 +75,7 @@ def _failures(group: CallGroup, checks: Checks) -> Iterator[Seen]:
         # A parser names only the first fault, so the next may show once that is mended.
         for check in checks[typed].others if _is_mended(checks[typed]) else ():
             if not check.answer.accepts:
-                is_flag = check.token.startswith("-")
-                kind = Misuse.UNKNOWN_FLAG if is_flag else Misuse.UNKNOWN_SUBCOMMAND
+                kind = Misuse.UNKNOWN_FLAG if check.form.is_flag else Misuse.UNKNOWN_SUBCOMMAND
                 yield Seen(check.form, Past.REJECTED, check.answer, group.calls, kind, group)
 
 
@@ -105,9 +100,9 @@ def _is_gone_from_help(check: FormCheck) -> bool:
 
 def _lax_commands(proven: Mapping[Name, FormCheck]) -> set[str]:
     """`parse_known_args` cannot be seen through `--help`, but leaves this trace in logs."""
-    flags = [check for check in proven.values() if check.token.startswith("-")]
-    kept = Counter(check.subcommand for check in flags if check.answer.accepts)
-    gone = Counter(check.subcommand for check in flags if _is_gone_from_help(check))
+    flags = [check for check in proven.values() if check.form.is_flag]
+    kept = Counter(check.form.subcommand for check in flags if check.answer.accepts)
+    gone = Counter(check.form.subcommand for check in flags if _is_gone_from_help(check))
     return {path for path, count in gone.items() if count > 2 * kept[path] + 1}
 
 
@@ -137,7 +132,7 @@ def _may_be_a_refusal(example: ExampleCall, check: FormCheck) -> bool:
     """Some programs answer an unknown word with their help or a complaint, and exit 0."""
     if not example.output:  # an export may have only its size
         return 0 < check.answer.help_chars / 2 < example.output_chars < check.answer.help_chars * 2
-    return is_help(example.output) or rejects(example.output, check.token)
+    return is_help(example.output) or rejects(example.output, check.form.token)
 
 
 def _would_show_a_complaint(flow: Flow, step: int, example: ExampleCall) -> bool:

@@ -21,20 +21,7 @@ from logmine.records.verdict import Category, Misuse
 from logmine.verification import process
 from logmine.verification.argv import NEEDS_TERMINAL, Prober, guess_names, unless_misread
 from logmine.verification.build import HELP
-from logmine.verification.checks import (
-    SKIPPED,
-    Answer,
-    Checked,
-    FormCheck,
-    Name,
-    Standing,
-    accepted,
-    name_of,
-    refused,
-    unasked,
-    unknown,
-    words_of,
-)
+from logmine.verification.checks import SKIPPED, Answer, Checked, FormCheck, Name, Standing
 from logmine.verification.replies import (
     NONSENSE,
     NONSENSE_FLAG,
@@ -44,13 +31,13 @@ from logmine.verification.replies import (
     quote,
     rejects,
 )
-from logmine.verification.results import Basis
+from logmine.verification.results import HINT
 
 # What the shell would have replaced, and what logmine has.
 _NOT_AS_RECEIVED = re.compile(r"[$`*]|^~|\[REDACTED\]|^\{\}$")
 _MOST_AT_ONCE = 8
 _MOST_TRIED = 3  # subcommands, and arguments, that may complete a command
-_NO_ANSWER = unasked("The parser gave no answer that can be believed.")
+_NO_ANSWER = Answer(Standing.UNASKED, None, "The parser gave no answer that can be believed.")
 
 Argv = tuple[str, ...]  # without the program
 
@@ -72,31 +59,24 @@ def parser_command(line: str) -> list[str]:
         program, *arguments = words
     except ValueError as error:
         message = f"--parser {line!r} is not a command with balanced quotes."
-        raise LogmineError(
-            ErrorKind.USAGE, "invalid_value", message, "logmine verify -h"
-        ) from error
+        raise LogmineError(ErrorKind.USAGE, "invalid_value", message, HINT) from error
     files = (os.path.abspath(word) if os.path.isfile(word) else word for word in arguments)
     return [process.find_executable(program, "--parser"), *files]
 
 
-class Parser:
+class Parser(Struct):
     """It accepts a command by exiting 0. What a build surely refuses stays refused."""
 
-    def __init__(
-        self,
-        tool: str,
-        command: Sequence[str],
-        book: RuleBook,
-        setting: process.Setting,
-        prober: Prober | None,
-    ) -> None:
-        self.stopped: str | None = None
-        self._tool, self._command, self._book = tool, command, book
-        self._setting, self._prober = setting, prober
-        self._refusals: dict[Argv, _Refusal | None] = {}
+    tool: str
+    command: Sequence[str]
+    book: RuleBook
+    setting: process.Setting
+    prober: Prober | None
+    stopped: str | None = None
+    _refusals: dict[Argv, _Refusal | None] = {}
 
     def check(self, invocations: Sequence[Typed]) -> dict[Typed, Checked]:
-        by_build = self._prober.check(invocations) if self._prober else {}
+        by_build = self.prober.check(invocations) if self.prober else {}
         if invocations:
             asked = [typed.argv[1:] for typed in invocations if not self._skips(typed)]
             self._ask([(HELP,), (NONSENSE, NONSENSE_FLAG), *asked])
@@ -104,11 +84,11 @@ class Parser:
         return {typed: self._check(typed, by_build.get(typed)) for typed in invocations}
 
     def answer(self, names: Sequence[Name]) -> dict[Name, Answer]:
-        by_build = self._prober.answer(names) if self._prober else {}
+        by_build = self.prober.answer(names) if self.prober else {}
         self._ask([(NONSENSE, NONSENSE_FLAG)])
         answers: dict[Name, Answer] = {}
-        for name in sorted(names, key=words_of):
-            above, built = answers.get(name_of(name[0].split())), by_build.get(name)
+        for name in sorted(names, key=lambda name: name.words):
+            above, built = answers.get(Name.of(name.subcommand.split())), by_build.get(name)
             answer = above if above and above.refuses else self._answer(name, names)
             is_open = not built or (answer.basis and built.standing is not Standing.REFUSED)
             answers[name] = answer if is_open else by_build[name]
@@ -116,7 +96,7 @@ class Parser:
         return dict.fromkeys(names, _NO_ANSWER) if self.stopped else answers
 
     def _skips(self, typed: Typed) -> bool:
-        return any(map(self._setting.skips, (typed.subcommand.split(), typed.argv[1:])))
+        return any(map(self.setting.skips, (typed.subcommand.split(), typed.argv[1:])))
 
     def _ask(self, argvs: Iterable[Argv]) -> None:
         new = [argv for argv in dict.fromkeys(argvs) if argv not in self._refusals]
@@ -125,8 +105,8 @@ class Parser:
         def parse(argv: Argv) -> process.EndedRun | None:
             if over.is_set() or self.stopped:
                 return None
-            given = json.dumps([self._tool, *argv]).encode()
-            return process.run(self._command, self._setting, given, over)
+            given = json.dumps([self.tool, *argv]).encode()
+            return process.run(self.command, self.setting, given, over)
 
         with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_AT_ONCE)) as pool:
             try:
@@ -153,11 +133,11 @@ class Parser:
 
     def _answer(self, name: Name, names: Sequence[Name]) -> Answer:
         """A parser may miss an argument before it minds a name, so some are made up for it."""
-        *path, token = words_of(name)
-        if self._setting.skips(words_of(name)):
+        *path, token = name.words
+        if self.setting.skips(name.words):
             return SKIPPED
-        nonsense = NONSENSE_FLAG if token.startswith("-") else NONSENSE
-        commands = [(word,) for group, word in names if group == name[0] and word[0] != "-"]
+        nonsense = NONSENSE_FLAG if name.is_flag else NONSENSE
+        commands = [(n.token,) for n in names if n.subcommand == name.subcommand and not n.is_flag]
         for start, count in product([(), *commands[:_MOST_TRIED]], range(_MOST_TRIED + 1)):
             control, probe = ((*path, word, *start, *["1"] * count) for word in (nonsense, token))
             self._ask([control])
@@ -165,17 +145,18 @@ class Parser:
                 break
             if NONSENSE not in expected.complaint:
                 if expected.is_other_failure:
-                    return unknown(f"The parser failed. {expected.complaint}")
+                    return Answer.unknown(f"The parser failed. {expected.complaint}")
                 continue
             self._ask([probe])
             said = self._refusals.get(probe) or _Refusal("")
             is_unknown = said.kind in UNKNOWN_NAME and rejects(said.complaint, token)
             if is_unknown or said.complaint == expected.complaint.replace(nonsense, token):
-                return refused(Basis.PARSER, said.complaint)
+                return Answer.refused(said.complaint)
             if said.is_other_failure:
-                return unknown(f"The parser failed. {said.complaint}")
-            return accepted(Basis.PARSER, "The parser has this name.")
-        return unasked("The parser does not tell a name from nonsense here, without values.")
+                return Answer.unknown(f"The parser failed. {said.complaint}")
+            return Answer.accepted("The parser has this name.")
+        reason = "The parser does not tell a name from nonsense here, without values."
+        return Answer(Standing.UNASKED, None, reason)
 
     def _check(self, typed: Typed, by_build: Checked | None) -> Checked:
         checks = by_build.all if by_build else ()
@@ -188,20 +169,20 @@ class Parser:
             if by_build and (typed.rejected or refusal is None):
                 return by_build
         elif refusal is None:
-            answer = accepted(Basis.PARSER, "The parser accepts the whole command.")
+            answer = Answer.accepted("The parser accepts the whole command.")
         else:
-            answer = refused(Basis.PARSER, refusal.complaint or "The parser refuses the command.")
+            answer = Answer.refused(refusal.complaint or "The parser refuses the command.")
         if typed.rejected:
-            form = typed.subcommand, shape_of(typed.token or "")
+            form = Name(typed.subcommand, shape_of(typed.token or ""))
             form = by_build.blamed.form if by_build and by_build.blamed else form
-            is_name = form in guess_names(typed)
-            return Checked(FormCheck(*form, unless_misread(typed, answer), is_name))
+            answer = unless_misread(typed, answer)
+            return Checked(FormCheck(form, answer, form in guess_names(typed)))
         if refusal is None:
-            names = [each.form for each in checks] or guess_names(typed) or [("", "")]
-            return Checked(None, tuple(FormCheck(*name, answer) for name in names))
+            names = [each.form for each in checks] or guess_names(typed) or [Name("", "")]
+            return Checked(None, tuple(FormCheck(name, answer) for name in names))
         path = typed.subcommand if refusal.subcommand is None else refusal.subcommand
-        form = path, shape_of(refusal.token or "")
-        return Checked(None, (FormCheck(*form, answer, form in guess_names(typed)),))
+        form = Name(path, shape_of(refusal.token or ""))
+        return Checked(None, (FormCheck(form, answer, form in guess_names(typed)),))
 
     def _doubt(self, typed: Typed, refusal: _Refusal | None) -> Answer | None:
         """Why the parser's answer does not settle this invocation."""
@@ -210,17 +191,18 @@ class Parser:
         if typed.kind == Misuse.NEEDS_TERMINAL:
             return NEEDS_TERMINAL
         if refusal and refusal.is_other_failure:
-            return unknown(f"The parser failed. {refusal.complaint}")
+            return Answer.unknown(f"The parser failed. {refusal.complaint}")
         kind, token = (refusal.kind, refusal.token) if refusal else (typed.kind, typed.token)
         is_about_a_name = kind in (Misuse.UNKNOWN_SUBCOMMAND, Misuse.UNKNOWN_FLAG)
         words = [token or ""] if is_about_a_name else typed.argv[1:]
         if (refusal or typed.rejected) and any(map(_NOT_AS_RECEIVED.search, words)):
-            return unknown("The tool got other words than the log has, such as a variable's value.")
+            reason = "The tool got other words than the log has, such as a variable's value."
+            return Answer.unknown(reason)
         return None
 
     def _refusal(self, argv: Argv, run: process.EndedRun) -> _Refusal:
         output = plain(run.output)
-        verdict = judge([self._tool, *argv], run.status, output, self._book)
+        verdict = judge([self.tool, *argv], run.status, output, self.book)
         complaint = quote(verdict.evidence or output)
         if verdict.category is Category.INTERFACE:
             return _Refusal(complaint, verdict.kind, verdict.subcommand, verdict.token)

@@ -18,10 +18,10 @@ from typing import IO
 from msgspec import Struct
 
 from logmine.failure import ErrorKind, LogmineError
+from logmine.verification.results import HINT
 
 MAX_OUTPUT = 1_000_000  # bytes
 _PAUSE = 0.05  # seconds between two looks at a program that has not closed its output
-_HINT = "logmine verify --help"
 
 
 class EndedRun(Struct, frozen=True):
@@ -70,7 +70,7 @@ def find_executable(name: str, flag: str) -> str:
         message = f"{flag} {name!r} is neither a file nor a program on PATH."
         if " " in name:
             message += " To start it with arguments, name a script that does so."
-    raise LogmineError(ErrorKind.INPUT, "missing_executable", message, _HINT)
+    raise LogmineError(ErrorKind.INPUT, "missing_executable", message, HINT)
 
 
 def run(
@@ -103,7 +103,7 @@ def run(
                 f"Cannot start {argv[0]}: {error.strerror}. It must be built for this machine, "
                 "or be a script whose #! line names an installed interpreter."
             )
-            raise LogmineError(ErrorKind.INPUT, "cannot_start", message, _HINT) from error
+            raise LogmineError(ErrorKind.INPUT, "cannot_start", message, HINT) from error
         return _finish(process, setting.seconds, cancel or Event())
 
 

@@ -30,12 +30,12 @@ _NO_SUCH = re.compile(
 )
 
 
-class Reply(Struct, frozen=True, kw_only=True):
+class Reply(Struct, frozen=True):
     """Help, or else a usage error."""
 
     status: int
     text: str
-    is_help: bool
+    is_help: bool = False
     kind: str | None = None
     token: str | None = None
     complaint: str = ""
@@ -53,7 +53,7 @@ class Reply(Struct, frozen=True, kw_only=True):
 
 
 def read_reply(
-    run: EndedRun, argv: Sequence[str], book: RuleBook, *, known_help: str, help_status: int
+    run: EndedRun, argv: Sequence[str], book: RuleBook, known_help: str, help_status: int
 ) -> Reply | None:
     """None if it is neither help nor a usage error.
 
@@ -66,31 +66,24 @@ def read_reply(
     news = "\n".join(line for line in text.splitlines() if line not in known).strip()
     ends_like_help = run.status in (0, help_status, _GIT_USAGE)
     if not news:
-        return Reply(status=run.status, text=text, is_help=ends_like_help) if text else None
+        return Reply(run.status, text, is_help=ends_like_help) if text else None
     verdict = judge(argv, run.status, news, book)
     is_misuse = verdict.category is Category.INTERFACE and verdict.kind != Misuse.NEEDS_TERMINAL
     is_about_a_name = is_misuse and verdict.token != "--help"
     has_failed = run.status not in (0, help_status)
     if has_failed and not is_about_a_name and _takes_help_for_a_value(news, argv):
-        kind = Misuse.INVALID_VALUE
-        return Reply(status=run.status, text=text, is_help=False, kind=kind, complaint=quote(news))
+        return Reply(run.status, text, kind=Misuse.INVALID_VALUE, complaint=quote(news))
     if is_help(text):
         # Some programs exit 0 after a complaint, and a help text may quote one.
         if ends_like_help and not (is_misuse and _is_plain_complaint(verdict, argv)):
-            return Reply(status=run.status, text=text, is_help=True)
+            return Reply(run.status, text, is_help=True)
         # Others print their usage after a failure at run time.
         if not is_misuse and NONSENSE not in news and re.search("(?i)error|fail", news):
             return None
     elif not is_misuse or (run.status == 0 and not _is_plain_complaint(verdict, argv)):
         return None
-    return Reply(
-        status=run.status,
-        text=text,
-        is_help=False,
-        kind=verdict.kind if is_misuse else None,
-        token=verdict.token,
-        complaint=quote(verdict.evidence or news),
-    )
+    kind, complaint = verdict.kind if is_misuse else None, quote(verdict.evidence or news)
+    return Reply(run.status, text, kind=kind, token=verdict.token, complaint=complaint)
 
 
 def judge(argv: Sequence[str], status: int, output: str, book: RuleBook) -> Verdict:

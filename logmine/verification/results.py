@@ -10,6 +10,8 @@ from msgspec import Struct
 from logmine.records.forms import CallGroup
 from logmine.records.scope import Scope
 
+HINT = "logmine verify --help"  # for an error
+
 
 class Status(StrEnum):
     """In the order in which forms are listed."""

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from logmine.classify.rules.book import RuleBook
+from logmine.failure import ErrorKind, LogmineError
 from logmine.records.forms import CallGroup, Typed
 from logmine.records.scope import Scope
 from logmine.verification.argv import Prober, guess_names, planned_probes
@@ -17,9 +18,11 @@ from logmine.verification.comparison import compare
 from logmine.verification.logged import forecast, seen_in_logs
 from logmine.verification.parser import Parser
 from logmine.verification.process import Setting
-from logmine.verification.results import GroupsByForm, Verification
-from logmine.verification.saved import FormsFile, names_to_save, seen_in_file, updated
+from logmine.verification.results import HINT, GroupsByForm, Verification
+from logmine.verification.saved import FormsFile, seen_in_file, updated
 from logmine.verification.spec import Spec
+
+_MOST_NAMED = 5
 
 
 class Target(Struct, frozen=True, kw_only=True):
@@ -32,11 +35,6 @@ class Target(Struct, frozen=True, kw_only=True):
     trust_help: bool
     dry_run: bool
 
-    @property
-    def names(self) -> list[str]:
-        names = (self.build, self.parser and shlex.join(self.parser), self.spec and self.spec.path)
-        return [name for name in names if name]
-
 
 class Logs(Struct, frozen=True):
     tool: str
@@ -44,67 +42,85 @@ class Logs(Struct, frozen=True):
     scope: Scope | None
 
 
-class Verifier:
-    """Its methods share the build's replies, so that no probe is sent twice."""
-
-    def __init__(self, logs: Logs, target: Target, book: RuleBook) -> None:
-        self._logs, self._target, self._book = logs, target, book
-        self._build = Build(logs.tool, target.build or "", book, target.setting)
-        prober = Prober(self._build)
-        self._parser = None
-        if target.parser:
-            behind = prober if target.build else None
-            self._parser = Parser(logs.tool, target.parser, book, target.setting, behind)
-        self._answerer: Answerer = target.spec or self._parser or prober
-        self._typed = list(
-            dict.fromkeys(t for g in logs.groups for t in g.invocations if _matters(t, g))
-        )
-        self._checks = {} if target.dry_run else self._answerer.check(self._typed)
-
-    @property
-    def stopped(self) -> str | None:
-        reasons = (self._build.stopped, self._parser.stopped if self._parser else None)
-        return " ".join(filter(None, reasons)) or None
-
-    def compare(self, file: FormsFile | None, path: str) -> tuple[Verification, GroupsByForm]:
-        """With the file of forms or, if there is none, with the logs."""
-        target, groups = self._target, () if file else self._logs.groups
-        seen, probes = [], self._build.probes
-        if target.dry_run:
-            names = file.forms if file else [n for typed in self._typed for n in guess_names(typed)]
-            probes = planned_probes(names, target.setting) if target.build else []
-        elif file:
-            seen = list(seen_in_file(file, self._answerer.answer(list(file.forms))))
-        else:
-            seen = seen_in_logs(groups, self._checks, self._book)
-        forms, still_accepted, behind = compare(seen, trust_help=target.trust_help)
-        calls = sum(group.calls for group in groups)
-        errors = sum(group.calls for group in groups if group.failed)
-        has_forecast = not (file or target.dry_run or self.stopped)
-        found = Verification(
-            tool=self._logs.tool,
-            calls=None if file else calls,
-            errors=None if file else errors,
-            error_rate=errors / calls if calls else None,
-            forecast=forecast(groups, self._checks, behind) if has_forecast else None,
-            forms=forms,
-            still_accepted=still_accepted,
-            asked=target.names,
-            file=path if file else None,
-            stopped=self.stopped,
-            dry_run=target.dry_run,
-            probes=probes,
-            scope=None if file else self._logs.scope,
-        )
-        return found, behind
-
-    def update(self, file: FormsFile) -> FormsFile:
-        """Each form is asked by its names alone, just as it will be when the file is read."""
-        counts, refused = names_to_save(self._logs.groups, self._checks)
-        answers = self._answerer.answer(sorted({*file.forms, *counts}))
-        return updated(file, counts, refused, answers)
+def verify_forms(
+    logs: Logs, target: Target, book: RuleBook, file: FormsFile | None, to_update: FormsFile | None
+) -> tuple[Verification, GroupsByForm, FormsFile | None]:
+    """Hold the target to the file or, if there is none, to the logs. No probe is sent twice."""
+    build = Build(logs.tool, target.build or "", book, target.setting)
+    prober, parser = Prober(build), None
+    if target.parser:
+        behind = prober if target.build else None
+        parser = Parser(logs.tool, target.parser, book, target.setting, behind)
+    answerer: Answerer = target.spec or parser or prober
+    typed = [*dict.fromkeys(t for g in logs.groups for t in g.invocations if _matters(t, g))]
+    checks = {} if target.dry_run else answerer.check(typed)
+    seen, probes, groups = [], build.probes, () if file else logs.groups
+    if target.dry_run:
+        names = file.forms if file else [name for each in typed for name in guess_names(each)]
+        probes = planned_probes(names, target.setting) if target.build else []
+    elif file:
+        seen = list(seen_in_file(file, answerer.answer(list(file.forms))))
+    else:
+        seen = seen_in_logs(groups, checks, book)
+    to_save = to_update and updated(to_update, logs.groups, checks, answerer)
+    stopped = " ".join(filter(None, (build.stopped, parser.stopped if parser else None))) or None
+    forms, still_accepted, by_form = compare(seen, trust_help=target.trust_help)
+    calls = sum(group.calls for group in groups)
+    errors = sum(group.calls for group in groups if group.failed)
+    asked = target.build, shlex.join(target.parser or ()), target.spec and target.spec.path
+    found = Verification(
+        tool=logs.tool,
+        calls=None if file else calls,
+        errors=None if file else errors,
+        error_rate=errors / calls if calls else None,
+        forecast=None if file or target.dry_run or stopped else forecast(groups, checks, by_form),
+        forms=forms,
+        still_accepted=still_accepted,
+        asked=[name for name in asked if name],
+        file=file.path if file else None,
+        stopped=stopped,
+        dry_run=target.dry_run,
+        probes=probes,
+        scope=None if file else logs.scope,
+    )
+    return found, by_form, to_save
 
 
 def _matters(typed: Typed, group: CallGroup) -> bool:
     """An invocation that was skipped matters in a failed call, where a fix would let it run."""
     return typed.worked or typed.rejected or (group.failed and not typed.failed)
+
+
+def check_limits(found: Verification, *, fail_on_broken: bool, max_rate: float | None) -> None:
+    """Raise unless it passes, for CI. A verification that did not finish passes no limit."""
+    if fail_on_broken and (lost := [form for form in found.forms if form.fails_gate]):
+        names = ", ".join(f"{form.subcommand} {form.token}".strip() for form in lost[:_MOST_NAMED])
+        names += f" and {len(lost) - _MOST_NAMED:,} more" if lost[_MOST_NAMED:] else ""
+        if found.file:
+            save = "" if found.saved else f"add --save {shlex.quote(found.file)} once, and "
+            message = (
+                f"The build does not accept forms that the saved one did: {names}. "
+                f"If that is intended, {save}commit the file."
+            )
+        else:
+            message = (
+                f"The build refuses forms that worked in the logs: {names}. If that is intended, "
+                "or they are a user's plugins, record it with --save FILE and check --forms FILE."
+            )
+        hint = f"logmine show {lost[0].example}" if lost[0].example else HINT
+        raise LogmineError(ErrorKind.GATE, "broken_forms", message, hint)
+    if found.stopped or found.dry_run:
+        message = f"The verification did not finish. {found.stopped or 'It was a dry run.'}"
+        raise LogmineError(ErrorKind.GATE, "verification_unfinished", message, HINT)
+    if found.file and max_rate is None:
+        return
+    hint = f"logmine report --tool {shlex.quote(found.tool)}"
+    if not found.forecast or (rate := found.forecast.error_rate) is None:
+        message = f"No logged call of {found.tool} was read, so nothing can be held to the limit."
+        raise LogmineError(ErrorKind.NO_DATA, "no_rate", message, hint)
+    if max_rate is not None and round(rate - max_rate, 12) > 0:
+        message = (
+            f"{found.forecast.errors:,} of {found.calls:,} calls of {found.tool} would fail "
+            f"({rate:.2%}), which is above the limit of {max_rate * 100:g}%."
+        )
+        raise LogmineError(ErrorKind.GATE, "error_rate_above_limit", message, hint)

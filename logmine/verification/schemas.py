@@ -10,16 +10,18 @@ from fractions import Fraction
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from msgspec import Struct
+
 from logmine.records.arguments import omitted
 from logmine.records.forms import Typed
 from logmine.records.verdict import Outcome
-from logmine.verification.checks import Answer, accepted, refused, unknown
+from logmine.verification.checks import Answer
 from logmine.verification.results import Basis
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
-_NOT_STORED = unknown("The schema has a rule for a value that was not stored.")
+_NOT_STORED = Answer.unknown("The schema has a rule for a value that was not stored.")
 # These only lead to other rules, or check nothing.
 _NO_RULE = ("$ref", "$dynamicRef", "allOf", "anyOf", "oneOf", "not", "if", "format")
 _COMPARE_WHOLE_VALUES = ("enum", "const", "uniqueItems")
@@ -27,17 +29,13 @@ _COMPARE_WHOLE_VALUES = ("enum", "const", "uniqueItems")
 _CHOOSING = frozenset(("oneOf", "not", "then", "else"))
 
 
-class _Unstored:
-    def __init__(self, parameter: str, type: str | None, doubts: set[str]) -> None:
-        self.type = type  # None if even that is unknown
-        self._parameter = parameter
-        self._doubts = doubts
+class _Unstored(Struct, eq=False):
+    parameter: str
+    type: str | None  # None if even that is unknown
+    doubts: set[str]  # it gets the parameter if a rule looks at the value
 
     def __repr__(self) -> str:
         return f"this {self.type or 'value'}"
-
-    def note_doubt(self) -> None:
-        self._doubts.add(self._parameter)
 
 
 def faults_in(typed: Typed, schema: dict[str, Any]) -> list[tuple[str, Answer]]:
@@ -62,7 +60,7 @@ def faults_in(typed: Typed, schema: dict[str, Any]) -> list[tuple[str, Answer]]:
         errors = list(_tolerant(draft)(rules, registry=Registry()).iter_errors(arguments))
     except (SchemaError, Unresolvable, re.error, RecursionError) as error:
         cause = str(getattr(error, "message", error)).partition("\n")[0]
-        return [("", unknown(f"The tool's schema cannot be applied: {cause}"))]
+        return [("", Answer.unknown(f"The tool's schema cannot be applied: {cause}"))]
     faults = {name: _answer(error, doubts) for error in errors for name in _names(error)}
     return list((dict.fromkeys(sorted(doubts), _NOT_STORED) | faults).items())
 
@@ -72,20 +70,10 @@ def answer_for_name(parameter: str, schema: dict[str, Any]) -> Answer:
     call = Typed(outcome=Outcome.OK, failed=False, parameters=(parameter,))
     if (fault := dict(faults_in(call, schema)).get(parameter)) and fault.refuses:
         return fault
-    if _declares(schema, parameter):
-        return accepted(Basis.SCHEMA, "The schema has this parameter.")
-    return unknown("The schema neither has this parameter nor forbids it.")
-
-
-def _declares(schema: object, name: str) -> bool:
-    """Whether an object at any depth has a property of that name."""
-    if isinstance(schema, list):
-        return any(_declares(part, name) for part in schema)
-    if not isinstance(schema, dict):
-        return False
-    properties = schema.get("properties")
-    is_here = isinstance(properties, dict) and name in properties
-    return is_here or _declares(list(schema.values()), name)
+    declared = (part.get("properties") for part in _nested(schema) if isinstance(part, dict))
+    if any(isinstance(names, dict) and parameter in names for names in declared):
+        return Answer.accepted("The schema has this parameter.", Basis.SCHEMA)
+    return Answer.unknown("The schema neither has this parameter nor forbids it.")
 
 
 def _marked(value: Any, name: str, doubts: set[str]) -> Any:
@@ -122,9 +110,10 @@ def _tolerant(draft: Any) -> Any:
                 is_multiple = Fraction(str(value)) % Fraction(str(setting)) == 0
                 return None if is_multiple else rule(validator, setting, value, schema)
             is_looked_at = isinstance(value, _Unstored) or keyword in _COMPARE_WHOLE_VALUES
-            unstored = list(_unstored_in(value)) if is_looked_at else []
+            parts = _nested(value) if is_looked_at else ()
+            unstored = [part for part in parts if isinstance(part, _Unstored)]
             for each in unstored:
-                each.note_doubt()
+                each.doubts.add(each.parameter)
             return None if unstored else rule(validator, setting, value, schema)
 
         return apply
@@ -133,12 +122,12 @@ def _tolerant(draft: Any) -> Any:
     return validators.extend(draft, {key: guarded(key, draft.VALIDATORS[key]) for key in keywords})
 
 
-def _unstored_in(value: object) -> Iterator[_Unstored]:
-    if isinstance(value, _Unstored):
-        yield value
-    elif isinstance(value, dict | list):
+def _nested(value: object) -> Iterator[object]:
+    """A JSON value, and all that it holds at any depth."""
+    yield value
+    if isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from _unstored_in(item)
+            yield from _nested(item)
 
 
 def _names(error: ValidationError) -> list[str]:
@@ -159,8 +148,8 @@ def _answer(error: ValidationError, doubts: set[str]) -> Answer:
         with suppress(ValueError):
             value = json.loads(error.instance)
             if not isinstance(value, str) and _would_fit(value, error.schema):
-                return unknown("It is JSON in a string, which only some servers convert.")
-    return refused(Basis.SCHEMA, error.message)
+                return Answer.unknown("It is JSON in a string, which only some servers convert.")
+    return Answer.refused(error.message, Basis.SCHEMA)
 
 
 def _would_fit(value: object, schema: Any) -> bool:

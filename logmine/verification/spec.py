@@ -11,17 +11,18 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from logmine.failure import ErrorKind, LogmineError
+from logmine.failure import ErrorKind, LogmineError, trying_to
 from logmine.records.forms import Typed
 from logmine.records.verdict import Misuse
-from logmine.verification.checks import Answer, Checked, FormCheck, Name, accepted, refused, unknown
-from logmine.verification.results import Basis
+from logmine.verification.checks import Answer, Checked, FormCheck, Name
+from logmine.verification.results import HINT, Basis
 from logmine.verification.schemas import answer_for_name, faults_in
 
-_VALID = accepted(Basis.SCHEMA, "The arguments fit the schema.")
-_LISTED = accepted(Basis.SCHEMA, "The server lists this tool.")
-_GONE = refused(Basis.SCHEMA, "The server does not list this tool.")
-_ON_ANOTHER_PAGE = unknown("The file lacks this tool, but is only one page of the list.")
+_VALID = Answer.accepted("The arguments fit the schema.", Basis.SCHEMA)
+_LISTED = Answer.accepted("The server lists this tool.", Basis.SCHEMA)
+_GONE = Answer.refused("The server does not list this tool.", Basis.SCHEMA)
+_ON_ANOTHER_PAGE = Answer.unknown("The file lacks this tool, but is only one page of the list.")
+_MAY_HAVE_BEEN_DOWN = Answer.unknown("It worked in other calls, so the server may have been down.")
 # How the MCP libraries, and the agents' clients, say that arguments did not fit a schema.
 _BY_A_SCHEMA = re.compile(
     r"(?i)-32602|validat|invalid (?:arguments|param|input)|deserializ|invalid_(?:type|enum|value)"
@@ -69,29 +70,25 @@ class Spec:
     def _check(self, typed: Typed, tool: str, existed: set[str]) -> Checked:
         listed, schema = self._answer("", tool), self._schemas.get(tool)
         found = [] if schema is None else faults_in(typed, schema)
-        faults = [FormCheck(tool, name, answer, name in typed.parameters) for name, answer in found]
+
+        def check(token: str, answer: Answer) -> FormCheck:
+            return FormCheck(Name(tool, token), answer, token in typed.parameters)
+
+        faults = tuple(check(*fault) for fault in found)
         if not typed.rejected:
-            fine = typed.parameters if listed.accepts and not faults else ()
-            checks = (
-                FormCheck("", tool, listed),
-                *faults,
-                *(FormCheck(tool, n, _VALID) for n in fine),
-            )
-            return Checked(None, checks)
+            fine = [check(n, _VALID) for n in typed.parameters if listed.accepts and not faults]
+            return Checked(None, (FormCheck(Name("", tool), listed), *faults, *fine))
         if typed.kind == Misuse.UNKNOWN_SUBCOMMAND:
             if tool in existed and listed.accepts:
-                listed = unknown("It worked in other calls, so the server may have been down.")
-            return Checked(FormCheck("", tool, listed), tuple(faults))
+                listed = _MAY_HAVE_BEEN_DOWN
+            return Checked(FormCheck(Name("", tool), listed), faults)
         token = typed.token or ""
-        is_name = token in typed.parameters
         if schema is None:
-            return Checked(FormCheck(tool, token, listed, is_name))
-        own = [check for check in faults if _last_part(check.token) == _last_part(token)]
-        if blamed := next(iter(own if token else faults), None):
-            others = tuple(check for check in faults if check is not blamed)
-            return Checked(FormCheck(tool, token, blamed.answer, is_name), others)
-        answer = _without_fault(typed, schema, faults)
-        return Checked(FormCheck(tool, token, answer, is_name), tuple(faults))
+            return Checked(check(token, listed))
+        own = [each for each in faults if _last_part(each.form.token) == _last_part(token)]
+        blamed = next(iter(own if token else faults), None)
+        answer = blamed.answer if blamed else _without_fault(typed, schema, faults)
+        return Checked(check(token, answer), tuple(each for each in faults if each is not blamed))
 
 
 def plain_name(name: str) -> str:
@@ -106,9 +103,11 @@ def _without_fault(typed: Typed, schema: dict[str, Any], faults: Sequence[FormCh
         return answer_for_name(_last_part(token), schema)
     if _BY_A_SCHEMA.search(typed.message):
         # The server may have named another part of a value than the schema does.
-        inner = (check.answer for check in faults if token in check.token.split("."))
+        inner = (check.answer for check in faults if token in check.form.token.split("."))
         return next(inner, _VALID)
-    return unknown("It fits the schema, but the server's own code rejected it, and may again.")
+    return Answer.unknown(
+        "It fits the schema, but the server's own code rejected it, and may again."
+    )
 
 
 def _last_part(name: str) -> str:
@@ -117,15 +116,14 @@ def _last_part(name: str) -> str:
 
 def _read(path: Path) -> _Listing:
     """The file holds the JSON-RPC response, its result, or only the list of tools."""
+    with trying_to(f"read {path}", ErrorKind.INPUT, "unreadable_spec", HINT):
+        content = path.read_bytes()
     try:
-        document = json.loads(path.read_bytes())
+        document = json.loads(content)
         if isinstance(document, dict):
             document = document.get("result", document)
-        return msgspec.convert(
-            {"tools": document} if isinstance(document, list) else document, _Listing
-        )
-    except OSError as error:
-        message, reason = f"Cannot read {path}: {error.strerror}.", "unreadable_spec"
+        listing = {"tools": document} if isinstance(document, list) else document
+        return msgspec.convert(listing, _Listing)
     except (ValueError, RecursionError) as error:
-        message, reason = f"{path} is not a server's answer to tools/list: {error}.", "bad_spec"
-    raise LogmineError(ErrorKind.INPUT, reason, message, "logmine verify --help")
+        message = f"{path} is not a server's answer to tools/list: {error}."
+        raise LogmineError(ErrorKind.INPUT, "bad_spec", message, HINT) from error

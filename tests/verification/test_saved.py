@@ -92,7 +92,11 @@ def test_a_removal_fails_the_gate_until_it_is_saved_and_a_plugin_never_does(benc
     assert "did: sync. " in failed.err
     assert f"--save {file}" in failed.err
 
-    assert check(bench, file, save=file)["saved"]["changed"] == 2
+    accepted = gate("--save", file)
+    said = " ".join(accepted.out.split())
+    assert said.index("(0 new, 2 changed)") < said.index("This build drops tix sync (1 call)")
+    assert ("break" in said, "Broken" in said) == (False, False)
+    assert (accepted.status, "intended, commit the file." in accepted.err) == (7, True)
     assert saved(file)["sync --force"] == ("refused", 1)
     assert gate().status == 0
 

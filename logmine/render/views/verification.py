@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import shlex
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from logmine.records.forms import CallGroup
 from logmine.render.document import (
@@ -39,6 +41,7 @@ from logmine.verification.results import Basis, Form, GroupsByForm, Status, Veri
 _LONGEST_REASON = 160
 _MOST_NAMED = 3
 _TOP = {Status.BROKEN: 30, Status.FIXED: 10, Status.STILL_REJECTED: 6, Status.UNDECIDED: 6}
+_DROPPED = "Dropped: worked before, refused now"
 _HEADINGS = {
     Status.BROKEN: "Broken: worked before, refused now",
     Status.FIXED: "Fixed: rejected before, accepted now",
@@ -75,9 +78,9 @@ def _summary(found: Verification) -> list[Block]:
         )
     blocks: list[Block] = [Paragraph(_opening(found)), Paragraph(facts)]
     if saved := found.saved:
-        where, news = one_line(saved.path, 200), f"{saved.added:,} new, {saved.changed:,} changed"
-        what = f"{plural(saved.forms, 'form')} ({news})"
-        blocks.append(Paragraph(f"Saved {what} to {where}. The build accepts {saved.accepted:,}."))
+        what = f"{plural(saved.forms, 'form')} ({saved.added:,} new, {saved.changed:,} changed)"
+        text = f"Saved {what} to {one_line(saved.path, 200)}. The build accepts {saved.accepted:,}."
+        blocks.insert(0, Paragraph(text))
     return blocks
 
 
@@ -87,9 +90,11 @@ def _opening(found: Verification) -> tuple[str | Span, ...]:
     doubtful = [form for form in found.forms if form.fails_gate and form not in broken]
     fixed = sum(form.status is Status.FIXED for form in found.forms)
     undecided = sum(form.status is Status.UNDECIDED for form in found.forms) - len(doubtful)
+    # To save the answers is to accept a removal.
+    verb, style = ("drop", Style.WARNING) if found.saved else ("break", Style.BAD)
     harms = [
-        (Span(verb, Style.BAD), " ", *_named(found.tool, forms))
-        for verb, forms in (("breaks", broken), ("may break", doubtful))
+        (Span(words, style), " ", *_named(found.tool, forms))
+        for words, forms in ((f"{verb}s", broken), (f"may {verb}", doubtful))
         if forms
     ]
     return (
@@ -110,34 +115,21 @@ def _named(tool: str, forms: Sequence[Form]) -> tuple[str | Span, ...]:
     return *joined(", ", named), more
 
 
-def _forms(found: Verification, groups: GroupsByForm) -> list[Block]:
-    blocks: list[Block] = []
-    for status in Status:
-        if forms := [form for form in found.forms if form.status is status]:
-            blocks.append(Heading(f"{_HEADINGS[status]} ({len(forms):,})"))
-            is_undecided = status is Status.UNDECIDED
-            blocks += (
-                _by_reason(found, forms, groups) if is_undecided else [_list(found, forms, groups)]
-            )
-    return blocks
-
-
-def _by_reason(found: Verification, forms: Sequence[Form], groups: GroupsByForm) -> list[Block]:
-    """The forms that worked come first, since any of them may be broken."""
-    alike: dict[str, list[Form]] = {}
-    for form in sorted(forms, key=lambda form: (not form.fails_gate, form.kind is not None)):
-        alike.setdefault(one_line(form.reason, _LONGEST_REASON), []).append(form)
-    blocks: list[Block] = []
-    for reason, members in alike.items():
-        blocks += [Paragraph(reason), _list(found, members, groups)]
-    return blocks
-
-
-def _list(found: Verification, forms: Sequence[Form], groups: GroupsByForm) -> Entries:
-    entries = [
-        _entry(found.tool, form, groups[form.subcommand, form.token, form.status]) for form in forms
-    ]
-    return Entries(entries, Top(_TOP[forms[0].status]))
+def _forms(found: Verification, groups: GroupsByForm) -> Iterator[Block]:
+    for status, each in groupby(found.forms, lambda form: form.status):
+        forms, is_undecided = list(each), status is Status.UNDECIDED
+        heading = _DROPPED if found.saved and status is Status.BROKEN else _HEADINGS[status]
+        yield Heading(f"{heading} ({len(forms):,})")
+        if is_undecided:  # those that worked come first, since any of them may be broken
+            forms.sort(key=lambda form: (not form.fails_gate, form.kind is not None))
+        by_reason = defaultdict(list)
+        for form in forms:
+            reason = one_line(form.reason, _LONGEST_REASON) if is_undecided else ""
+            behind = groups[form.subcommand, form.token, status]
+            by_reason[reason].append(_entry(found.tool, form, behind))
+        for reason, entries in by_reason.items():
+            yield from [Paragraph(reason)] if reason else []
+            yield Entries(entries, Top(_TOP[status]))
 
 
 def _entry(tool: str, form: Form, groups: Sequence[CallGroup]) -> Entry:
