@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Annotated, Any, NamedTuple
 
 import typer
@@ -142,6 +142,7 @@ def _callback(command: Command) -> Callable[..., None]:
     return start
 
 
+@cache
 def _for_typer(parameter: Parameter, name: str, **settings: Any) -> inspect.Parameter:
     flags = [parameter.name, *parameter.aliases] if parameter.is_option else []
     declare: Any = typer.Option if flags else typer.Argument

@@ -13,10 +13,10 @@ STANDS_FOR = {"TOOL": "tool", "FILE": "rules"}  # arguments that may be given in
 @dataclass(frozen=True)
 class Parameter:
     name: str  # a flag, or an argument's placeholder
-    aliases: list[str]
+    aliases: tuple[str, ...]
     type: str  # string, integer or boolean
     metavar: str | None
-    choices: list[str] | None
+    choices: tuple[str, ...] | None
     required: bool
     repeatable: bool
     default: int | bool | None
@@ -50,10 +50,10 @@ def option(
     """A placeholder is in capitals, so a metavar in lower case lists the values themselves."""
     return Parameter(
         name=flag,
-        aliases=list(aliases),
+        aliases=aliases,
         type={None: "boolean", "N": "integer"}.get(metavar, "string"),
         metavar=metavar,
-        choices=metavar.split("|") if metavar and metavar.islower() else None,
+        choices=tuple(metavar.split("|")) if metavar and metavar.islower() else None,
         required=default is REQUIRED,
         repeatable=repeats,
         default=None if default is REQUIRED else default,

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from datetime import date
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from logmine.advice.causes import ErrorGroup
 from logmine.advice.operations import Candidate, Operation, OperationLoss, by_operation
-from logmine.analysis.compare.changes import Change
-from logmine.analysis.reports.overview import ToolRate
 from logmine.analysis.stats.rates import Dimension
 from logmine.analysis.stats.trend import Period, local_time
 from logmine.grammar.parameters import call_text
@@ -25,9 +24,12 @@ from logmine.render.document import Calls, ShownCall, Span
 from logmine.render.text import around, one_line, shareable
 from logmine.render.views.phrases import dotted, kind_in_words, operation, short_id, time_of
 
+if TYPE_CHECKING:
+    from logmine.analysis.compare.changes import Change
+    from logmine.analysis.reports.overview import ToolRate
+
 LONGEST_COMMAND = 240
 LONGEST_MESSAGE = 240
-Row = OperationLoss | Candidate | Change
 
 
 class Evidence:
@@ -170,7 +172,9 @@ def opening(text: str | Span, calls: Calls | None) -> Span:
     return replace(Span(text) if isinstance(text, str) else text, calls=calls)
 
 
-def named_attempts(row: Row, *sides: Evidence) -> tuple[Span, list[Calls | None]]:
+def named_attempts(
+    row: OperationLoss | Candidate | Change, *sides: Evidence
+) -> tuple[Span, list[Calls | None]]:
     """The name in the order in which it was typed, and the calls on each side."""
     attempts = [
         side.attempts(Operation(row.subcommand, row.kind, row.token, row.tool)) for side in sides
