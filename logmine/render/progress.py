@@ -6,12 +6,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from typing import TYPE_CHECKING
 
 from logmine.ingestion.run import Progress, no_progress
-
-if TYPE_CHECKING:
-    import rich.progress
 
 
 @contextmanager
@@ -20,29 +16,24 @@ def progress_bar() -> Iterator[Progress]:
         yield no_progress
         return
     with ExitStack() as stack:
-
-        @cache
-        def start() -> tuple[rich.progress.Progress, rich.progress.TaskID]:
-            bar = stack.enter_context(_new_bar())
-            return bar, bar.add_task("", total=None)
-
-        def show(step: str, done: int, total: int) -> None:
-            bar, task = start()
-            bar.update(task, description=step, completed=done, total=total or None)
-
-        yield show
+        start = cache(lambda: stack.enter_context(_shown_bar()))  # only once there is work
+        yield lambda step, done, total: start()(step, done, total)
 
 
-def _new_bar() -> rich.progress.Progress:
-    from rich import progress
-    from rich.console import Console
+@contextmanager
+def _shown_bar() -> Iterator[Progress]:
+    from rich import console, progress
 
-    return progress.Progress(
+    with progress.Progress(
         progress.TextColumn("{task.description}"),
         progress.BarColumn(),
         progress.DownloadColumn(),
         progress.TimeElapsedColumn(),
-        console=Console(stderr=True),
+        console=console.Console(stderr=True),
         transient=True,
         redirect_stdout=False,
-    )
+    ) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda step, done, total: bar.update(
+            task, description=step, completed=done, total=total or None
+        )

@@ -96,10 +96,7 @@ def export_document(export: Export) -> Document:
         ("commands", f"{plural(export.commands, 'command line')}, {lines}"),
         ("output", f"of {plural(export.outputs, 'call')}: {whose}"),
         ("projects", ", ".join(projects) or "none are logged"),
-        (
-            "also",
-            "ids, models, token counts, and the short arguments of other tools",
-        ),
+        ("also", "ids, models, token counts, and the short arguments of other tools"),
         ("left out", "prompts, prose, the bodies of file reads and edits, and recognised secrets"),
     ]
     if names := export.scope.excluded_projects:
