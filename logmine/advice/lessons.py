@@ -57,8 +57,7 @@ class Lesson(Struct, frozen=True, kw_only=True):
 
     @property
     def is_made(self) -> bool:
-        is_steady = self.failures[-1].recovery.maker is not Maker.SYSTEM  # those differ by machine
-        return self.history.worked_since and not self.history.worked_before and is_steady
+        return works_now(self.failures, self.history)
 
     @property
     def holds_in(self) -> list[str]:
@@ -134,6 +133,16 @@ def _lessons_by_project(
         failures = [each for each in failures if repository_of(each.use.project) not in projects]
 
 
+def works_now(failures: Sequence[Failure], history: History) -> bool:
+    """Whether what failed has been mended."""
+    return not history.worked_before and _has_worked_since(failures, history)
+
+
+def _has_worked_since(failures: Sequence[Failure], history: History) -> bool:
+    """System utilities differ by machine, so a success of one shows nothing."""
+    return history.worked_since and failures[-1].recovery.maker is not Maker.SYSTEM
+
+
 def _recurs(failures: Sequence[Failure]) -> bool:
     """In a second session."""
     return any(each.use.session != failures[0].use.session for each in failures)
@@ -190,8 +199,7 @@ def _is_accepted_elsewhere(lesson: Lesson) -> bool:
     history = lesson.history
     if lesson.cause.kind not in REJECTIONS:
         return len(lesson.failures) == 1 and history.worked_ever
-    is_steady = lesson.failures[-1].recovery.maker is not Maker.SYSTEM
-    return history.worked_before and history.worked_since and is_steady
+    return history.worked_before and _has_worked_since(lesson.failures, history)
 
 
 def _tally(lesson: Lesson) -> Iterator[Lesson]:

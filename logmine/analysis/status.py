@@ -10,6 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from logmine.advice.causes import Exposure, count_sessions, tools_of
+from logmine.advice.lessons import works_now
 from logmine.analysis.advising import Advice
 from logmine.analysis.stats.recurrence import Met, State, state_of
 from logmine.installation.instructions import block_in
@@ -89,8 +90,7 @@ def _spare(
 ) -> Spare | None:
     if not failures:
         return None
-    history = advice.histories.get(failures[0].recovery.cause, History())
-    if history.worked_since and not history.worked_before:
+    if works_now(failures, advice.histories.get(failures[0].recovery.cause, History())):
         return Spare.WORKS_NOW
     others = [each.start for each in sessions if each.start and each.start > last_use]
     is_idle = len(others) >= _LEAST_OTHER_SESSIONS and max(others) - last_use >= _IDLE

@@ -197,6 +197,21 @@ def test_status_says_which_lines_can_go_and_what_is_new(project):
     assert logmine.status(db=source).new["message"].to_list() == [hang[1]]
 
 
+@pytest.mark.parametrize(("program", "can_go"), [("tix", "works_now"), ("grep", None)])
+def test_a_system_utility_that_works_later_may_be_on_another_machine(project, program, can_go):
+    line = f"{program} --include-dir src x"
+    failure = (line, f"{program}: unrecognized option '--include-dir'", 2)
+    calls = [
+        *after(project, 3, failure, f"{program} -r x src", day=0),
+        *after(project, 2, line, name="u"),
+    ]
+    source = written(project.parent / "logs", calls)
+    [advice] = logmine.suggest(logs=source).to_dict()["suggestions"]
+    logmine.apply(advice["id"], line="Use `-r`.", at=APPLIED, logs=source, yes=True)
+    assert states(logs=source)[advice["id"]]["can_go"] == can_go
+    assert advice["worked_since"] is bool(can_go)
+
+
 def test_status_says_when_the_last_ingest_was_and_whether_the_hook_works(project):
     logmine.ingest(logs(project))
     assert (logmine.status().hook, logmine.status().last_ingest is None) == ("missing", False)
