@@ -82,7 +82,7 @@ def attempt_of(
     if not isinstance(run, Invocation):
         server, _, name = (call.tool or "").removeprefix("mcp__").partition("__")
         named = dict.fromkeys(call.parameters, ...) | values_of(call.arguments)
-        text = call_text(call.tool or "", call.parameters, call.arguments)
+        text = call.command or (call.target and f"{call.tool} {call.target}")
         return Attempt(
             call=call,
             verdict=verdict,
@@ -95,7 +95,7 @@ def attempt_of(
             operands=(call.command or "").split()[:_MOST_WORDS],
             folder=folder,
             project=project,
-            text=call.command or (f"{call.tool} {call.target}" if call.target else text),
+            text=text or call_text(call.tool or "", call.parameters, call.arguments),
         )
     attempt = Attempt(
         call=call,

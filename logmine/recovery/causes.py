@@ -17,7 +17,7 @@ from logmine.grammar.words import PATH, mentions, shape_of
 from logmine.records.cause import Cause, CauseType
 from logmine.records.verdict import Category, Kind, Misuse, Outcome
 from logmine.recovery.attempts import Attempt, is_relative
-from logmine.recovery.knowledge import knowledge, reads_as, words
+from logmine.recovery.knowledge import knowledge, obstacles_in, reads_as, words
 from logmine.shell.wrappers import base_name
 
 _ABOUT_FILES = re.compile(r"(?i)\b(?:file|director|path|folder|ENOENT)")
@@ -110,7 +110,7 @@ def _lines_like(pattern: str, output: bytes) -> Iterator[tuple[str, str]]:
 
 
 def _obstacle(attempt: Attempt, output: bytes) -> Diagnosis | None:
-    for kind, obstacle in knowledge().obstacles.items():
+    for kind, obstacle in obstacles_in(output):
         if obstacle.needs_variable and not any(word.startswith("$") for word in attempt.words):
             continue
         for line, word in _lines_like(obstacle.pattern, output):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct, convert
 
-from logmine.classify.rules.patterns import compiled
+from logmine.classify.rules.patterns import Prefilter, compiled
 from logmine.grammar.vocabulary import reads
 
 
@@ -45,6 +45,17 @@ def words(name: str) -> frozenset[str]:
 @lru_cache(maxsize=4096)
 def reads_as(name: str, text: str) -> bool:
     return compiled(knowledge().patterns[name].pattern).occurs_in(text.encode(errors="replace"))
+
+
+def obstacles_in(output: bytes) -> list[tuple[str, Obstacle]]:
+    """Those whose words occur in it, in their order. Most outputs have none."""
+    obstacles = list(knowledge().obstacles.items())
+    return [obstacles[index] for index in sorted(_obstacle_words().candidates([output]))]
+
+
+@cache
+def _obstacle_words() -> Prefilter:
+    return Prefilter(each.pattern for each in knowledge().obstacles.values())
 
 
 def is_check(job: str) -> bool:
