@@ -9,7 +9,7 @@ from __future__ import annotations
 from msgspec import Struct
 from msgspec.structs import replace
 
-from logmine.classify.blame.masked import is_data, is_earlier_content, shows_failure
+from logmine.classify.blame.masked import is_earlier_content, shows_failure
 from logmine.classify.blame.scores import (
     MENTIONED,
     NAMED,
@@ -29,10 +29,8 @@ from logmine.classify.rules.schema import RANKS, Tier
 from logmine.classify.wording.misuse import is_about_state
 from logmine.records.verdict import Category, Kind, Misuse
 
-_ANYONES = (
-    Category.SHELL,
-    Category.INTERFACE,
-)  # such a message can be a utility's without its name
+# Such a message can be a utility's without its name.
+_ANYONES = (Category.SHELL, Category.INTERFACE)
 
 
 class Attribution(Struct, frozen=True, gc=False):
@@ -77,8 +75,6 @@ def _precedence(found: Attribution) -> tuple[bool, int, int, int]:
         category is Category.SHELL or found.commands[0].has("@utility")
     )
     rejects_a_typed_word = found.score >= TIED and "token" in hit.captures
-    if category is Category.SHELL and not is_open:
-        return is_open, -1, 0, hit.offset
     if category is Category.INTERFACE and rejects_a_typed_word and hit.rank > exact:
         return is_open, exact, 1, hit.offset
     # "The script failed" and a usage text say less than any other message of their tier.
@@ -109,12 +105,9 @@ def _attribute(hit: Hit, run: Run) -> Attribution | None:
         return None
     if hit.rule.id in GROUP_HELP:
         return _attribute_help(hit, run)
-    if not run.suspects and is_data(hit):
-        return None
     named = programs_named(hit, run.data)
     is_a_utilitys = any(c.program in named and c.has("@utility") for c in run.line.commands)
     fits: list[tuple[int, int, Command]] = []
-    is_content = False  # the message is about a healthy command, which only displayed it
     is_general = not (named or hit.captures or hit.rule.programs or hit.rule.category in _ANYONES)
     for command in run.line.commands:
         if is_general and command.has("@utility") and not command.wrappers:
@@ -128,17 +121,12 @@ def _attribute(hit: Hit, run: Run) -> Attribution | None:
         if suspected or shows_failure(hit, score, command, run):
             score += PLACED * (hit.offset in run.regions[command.step]) + SUSPECTED * suspected
             fits.append((score, layer, command))
-        elif score >= TIED and not command.has("@utility"):
-            is_content = True
     if not fits:
         return None
     is_loose = hit.rule.loose and hit.rule.id in run.line.book.built_in
     is_misuse = hit.rule.category is Category.INTERFACE and hit.rule.kind != Misuse.NEEDS_TERMINAL
     if is_loose and is_misuse and (is_about_state(hit.line) or _rejects_other_text(hit, run)):
         return None
-    best, layer, fittest = max(fits, key=lambda fit: fit[0])
-    if is_content and best < TIED and fittest.step not in run.suspects:
-        return None
-    return Attribution(
-        hit, tuple(command for score, _, command in fits if score == best), layer, best
-    )
+    best, layer, _ = max(fits, key=lambda fit: fit[0])
+    fittest = tuple(command for score, _, command in fits if score == best)
+    return Attribution(hit, fittest, layer, best)

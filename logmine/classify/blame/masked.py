@@ -72,7 +72,7 @@ def shows_failure(hit: Hit, score: int, command: Command, run: Run) -> bool:
     rule = hit.rule
     if rule.category is Category.INTERFACE and not _is_about_this_call(hit, command, run):
         return False
-    if is_data(hit):
+    if not _is_known(hit) and _DATA.match(hit.line):
         return False
     if rule.category is Category.SHELL or "word" in hit.captures:
         is_no_quotation = not any(each.shows_content for each in run.line.commands)
@@ -83,10 +83,6 @@ def shows_failure(hit: Hit, score: int, command: Command, run: Run) -> bool:
         and _is_its_own_failure(hit, score, command, run)
         and not _is_echo(hit, run)
     )
-
-
-def is_data(hit: Hit) -> bool:
-    return not _is_known(hit) and bool(_DATA.match(hit.line))
 
 
 def is_earlier_content(hit: Hit, command: Command, run: Run) -> bool:
@@ -197,12 +193,8 @@ def _is_complaint(hit: Hit, score: int, command: Command, run: Run) -> bool:
     if command.has("@report") and not opens and score < MENTIONED:
         return False  # it seldom fails, so the message is likelier a neighbour's
     if command.has("@runner"):
-        is_broken = _is_known(hit) and hit.rule.kind == Kind.CRASH
-        return (
-            is_broken
-            or _is_in_own_words(hit)
-            or _never_began(hit, score, command, run, opens=opens)
-        )
+        is_plain = _is_in_own_words(hit) or (_is_known(hit) and hit.rule.kind == Kind.CRASH)
+        return is_plain or _never_began(hit, score, command, run, opens=opens)
     if command.displays:
         return _could_not_display(hit, score, command, run, opens=opens)
     if near_content:
@@ -327,12 +319,7 @@ def _opens_output(hit: Hit, command: Command, run: Run) -> bool:
 
 def _is_closing_objection(hit: Hit, command: Command, run: Run) -> bool:
     """Whether its last line objects to the call, as after a help text that `tail` has cut."""
-    rule = hit.rule
-    if (
-        rule.category is not Category.INTERFACE
-        or rule.tier is Tier.VAGUE
-        or _RECORD.search(hit.line)
-    ):
+    if hit.rule.category is not Category.INTERFACE or _RECORD.search(hit.line):
         return False
     region = run.regions[command.step]
     return hit.offset in region and b"\n" not in run.data[hit.offset : region.stop].rstrip()

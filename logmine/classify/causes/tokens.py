@@ -135,8 +135,6 @@ def _named_argument(hit: Hit, argv: Argv) -> tuple[str, str] | None:
     typed = {word.partition("=")[0] for word in words}
     flag = next((flag for flag in flags_in(hit.line) if flag in typed), None)
     if kind == Misuse.UNKNOWN_FLAG:
-        undashed = (f"--{word}" for word in _WORD.findall(hit.line)[::-1])
-        flag = flag or next((flag for flag in undashed if flag in typed), None)
         return (kind, flag) if flag else None
     if hit.rule.tier not in (Tier.GENERAL, Tier.VAGUE) or hit.captures:
         return None
@@ -144,10 +142,7 @@ def _named_argument(hit: Hit, argv: Argv) -> tuple[str, str] | None:
         return None
     quoted = [word for word in quoted_words(hit.line) if word in words]
     if operand := next((word for word in quoted if not word.startswith("-")), None):
-        is_command = kind == Misuse.INVALID_VALUE and operand == words[0] and operand.isalpha()
-        return Misuse.UNKNOWN_SUBCOMMAND if is_command else kind, operand
-    if flag and hit.rule.id == POINTS_TO_HELP:
-        return Misuse.UNKNOWN_FLAG, flag
+        return kind, operand
     value = flag and kind == Misuse.INVALID_VALUE and _value_of(flag, words)
     return (kind, value) if value else None
 

@@ -162,11 +162,8 @@ def rejection(scores: dict[str, int], lines: list[str], typed: Arguments) -> tup
 def _is_possible(kind: str, lines: list[str], typed: Arguments) -> bool:
     if kind == Misuse.NEEDS_TERMINAL:
         return any(support_for_misuse(line, kind, typed) for line in lines)
-    if kind == Misuse.UNKNOWN_SUBCOMMAND:  # `Invalid version: huge` has understood `version`
-        path = typed.playing(Part.SUBCOMMAND)
-        if any(f" {name}: {word}" in lines[0] for name in path for word in typed.parts):
-            return False
-        names = path + typed.playing(Part.WORD)
+    if kind == Misuse.UNKNOWN_SUBCOMMAND:
+        names = typed.playing(Part.SUBCOMMAND) + typed.playing(Part.WORD)
         return "command" in lines[0].lower() or any(mentions(lines[0], name) for name in names)
     return kind not in _REJECTABLE or any(map(typed.playing, _REJECTABLE[kind]))
 
