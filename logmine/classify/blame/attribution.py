@@ -29,9 +29,6 @@ from logmine.classify.rules.schema import RANKS, Tier
 from logmine.classify.wording.misuse import is_about_state
 from logmine.records.verdict import Category, Kind, Misuse
 
-# Such a message can be a utility's without its name.
-_ANYONES = (Category.SHELL, Category.INTERFACE)
-
 
 class Attribution(Struct, frozen=True, gc=False):
     """A message, with the commands that fit it best: usually one."""
@@ -108,10 +105,7 @@ def _attribute(hit: Hit, run: Run) -> Attribution | None:
     named = programs_named(hit, run.data)
     is_a_utilitys = any(c.program in named and c.has("@utility") for c in run.line.commands)
     fits: list[tuple[int, int, Command]] = []
-    is_general = not (named or hit.captures or hit.rule.programs or hit.rule.category in _ANYONES)
     for command in run.line.commands:
-        if is_general and command.has("@utility") and not command.wrappers:
-            continue  # it would score as unfit
         score, layer = best_layer(hit, named, command, run.line.book)
         if score == UNFIT or (is_a_utilitys and score < NAMED and not command.has("@runner")):
             continue
