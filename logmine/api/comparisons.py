@@ -14,7 +14,6 @@ from msgspec.structs import replace
 from logmine.advice.operations import MIN_ATTEMPTS
 from logmine.analysis.compare import comparison as comparing
 from logmine.analysis.compare.baseline import Baseline
-from logmine.analysis.compare.gate import check_verdict
 from logmine.analysis.reports import report as reports
 from logmine.analysis.stats.difference import Conclusion
 from logmine.api.advice import advice_to_show
@@ -71,7 +70,7 @@ class Comparison(Result):
     def check(self, *, fail_on: str = "worse") -> None:
         """Raise `LogmineError` if the verdict is `worse` or, if asked, `inconclusive`."""
         failing = [Conclusion.WORSE, Conclusion.INCONCLUSIVE]
-        check_verdict(self._record, one_of(failing, fail_on, "--fail-on"))
+        comparing.check_verdict(self._record, one_of(failing, fail_on, "--fail-on"))
 
     def _side(self, report: reports.Report, evidence: Evidence) -> Report:
         limits = {"since": report.scope.since, "until": report.scope.until}

@@ -38,9 +38,8 @@ class Rated(Result):
 
     def check(self, *, max_error_rate: str | float) -> None:
         """Raise `LogmineError` if the rate is above a limit, such as `"10%"` or `0.1`."""
-        from logmine.analysis.compare.gate import check_error_rate
-
-        check_error_rate(self._record, share(max_error_rate, "--max-error-rate"))
+        limit, tool = share(max_error_rate, "--max-error-rate"), getattr(self._record, "tool", None)
+        reports.check_error_rate(tool, self.errors, self.calls, limit)
 
 
 class Overview(Rated):

@@ -21,7 +21,6 @@ from logmine.classify.rules.book import load_rulebook
 from logmine.failure import ErrorKind, LogmineError, conflict, missing
 from logmine.records.use import ToolType
 from logmine.render.views.verification import verification_document
-from logmine.store.forms import load_arguments, load_commands
 from logmine.store.locations import rules_path
 from logmine.store.names import find_tool
 from logmine.store.queries import select_uses
@@ -141,8 +140,8 @@ def _load_logs(tool: str, target: Target, selection: Selection) -> Logs:
         name = _stored_name(connection, tool, is_mcp=target.spec is not None)
         uses = select_uses(connection, name, scope)
         if target.spec:
-            return Logs(name, load_arguments(uses), scope)
-        return Logs(name, load_commands(uses, with_values=target.parser is not None), scope)
+            return Logs(name, uses.typed_arguments(), scope)
+        return Logs(name, uses.typed_commands(with_values=target.parser is not None), scope)
 
 
 def _earlier(save: Location | None, tool: str, target: Target, force: bool) -> FormsFile | None:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from logmine.records.forms import CallGroup
 from logmine.records.recovery import Failure
 from logmine.records.scope import Scope
 from logmine.records.tally import (
@@ -31,6 +32,7 @@ from logmine.records.verdict import Outcome
 from logmine.store.engine import Connection, fetch, run, value
 from logmine.store.names import find_tool, other_meaning, resolve_filters
 
+_EXAMPLES = 8  # of a group of calls; one usually shows whether its form really worked
 _NEVER = datetime.max.replace(tzinfo=UTC)
 
 
@@ -123,6 +125,15 @@ class Uses(NamedTuple):
 
     def sessions(self, tools: Collection[str]) -> list[Session]:
         return fetch(self.connection, "sessions", Session, tools=list(tools), **self._span())
+
+    def typed_commands(self, *, with_values: bool) -> list[CallGroup]:
+        """For a program. The failed calls come first, then the commonest."""
+        options = {"with_values": with_values, "examples": _EXAMPLES}
+        return fetch(self.connection, "typed_commands", CallGroup, **options)
+
+    def typed_arguments(self) -> list[CallGroup]:
+        """Likewise for an MCP server, or one of its tools."""
+        return fetch(self.connection, "typed_arguments", CallGroup, examples=_EXAMPLES)
 
     def typed_words(self) -> list[str]:
         return [word for (word,) in run(self.connection, "typed_words", **self._span()).fetchall()]

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from logmine.analysis.reports.report import check_error_rate, command_for
 from logmine.classify.rules.book import RuleBook
 from logmine.failure import ErrorKind, LogmineError
 from logmine.records.forms import CallGroup, Typed
@@ -112,15 +113,8 @@ def check_limits(found: Verification, *, fail_on_broken: bool, max_rate: float |
     if found.stopped or found.dry_run:
         message = f"The verification did not finish. {found.stopped or 'It was a dry run.'}"
         raise LogmineError(ErrorKind.GATE, "verification_unfinished", message, HINT)
-    if found.file and max_rate is None:
-        return
-    hint = f"logmine report --tool {shlex.quote(found.tool)}"
-    if not found.forecast or (rate := found.forecast.error_rate) is None:
+    if not (found.forecast and found.calls) and (max_rate is not None or not found.file):
         message = f"No logged call of {found.tool} was read, so nothing can be held to the limit."
-        raise LogmineError(ErrorKind.NO_DATA, "no_rate", message, hint)
-    if max_rate is not None and round(rate - max_rate, 12) > 0:
-        message = (
-            f"{found.forecast.errors:,} of {found.calls:,} calls of {found.tool} would fail "
-            f"({rate:.2%}), which is above the limit of {max_rate * 100:g}%."
-        )
-        raise LogmineError(ErrorKind.GATE, "error_rate_above_limit", message, hint)
+        raise LogmineError(ErrorKind.NO_DATA, "no_rate", message, command_for("report", found.tool))
+    if found.forecast and found.calls and max_rate is not None:
+        check_error_rate(found.tool, found.forecast.errors, found.calls, max_rate, is_forecast=True)

@@ -1,11 +1,10 @@
 import pytest
 
-from logmine.analysis.compare.gate import check_error_rate, check_verdict
+from logmine.analysis.compare.comparison import check_verdict
+from logmine.analysis.reports.report import check_error_rate
 from logmine.analysis.stats.difference import Conclusion
 from logmine.failure import ErrorKind, LogmineError
 from tests.analysis.crowds import compared, crowd
-from tests.analysis.stored import report_of
-from tests.builder import use
 
 
 def failure(check, *arguments):
@@ -17,14 +16,15 @@ def failure(check, *arguments):
 
 
 def test_a_rate_at_the_limit_passes_and_one_above_it_fails():
-    report = report_of(crowd(0, 1, 1000, 7))
-    assert failure(check_error_rate, report, 0.7 / 100) is None
-    assert failure(check_error_rate, report, 0.0069) == (ErrorKind.GATE, "error_rate_above_limit")
+    assert failure(check_error_rate, "tix", 7, 1000, 0.7 / 100) is None
+    assert failure(check_error_rate, "tix", 7, 1000, 0.0069) == (
+        ErrorKind.GATE,
+        "error_rate_above_limit",
+    )
 
 
 def test_no_calls_is_not_a_pass():
-    report = report_of([use(outcome="not_run")])
-    assert failure(check_error_rate, report, 1) == (ErrorKind.NO_DATA, "no_rate")
+    assert failure(check_error_rate, "tix", 0, 0, 1) == (ErrorKind.NO_DATA, "no_rate")
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -11,13 +12,11 @@ from msgspec.structs import asdict, replace
 from logmine.advice.causes import Exposure
 from logmine.advice.operations import MIN_ATTEMPTS
 from logmine.analysis.advising import Advice
-from logmine.analysis.compare import caveats
 from logmine.analysis.compare.baseline import Baseline
 from logmine.analysis.compare.causes import CauseChange, find_cause_changes
-from logmine.analysis.compare.caveats import of_tool, tool_option
 from logmine.analysis.compare.changes import Change, Measured, Side, find_changes, measure_side
 from logmine.analysis.compare.confounders import Confounder, describe, find_confounders
-from logmine.analysis.reports.report import Report
+from logmine.analysis.reports.report import Report, command_for, of_tool
 from logmine.analysis.stats.difference import (
     Conclusion,
     MoreCalls,
@@ -30,8 +29,11 @@ from logmine.analysis.stats.trend import local_time
 from logmine.failure import ErrorKind, LogmineError
 from logmine.records.cause import CAUSE_VERSION
 from logmine.records.scope import Scope
+from logmine.records.tally import Totals
 from logmine.store.queries import Uses
 
+_FEW_SESSIONS = 5
+_ERRORS_OF_A_LOOP = 10
 _LONGEST_SPAN = timedelta(days=365_000)  # longer than any log, and short enough to add to a date
 
 
@@ -100,7 +102,7 @@ def compare_uses(
         warnings = [*split.caveats(uses.scope, window, rules)]
         return _compare_sides(_thawed(split, after, min_attempts), after, uses, point, warnings)
     before, after = measure("before", earlier), measure("after", later)
-    warnings = caveats.about_spanning(later.calls_in_sessions_of(earlier) / after.side.report.calls)
+    warnings = _about_spanning(later.calls_in_sessions_of(earlier) / after.side.report.calls)
     return _compare_sides(before, after, uses, point, warnings)
 
 
@@ -112,11 +114,23 @@ def compare_sets(tool: str | None, earlier: Uses, later: Uses, min_attempts: int
             message = (
                 f"No call{of_tool(tool)} that matches the filters ran in the logs of --{name}."
             )
-            raise LogmineError(
-                ErrorKind.NO_DATA, f"no_calls_{name}", message, "logmine compare --help"
-            )
+            hint = "logmine compare --help"
+            raise LogmineError(ErrorKind.NO_DATA, f"no_calls_{name}", message, hint)
     shared = len(earlier.session_keys() & later.session_keys())
-    return _compare_sides(before, after, later, Split(at=None), caveats.about_overlap(shared))
+    warning = f"Both sets of logs hold {_count(shared, 'session')}, which counts on each side."
+    return _compare_sides(before, after, later, Split(at=None), [warning] if shared else [])
+
+
+def check_verdict(comparison: Comparison, fail_on: Conclusion) -> None:
+    """Raise if the verdict is `fail_on`. To fail on `inconclusive` is to fail on `worse` too."""
+    if comparison.verdict in (fail_on, Conclusion.WORSE):
+        message = (
+            f"The verdict is {comparison.verdict}: the error rate{of_tool(comparison.tool)} went "
+            f"from {comparison.before.error_rate:.1%} to {comparison.after.error_rate:.1%}."
+        )
+        since = f" --since {comparison.split.at.isoformat()}" if comparison.split.at else ""
+        hint = command_for("errors", comparison.tool) + since
+        raise LogmineError(ErrorKind.GATE, f"verdict_{comparison.verdict}", message, hint)
 
 
 def _thawed(baseline: Baseline, later: Measured, min_attempts: int) -> Side:
@@ -144,9 +158,9 @@ def _compare_sides(
         warnings=[
             *warnings,
             *(describe(each, difference.verdict) for each in confounders),
-            *caveats.about_side(before, "before"),
-            *caveats.about_side(after, "after"),
-            *(caveats.about_undated(uses.totals()) if split.at else ()),
+            *_about_side(before, "before"),
+            *_about_side(after, "after"),
+            *(_about_undated(uses.totals()) if split.at else ()),
         ],
         confounders=confounders,
         changes=find_changes(before, after, later.uses),
@@ -184,6 +198,43 @@ def _shift(instant: datetime, window: timedelta | None, direction: int) -> datet
     return None if window is None or window > _LONGEST_SPAN else instant + direction * window
 
 
+def _about_side(side: Side, name: str) -> list[str]:
+    report = side.report
+    if report.sessions < _FEW_SESSIONS:
+        return [
+            f"Only {_count(report.sessions, 'session')} {name} the split: too few to show how "
+            "sessions differ, so the interval is wide."
+        ]
+    most = max(alike.errors for alike in side.sample)
+    if most >= _ERRORS_OF_A_LOOP and most > report.errors / 2:
+        return [f"One session has {most:,} of the {report.errors:,} errors {name} the split."]
+    return []
+
+
+def _about_undated(totals: Totals) -> Iterator[str]:
+    if totals.undated:
+        yield f"Left out of both sides: {_count(totals.undated, 'call')} with no time."
+    if totals.stand_ins:
+        yield (
+            f"The logs give no time for {_count(totals.stand_ins, 'call')}, so the time of the "
+            "file or run chose the side. To compare two folders of runs, use --before and --after."
+        )
+
+
+def _about_spanning(share: float) -> list[str]:
+    """An agent learns from its errors, so a session that spans the split favours the later side."""
+    if share < 0.5:
+        return []
+    return [
+        f"{share:.0%} of the later calls are in sessions that span the split. "
+        "Their agents may have learnt the tool, whatever changed in it."
+    ]
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def _empty_side(
     tool: str | None, uses: Uses, limits: Scope, split: Split, side: str
 ) -> LogmineError:
@@ -196,12 +247,14 @@ def _empty_side(
     totals, beyond = uses.totals(), whole.totals().calls
     point = "the end of the baseline" if split.baseline else "the split"
     message = f"No call{of_tool(tool)} ran {side} {point}, {show(split.at)}"
-    hint = f"logmine report{tool_option(tool)}"
+    hint = command_for("report", tool)
     if beyond:
         options = "--window" if side == "before" else "--window or --grace"
         message += f", within the limits set. {options} left out all {beyond:,}: change or drop it."
-    elif cut := _filter_past(split.at, limits, side):
-        message += f": {cut} leaves out that whole side. Change or drop it."
+    elif side == "before" and limits.since and limits.since >= split.at:
+        message += ": --since leaves out that whole side. Change or drop it."
+    elif side == "after" and limits.until and limits.until <= split.at:
+        message += ": --until leaves out that whole side. Change or drop it."
     elif not (totals.first_call and totals.last_call):
         message += ". None that matches the filters ran and has a time."
     elif side == "before":
@@ -213,10 +266,3 @@ def _empty_side(
         message += ": let agents use the new build, and ingest their logs."
         hint = "logmine ingest"
     return LogmineError(ErrorKind.NO_DATA, f"no_calls_{side}", message, hint)
-
-
-def _filter_past(at: datetime, scope: Scope, side: str) -> str | None:
-    """Name the time filter, if any, that leaves one side of the split empty."""
-    if side == "before":
-        return "--since" if scope.since and scope.since >= at else None
-    return "--until" if scope.until and scope.until <= at else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from datetime import datetime
 
-from msgspec import Struct
+from msgspec import Struct, convert
 from msgspec.structs import asdict, astuple, replace
 
 from logmine.advice.causes import ErrorGroup, group_errors
@@ -89,7 +89,7 @@ def list_errors(uses: Uses, wanted: ErrorFilter) -> ErrorList:
     return ErrorList(
         **asdict(wanted),
         errors=len(chosen),
-        calls=[_row(use) for use in reversed(chosen)],
+        calls=convert(chosen[::-1], list[FailedCall], from_attributes=True),
         messages=group_errors(failures),
         unclassified=group_errors(e for e in failures if e.use.failed and _is_unclassified(e.use)),
         scope=uses.scope,
@@ -114,10 +114,6 @@ def _mentions(use: Use, text: str) -> bool:
 
 def _folded(text: str) -> str:
     return " ".join(text.casefold().split())
-
-
-def _row(use: Use) -> FailedCall:
-    return FailedCall(**{name: getattr(use, name) for name in FailedCall.__struct_fields__})
 
 
 def _is_unclassified(use: Use) -> bool:

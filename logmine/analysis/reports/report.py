@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from shlex import quote
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -15,6 +16,7 @@ from logmine.advice.operations import MIN_ATTEMPTS, Candidate, Cost, Tolerance
 from logmine.analysis.advising import Advice, advise
 from logmine.analysis.stats.rates import Dimension, Group, Interval, rank_groups, rate_of
 from logmine.analysis.stats.trend import Trend, buckets_of, plan_trend
+from logmine.failure import ErrorKind, LogmineError
 from logmine.records.recovery import Failure
 from logmine.records.scope import Scope
 from logmine.records.suggestion import Suggestion
@@ -126,3 +128,28 @@ def count_categories(failures: Iterable[Failure]) -> dict[Category, int]:
 
 def count_guesses(failures: Iterable[Failure]) -> int:
     return sum(each.use.failed and each.use.certainty is Certainty.GUESS for each in failures)
+
+
+def check_error_rate(
+    tool: str | None, errors: int, calls: int, limit: float, *, is_forecast: bool = False
+) -> None:
+    """Raise if the rate is above the limit, or if there is no rate: no calls is not a pass."""
+    if not calls:
+        message = f"No call{of_tool(tool)} ran, so there is no rate to hold to the limit."
+        raise LogmineError(ErrorKind.NO_DATA, "no_rate", message, command_for("report", tool))
+    if round(errors / calls - limit, 12) > 0:  # 7 of 1,000 is not above a typed 0.7%
+        verb, command = ("would fail", "report") if is_forecast else ("failed", "errors")
+        message = (
+            f"{errors:,} of {calls:,} calls{of_tool(tool)} {verb} "
+            f"({errors / calls:.2%}), which is above the limit of {limit * 100:g}%."
+        )
+        hint = command_for(command, tool)
+        raise LogmineError(ErrorKind.GATE, "error_rate_above_limit", message, hint)
+
+
+def of_tool(tool: str | None) -> str:
+    return f" of {tool}" if tool else ""
+
+
+def command_for(verb: str, tool: str | None) -> str:
+    return f"logmine {verb} --tool {quote(tool)}" if tool else f"logmine {verb}"

@@ -16,7 +16,7 @@ from logmine.readers.claude_code.shapes import Record, ResultDetails
 from logmine.readers.ending import Ending, Notices, is_guards_refusal, is_persons_remark, unstarted
 from logmine.readers.loose import text
 from logmine.readers.mcp import shows_failure
-from logmine.records.call import Call, Reason, Status, is_mcp
+from logmine.records.call import Call, Reason, Status, is_mcp, version_numbers
 
 _MARKER_CHARS = 600  # markers open a result; further on they are a program's own words
 _EXIT_CODES_SINCE = (2, 0, 30)
@@ -173,7 +173,7 @@ def _before(text: str, trailers: tuple[str, ...]) -> str:
 @lru_cache(maxsize=256)
 def _is_old(version: str | None) -> bool:
     """Whether the client may have logged a failed command without its exit code."""
-    return tuple(map(int, re.findall(r"\d{1,9}", version or "")[:3])) < _EXIT_CODES_SINCE
+    return version_numbers(version) < _EXIT_CODES_SINCE
 
 
 def notified_endings(result: str) -> Iterator[Ending]:
