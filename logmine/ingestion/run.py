@@ -125,7 +125,7 @@ def _write(store: Path, changed: list[FoundFile], named: Sequence[str], run: _Ru
         run.warnings += opened.warnings
         jobs = list(_reading_jobs(opened.files, run.rules, scratch))
         # The workers start first, and read while DuckDB is imported and the store is copied.
-        with running(jobs) as finished, draft(store, scratch, anew=anew) as connection:
+        with running(jobs) as finished, draft(store, scratch, stored, anew=anew) as connection:
             add_rows = partial(loading.add_rows, connection, scratch=scratch, faults=run.faults)
             if stored != run.stamp:
                 kept = stored.fingerprint if stored and not anew else ""

@@ -70,16 +70,18 @@ def remove_leftovers(path: Path) -> None:
 
 
 @contextmanager
-def draft(path: Path, scratch: Path, *, anew: bool = False) -> Iterator[Connection]:
+def draft(
+    path: Path, scratch: Path, stamp: snapshot.Stamp | None, *, anew: bool
+) -> Iterator[Connection]:
     """A copy of the store, or a new one, that replaces it if the block ends without an error.
 
+    `stamp` is the store's, as read under the lock, or None if there is no store yet.
     A file keeps deleted text in its free blocks. With `anew`, the draft therefore starts with no
     calls, and the store is attached as `old`, in the present format, to take them from.
     """
     import duckdb
 
     copy = scratch / "draft.duckdb"
-    stamp = snapshot.stamp_of(path) if snapshot.exists(path) else None
     if stamp and not anew:
         shutil.copyfile(path, copy)
     try:
@@ -87,7 +89,8 @@ def draft(path: Path, scratch: Path, *, anew: bool = False) -> Iterator[Connecti
             connection.execute(
                 f"SET temp_directory = {literal(scratch / 'spill')};"
                 f"SET memory_limit = '{_MEMORY_LIMIT}';"
-                "SET preserve_insertion_order = false; SET checkpoint_threshold = '1TB'"
+                "SET preserve_insertion_order = false; SET checkpoint_threshold = '1TB';"
+                "SET fsync_mode = 'NONE'"  # the file is synced once, as it is put in place
             )
             if stamp and anew:
                 _attach_old(connection, path, stamp.format, scratch)

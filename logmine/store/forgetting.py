@@ -17,7 +17,7 @@ from logmine.store.engine import Connection, fetch, run, value
 from logmine.store.names import resolve_filters
 from logmine.store.projects import calls_that_mention
 from logmine.store.queries import milliseconds
-from logmine.store.snapshot import open_snapshot, reporting_damage
+from logmine.store.snapshot import open_snapshot, read_stamp, reporting_damage
 
 
 class Forgotten(Struct, frozen=True, kw_only=True):
@@ -65,10 +65,10 @@ def may_have_used(connection: Connection, tool: str, until: datetime) -> bool:
 def remove_calls(store: Path, criteria: Criteria) -> Removal:
     with write_lock(store) as scratch:
         with reporting_damage(store), open_snapshot(store) as connection:
-            removal = preview_removal(connection, criteria)
+            removal, stamp = preview_removal(connection, criteria), read_stamp(connection)
             [(ids, sessions)] = run(connection, "forgotten_ids").fetchall()
         if ids:
-            with draft(store, scratch, anew=True) as connection:
+            with draft(store, scratch, stamp, anew=True) as connection:
                 run(connection, "remember_forgotten", ids=ids)
                 until = milliseconds(criteria.before)
                 run(connection, "remember_sessions", sessions=sessions, until=until)
