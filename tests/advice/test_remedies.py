@@ -433,3 +433,9 @@ def test_a_later_filter_is_no_retry_of_a_command_that_ends_in_its_name():
     steps = ("tix upgrade head", "error: the board is out of date", 1), "cat a.txt | head"
     [failure] = failures_of(threads(sessions(1, *steps)))
     assert failure.recovery.retry_id is None
+
+
+def test_a_pull_is_advised_only_for_the_refusal_that_it_answers():
+    rejected = ("git push", " ! [rejected]        main -> main (fetch first)", 1)
+    found = only(sessions(2, rejected, "git pull --rebase", "git push"))
+    assert found.agent_note.startswith("If `git push` is rejected with `fetch first`, run")

@@ -177,3 +177,23 @@ def test_whatever_worked_a_line_holds_no_secret_and_nothing_harmful(failure, ste
     assert all(each.confirmed <= each.tried <= each.attempts for each in found.suggestions)
     calls = [id for each in (*found.suggestions, *found.unsolved) for id in each.calls]
     assert len(calls) == len(set(calls)) <= 3
+
+
+ENDINGS = [(), ("npm install", "npm run build"), ("pnpm install", "npm run build")]
+
+
+@settings(max_examples=40)
+@given(st.lists(st.tuples(st.sampled_from("abc"), st.integers(1, 3), st.sampled_from(ENDINGS))))
+def test_however_a_cause_is_spread_over_projects_each_entry_rests_on_two_sessions(stories):
+    logs = [
+        log
+        for n, (project, failures, ending) in enumerate(stories)
+        for log in sessions(1, *[NO_VITE] * failures, *ending, name=f"s{n}-", cwd=f"/srv/{project}")
+    ]
+    found = advice(logs)
+    entries = [*found.suggestions, *found.unsolved]
+    calls = [id for each in entries for id in each.calls]
+    assert all(each.sessions >= 2 for each in entries)
+    assert bool(entries) == (len(stories) >= 2)
+    assert len(calls) == len(set(calls))
+    assert len(found.unsolved) <= 1
