@@ -33,6 +33,28 @@ def test_a_groups_help_in_place_of_a_subcommand_is_misuse(command, output, exit)
     assert "tix worker" in verdict.evidence
 
 
+@pytest.mark.parametrize("arguments", ["a", "--name a"])
+@pytest.mark.parametrize(
+    "output",
+    [
+        "Manage workers.\n\nUsage:\n  tix worker [command]\n",
+        "Usage:\n  tix worker [flags]\n  tix worker [command]\n\nAvailable Commands:",
+        "Usage: tix worker [OPTIONS] COMMAND [ARGS]...\n\n  Manage workers.\n\nOptions:",
+        "Usage: tix worker <command>",
+    ],
+)
+def test_a_groups_help_that_is_cut_before_its_commands_shows_the_same(arguments, output):
+    verdict = run(f"tix worker create {arguments} 2>&1 | head -5", output)
+    assert (verdict.kind, verdict.masked) == ("unknown_subcommand", True)
+    assert (verdict.subcommand, verdict.token) == ("worker", "create")
+    assert run("tix worker | head -5", output).outcome == "ok"
+
+
+def test_a_subcommands_own_cut_usage_does_not_make_it_unknown():
+    verdict = run("tix worker create 2>&1 | head -2", "Usage:\n  tix worker create <name> [flags]")
+    assert (verdict.kind, verdict.subcommand) == ("missing_argument", "worker create")
+
+
 @pytest.mark.parametrize(
     "command",
     ["tix worker", "tix worker | head -30", "tix help worker", "tix worker create --help",

@@ -46,7 +46,7 @@ def cause_of_hit(
     if rule.kind == Misuse.INVALID_VALUE and not hit.captures:  # often no more than "a usage error"
         fitting = (other for other in others if other.rule.category is Category.INTERFACE)
         telling = next((other for other in fitting if "token" in other.captures), hit)
-    kind, token = kind_and_token(telling, command.argv if command else (), run.data)
+    kind, token = kind_and_token(telling, command, run.data)
     proposed = suggestion_near(hit, run.data, command.program if command else "", run.line.book)
     return Cause(rule.category, kind, rule.id, hit.line, token, proposed)
 

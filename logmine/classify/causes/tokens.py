@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from itertools import pairwise, takewhile
 
+from logmine.classify.causes.evidence import word_after_group
+from logmine.classify.line.commands import Command
 from logmine.classify.rules.book import RuleBook
 from logmine.classify.rules.hits import Hit
 from logmine.classify.rules.schema import Tier
@@ -25,7 +27,6 @@ _LISTS_COMMANDS = re.compile(
     rb"(?im)^\W{0,4}(?:available )?(?:sub)?commands\b|[<\[](?:sub)?command[>\]]|\} \.\.\.$"
 )
 _CHOICES = re.compile(rb"(?i)\W{0,4}usage: \S{1,200} [<{\[(][\w-]{1,40} ?\|")
-_GROUP_USAGE = re.compile(rb"(?i)\W{0,4}usage: \S{1,200} ([\w-]{1,40}) [<\[](?:sub)?command")
 _SYNOPSIS = re.compile(r"(?i)(?:usage|synopsis|syntax):\s*+(.{1,300})")
 _OPTIONAL = re.compile(r"\[[^\[\]]*+(?:\[[^\]]*+\][^\[\]]*+)*+\]")
 _SLOT = re.compile(r"<[^>]*+>|\{[^}]*+\}|[\w-]\S*+")
@@ -86,11 +87,16 @@ def _value_of(flags: str, words: Argv) -> str | None:
     return None
 
 
-def kind_and_token(hit: Hit, argv: Argv, data: bytes) -> tuple[str, str | None]:
-    """`argv` is empty where no command is to blame."""
-    kind = hit.rule.kind
+def kind_and_token(hit: Hit, command: Command | None, data: bytes) -> tuple[str, str | None]:
+    """`command` is None where none is to blame."""
+    kind, argv = hit.rule.kind, command.argv if command else ()
     if hit.rule.id == BARE_USAGE:
-        return _explain_usage(argv, data[hit.offset :])
+        usage = data[hit.offset :]
+        # A group's help shows by its synopsis, even where `head` has cut off its list of commands.
+        word = command and word_after_group(command, usage)
+        if word and word == _unlisted_word(argv, usage):
+            return Misuse.UNKNOWN_SUBCOMMAND, word
+        return _explain_usage(argv, usage)
     if not argv:
         return kind, captured_token(hit)
     if _is_listed_as_unknown(argv[1:2], hit.line) and kind != Misuse.MISSING_ARGUMENT:
@@ -194,9 +200,6 @@ def _explain_usage(argv: Argv, usage: bytes) -> tuple[str, str | None]:
     ]
     word = _unlisted_word(argv, usage)
     if word and argv[1] == word and (_LISTS_COMMANDS.search(usage) or _CHOICES.match(usage)):
-        return Misuse.UNKNOWN_SUBCOMMAND, word
-    group = _GROUP_USAGE.match(usage)
-    if group and argv[1:3] == (group[1].decode(), word):
         return Misuse.UNKNOWN_SUBCOMMAND, word
     if unlisted:
         return Misuse.UNKNOWN_FLAG, unlisted[0] if len(unlisted) == 1 else None
