@@ -188,7 +188,7 @@ def test_however_a_cause_is_spread_over_projects_each_entry_rests_on_two_session
     logs = [
         log
         for n, (project, failures, ending) in enumerate(stories)
-        for log in sessions(1, *[NO_VITE] * failures, *ending, name=f"s{n}-", cwd=f"/srv/{project}")
+        for log in sessions(1, *NO_VITE[:1] * failures, *ending, name=f"s{n}-", cwd=f"/{project}")
     ]
     found = advice(logs)
     entries = [*found.suggestions, *found.unsolved]
