@@ -1,3 +1,4 @@
+import gc
 import os
 import re
 import shutil
@@ -22,6 +23,16 @@ HOME_VARIABLES = (
 )  # fmt: skip
 # By their form, so that those of a new reader are covered too.
 LOCATION_VARIABLE = re.compile(r"(?:XDG|LOGMINE|GIT)_.*|.*_(?:HOME|DIR|DB)")
+
+
+def pytest_collection():
+    """What is made while collecting lives to the end, so no garbage collection need look at it."""
+    gc.disable()
+
+
+def pytest_collection_finish():
+    gc.freeze()
+    gc.enable()
 
 
 def isolate(patch, folder):
@@ -55,6 +66,22 @@ def sample_store(session_home, tmp_path_factory):
     store = tmp_path_factory.mktemp("sample") / "store.duckdb"
     logmine.ingest(SAMPLE_LOGS, db=store)
     return store
+
+
+@pytest.fixture(scope="session")
+def store_of(session_home, tmp_path_factory):
+    """Gives the store of some `Log`s, which tests with the same logs share and must not change."""
+    stores = {}
+
+    def ingested_once(*logs):
+        if (key := repr([log.records for log in logs])) not in stores:
+            folder = tmp_path_factory.mktemp("shared")
+            files = [log.write(folder / f"s{n}.jsonl") for n, log in enumerate(logs)]
+            logmine.ingest(*files, db=folder / "store.duckdb")
+            stores[key] = folder / "store.duckdb"
+        return stores[key]
+
+    return ingested_once
 
 
 @pytest.fixture

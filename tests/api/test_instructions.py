@@ -1,6 +1,7 @@
 """The loop: apply a line, dismiss another, and learn what each one did."""
 
 import os
+import shutil
 import stat
 from pathlib import Path
 
@@ -17,22 +18,23 @@ APPLIED = "2026-03-05"
 
 
 @pytest.fixture
-def project(tmp_path, monkeypatch):
-    (folder := tmp_path / "app").mkdir()
+def project(session_home, monkeypatch):
+    """Every test has it at the same path, so that they can share stores."""
+    (folder := session_home / "work" / "app").mkdir(parents=True)
     (folder / ".git").mkdir()
-    monkeypatch.chdir(folder)
-    return folder
+    with monkeypatch.context() as patch:
+        patch.chdir(folder)
+        yield folder
+    shutil.rmtree(folder.parent)
 
 
-def logs(project, *later, cwd=None):
-    first = sessions(6, *NO_VITE, *NO_PYTHON, PANIC, cwd=str(cwd or project))
-    return written(project.parent / "logs", [*first, *later])
+def first_sessions(cwd):
+    return sessions(6, *NO_VITE, *NO_PYTHON, PANIC, cwd=str(cwd))
 
 
-def store(project, *later):
-    """For a test with several questions, each of which would read the logs again."""
-    logmine.ingest(logs(project, *later), db=project.parent / "db")
-    return project.parent / "db"
+@pytest.fixture
+def store(project, store_of):
+    return lambda *later, cwd=project: store_of(*first_sessions(cwd), *later)
 
 
 def after(project, count, *steps, name="t", day=10):
@@ -43,8 +45,8 @@ def states(**options):
     return {each["id"]: each for each in logmine.status(**options).to_dict()["applied"]}
 
 
-def test_it_shows_the_change_then_makes_it_once_and_takes_it_back(project):
-    source, file = store(project), project / "CLAUDE.md"
+def test_it_shows_the_change_then_makes_it_once_and_takes_it_back(project, store):
+    source, file = store(), project / "CLAUDE.md"
     file.write_bytes(b"# App\r\n")
     file.chmod(0o640)
     shown = logmine.apply(db=source)
@@ -70,11 +72,11 @@ def test_it_shows_the_change_then_makes_it_once_and_takes_it_back(project):
     ],
 )
 @pytest.mark.filterwarnings("ignore:Claude Code reads AGENTS.md only")
-def test_it_picks_the_file_that_the_projects_agent_loads(project, files, chosen):
+def test_it_picks_the_file_that_the_projects_agent_loads(project, store, files, chosen):
     for name, text in files.items():
         (project / name).parent.mkdir(exist_ok=True)
         (project / name).write_text(text)
-    done = logmine.apply(logs=logs(project))
+    done = logmine.apply(db=store())
     assert (done.file, done.agents) == (str(project / chosen), ["claude-code"])
 
 
@@ -90,29 +92,29 @@ def test_it_warns_if_claude_code_is_too_old_for_agents_md(project, recwarn, vers
 
 
 @pytest.mark.parametrize("link", [os.symlink, os.link])
-def test_a_link_stays_a_link(project, link):
+def test_a_link_stays_a_link(project, store, link):
     (project / "AGENTS.md").write_text("# App\n")
     link(project / "AGENTS.md", project / "CLAUDE.md")
-    logmine.apply(logs=logs(project), yes=True)
+    logmine.apply(db=store(), yes=True)
     assert (project / "CLAUDE.md").samefile(project / "AGENTS.md")
     assert "python3" in (project / "AGENTS.md").read_text()
 
 
 @pytest.mark.filterwarnings("ignore:Left out")
-def test_the_users_file_gets_only_what_holds_in_every_project(project):
-    done = logmine.apply(user=True, logs=logs(project), yes=True)
+def test_the_users_file_gets_only_what_holds_in_every_project(project, store):
+    done = logmine.apply(user=True, db=store(), yes=True)
     assert (Path(done.file), [*done.lines["id"]]) == (Path.home() / ".claude/CLAUDE.md", [PYTHON])
-    assert [*states(logs=logs(project))] == [PYTHON]
+    assert [*states(db=store())] == [PYTHON]
 
 
-def test_another_projects_lessons_stay_out_and_a_worktrees_count(project):
+def test_another_projects_lessons_stay_out_and_a_worktrees_count(project, store):
     with pytest.raises(logmine.LogmineError, match="project"):
-        logmine.apply(logs=logs(project, cwd="/home/dev/other"))
-    assert len(logmine.apply(logs=logs(project, cwd="/home/dev/.codex/worktrees/1/app")).lines) == 2
+        logmine.apply(db=store(cwd="/home/dev/other"))
+    assert len(logmine.apply(db=store(cwd="/home/dev/.codex/worktrees/1/app")).lines) == 2
 
 
-def test_a_line_in_the_users_words_is_tracked_like_the_others(project):
-    source = store(project, *after(project, 6, "tix list --mine"))
+def test_a_line_in_the_users_words_is_tracked_like_the_others(project, store):
+    source = store(*after(project, 6, "tix list --mine"))
     with pytest.raises(logmine.LogmineError, match="has no line"):
         logmine.apply(CRASH, db=source)
     logmine.apply(CRASH, line="Give `tix list` a filter.", at=APPLIED, db=source, yes=True)
@@ -121,9 +123,9 @@ def test_a_line_in_the_users_words_is_tracked_like_the_others(project):
 
 
 @pytest.mark.parametrize("line", ["", "a --> b", "x" * 2000])
-def test_a_line_that_does_not_fit_the_block_is_refused(project, line):
+def test_a_line_that_does_not_fit_the_block_is_refused(project, store, line):
     with pytest.raises(logmine.LogmineError):
-        logmine.apply(CRASH, line=line, logs=logs(project), yes=True)
+        logmine.apply(CRASH, line=line, db=store(), yes=True)
     assert not (project / "CLAUDE.md").exists()
 
 
@@ -137,24 +139,24 @@ def test_a_line_that_does_not_fit_the_block_is_refused(project, line):
         (1, 4, "continues"),
     ],
 )
-def test_status_counts_the_sessions_that_used_the_tool(project, cured, failing, state):
+def test_status_counts_the_sessions_that_used_the_tool(project, store, cured, failing, state):
     later = after(project, cured, "npm run build") + after(project, failing, *NO_VITE, name="u")
-    source = store(project, *later, *after(project, 3, "git status", name="v"))
+    source = store(*later, *after(project, 3, "git status", name="v"))
     logmine.apply(VITE, at=APPLIED, db=source, yes=True)
     found = states(db=source)[VITE]
     assert (found["state"], found["before"]) == (state, {"sessions": 6, "failed": 6})
     assert found["after"] == {"sessions": cured + failing, "failed": failing}
 
 
-def test_a_missing_program_stops_when_agents_use_the_one_that_the_line_names(project):
-    source = store(project, *after(project, 8, "python3 a.py"))
+def test_a_missing_program_stops_when_agents_use_the_one_that_the_line_names(project, store):
+    source = store(*after(project, 8, "python3 a.py"))
     logmine.apply(PYTHON, at=APPLIED, db=source, yes=True)
     assert states(db=source)[PYTHON]["state"] == "stopped"
     assert "in 6 of 6 sessions before, in 0 of 8 since" in repr(logmine.status(db=source))
 
 
-def test_rewording_keeps_a_lines_date_and_at_changes_it(project):
-    source = store(project, *after(project, 8, "npm run build"))
+def test_rewording_keeps_a_lines_date_and_at_changes_it(project, store):
+    source = store(*after(project, 8, "npm run build"))
     logmine.apply(VITE, at=APPLIED, db=source, yes=True)
     logmine.apply(VITE, line="Install first.", db=source, yes=True)
     assert states(db=source)[VITE]["state"] == "stopped"
@@ -164,8 +166,8 @@ def test_rewording_keeps_a_lines_date_and_at_changes_it(project):
 
 
 @pytest.mark.filterwarnings("ignore:Left out")
-def test_a_line_is_advised_and_applied_only_once(project):
-    source = store(project)
+def test_a_line_is_advised_and_applied_only_once(project, store):
+    source = store()
     with pytest.raises(logmine.LogmineError, match="only for single projects"):
         logmine.apply(VITE, user=True, db=source)
     logmine.apply(user=True, db=source, yes=True)
@@ -175,21 +177,21 @@ def test_a_line_is_advised_and_applied_only_once(project):
     assert [*logmine.apply(db=source).lines["id"]] == [VITE]
 
 
-def test_a_cause_does_not_stop_because_work_moved_to_another_project(project):
-    source = store(project, *after(project.parent / "other", 12, "npm run build"))
+def test_a_cause_does_not_stop_because_work_moved_to_another_project(project, store):
+    source = store(*after(project.parent / "other", 12, "npm run build"))
     causes = logmine.compare(at=APPLIED, db=source).causes
     assert dict(causes["id", "status"].rows())[VITE] == "unseen"
 
 
-def test_a_colleagues_store_can_judge_the_line(project, tmp_path):
-    logmine.apply(VITE, at=APPLIED, logs=logs(project), yes=True)
+def test_a_colleagues_store_can_judge_the_line(project, store, tmp_path):
+    logmine.apply(VITE, at=APPLIED, db=store(), yes=True)
     theirs = written(tmp_path / "theirs", after(project, 4, "npm run build"))
     assert states(logs=theirs)[VITE]["after"] == {"sessions": 4, "failed": 0}
 
 
-def test_status_says_which_lines_can_go_and_what_is_new(project):
+def test_status_says_which_lines_can_go_and_what_is_new(project, store):
     hang = ("tix sync", "Error: the board is locked", 1)
-    source = store(project, *after(project, 10, "python a.py", hang, day=60))
+    source = store(*after(project, 10, "python a.py", hang, day=60))
     logmine.apply(at=APPLIED, db=source, yes=True)
     assert {id: each["can_go"] for id, each in states(db=source).items()} == {VITE: "unused"}
     logmine.apply(PYTHON, at=APPLIED, db=source, yes=True)
@@ -198,22 +200,24 @@ def test_status_says_which_lines_can_go_and_what_is_new(project):
 
 
 @pytest.mark.parametrize(("program", "can_go"), [("tix", "works_now"), ("grep", None)])
-def test_a_system_utility_that_works_later_may_be_on_another_machine(project, program, can_go):
+def test_a_system_utility_that_works_later_may_be_on_another_machine(
+    project, store_of, program, can_go
+):
     line = f"{program} --include-dir src x"
     failure = (line, f"{program}: unrecognized option '--include-dir'", 2)
     calls = [
         *after(project, 3, failure, f"{program} -r x src", day=0),
         *after(project, 2, line, name="u"),
     ]
-    source = written(project.parent / "logs", calls)
-    [advice] = logmine.suggest(logs=source).to_dict()["suggestions"]
-    logmine.apply(advice["id"], line="Use `-r`.", at=APPLIED, logs=source, yes=True)
-    assert states(logs=source)[advice["id"]]["can_go"] == can_go
+    source = store_of(*calls)
+    [advice] = logmine.suggest(db=source).to_dict()["suggestions"]
+    logmine.apply(advice["id"], line="Use `-r`.", at=APPLIED, db=source, yes=True)
+    assert states(db=source)[advice["id"]]["can_go"] == can_go
     assert advice["worked_since"] is bool(can_go)
 
 
 def test_status_says_when_the_last_ingest_was_and_whether_the_hook_works(project):
-    logmine.ingest(logs(project))
+    logmine.ingest(written(project.parent / "logs", first_sessions(project)))
     assert (logmine.status().hook, logmine.status().last_ingest is None) == ("missing", False)
     logmine.setup(yes=True)
     assert logmine.status().hook == "working"
@@ -222,8 +226,8 @@ def test_status_says_when_the_last_ingest_was_and_whether_the_hook_works(project
     assert logmine.status().hook == "failing"
 
 
-def test_a_dismissed_cause_leaves_the_advice_and_stays_in_the_counts(project):
-    source = store(project)
+def test_a_dismissed_cause_leaves_the_advice_and_stays_in_the_counts(project, store):
+    source = store()
     errors = logmine.report(db=source).errors
     logmine.dismiss([PYTHON, CRASH], db=source)
     found, report = logmine.suggest(db=source), logmine.report(db=source)

@@ -28,7 +28,8 @@ words = sys.argv[1:]
 class Bench:
     """A folder with one program called `tix`, and one log."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, store_of):
+        self._store_of = store_of
         self.folder = folder
         self.log = Log()
         self.program = folder / "tix"
@@ -43,10 +44,9 @@ class Bench:
 
     def example(self, name):
         """A program of examples/, which starts faster without the installed packages."""
-        path = str(ROOT / "examples" / name)
-        return self.build(
-            f"os.execv(sys.executable, ['python', '-SB', {path!r}, *words])", name=name
-        )
+        path = ROOT / "examples" / name
+        source = f"sys.path.append({str(path.parent)!r}); exec(open({str(path)!r}).read())"
+        return self.build(source, name=name)
 
     def worked(self, *lines, output="Done."):
         for line in lines:
@@ -61,10 +61,14 @@ class Bench:
     def logs(self):
         return self.log.write(self.folder / "logs" / "s1.jsonl")
 
+    @property
+    def db(self):
+        return self._store_of(self.log)
+
     def verify(self, tool="tix", **options):
         if "spec" not in options:
             options.setdefault("build", self.program)
-        return logmine.verify(tool, logs=self.logs, **options).to_dict()
+        return logmine.verify(tool, db=self.db, **options).to_dict()
 
     def notes(self, name):
         path = self.folder / name

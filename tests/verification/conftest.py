@@ -15,7 +15,7 @@ def shared_rules(monkeypatch):
 
 
 @pytest.fixture
-def bench(tmp_path):
+def bench(tmp_path, store_of):
     if os.name != "posix":
         pytest.skip("the builds are scripts with a #! line")
-    return Bench(tmp_path)
+    return Bench(tmp_path, store_of)

@@ -11,7 +11,7 @@ def verify(bench, cli):
     bench.build(home_made({"list": ["--team TEAM"]}))
     bench.worked("tix list", "tix list", "tix sync")
     bench.lacked("tix list --team a", "--team")
-    return lambda *words: cli("verify", "tix", "--logs", bench.logs, *words)
+    return lambda *words: cli("verify", "tix", "--db", bench.db, *words)
 
 
 @pytest.mark.parametrize(
@@ -83,6 +83,7 @@ def test_the_build_may_be_named_by_a_relative_path(bench, verify, monkeypatch, n
 )
 def test_a_mistake_is_named_before_anything_runs(bench, verify, monkeypatch, words, reason):
     monkeypatch.chdir(bench.folder)
+    bench.log.write(bench.folder / "logs" / "s1.jsonl")
     (bench.folder / "foreign").write_text("#!/no/such/interpreter\n")
     (bench.folder / "foreign").chmod(0o755)
     assert verify(*words, "--json").error["reason"] == reason

@@ -29,7 +29,8 @@ ARGPARSE = """
 
 TYPER = """
     import typer
-    tix, dep = typer.Typer(), typer.Typer()
+    # One build has the help of each layout. The plain one is printed in a third of the time.
+    tix, dep = typer.Typer(rich_markup_mode="rich" if NEW else None), typer.Typer()
     tix.add_typer(dep, name="dep")
     @tix.callback()
     def main(config: str = ""): ...
