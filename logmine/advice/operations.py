@@ -13,7 +13,7 @@ from logmine.advice.causes import add_up, count_sessions
 from logmine.records.cause import Cause, CauseType
 from logmine.records.recovery import Failure, Loss
 from logmine.records.tally import History
-from logmine.records.use import ToolType
+from logmine.records.use import ToolType, Use
 from logmine.records.verdict import Category, Misuse
 
 MIN_ATTEMPTS = 4
@@ -103,6 +103,10 @@ def by_operation(failures: Iterable[Failure]) -> dict[Operation, list[Failure]]:
     return dict(sorted(groups.items()))
 
 
+def month_of(use: Use) -> str:
+    return f"{use.started_at.year:04}-{use.started_at.month:02}" if use.started_at else ""
+
+
 def is_candidate(kind: str, token: str, attempts: int, min_attempts: int) -> bool:
     return kind in REJECTIONS and bool(token) and attempts >= min_attempts
 
@@ -112,8 +116,8 @@ def burden_of(
 ) -> Burden:
     operations, months = by_operation(errors), defaultdict(list)
     for each in errors:
-        if time := each.use.started_at:
-            months[f"{time.year:04}-{time.month:02}"].append(each)
+        if month := month_of(each.use):
+            months[month].append(each)
     losses = [
         convert(key._asdict() | add_up(group), OperationLoss) for key, group in operations.items()
     ]

@@ -27,6 +27,8 @@ class Format(StrEnum):
     CASES = "cases"
 
 
+# Freeing a large result takes a twentieth of its command's time, and the process is about to end.
+_last_shown: list[Result] = []
 _GATES = ["fail_on", "max_error_rate"]
 _BY_ENDING = {
     ".json": Format.JSON,
@@ -48,6 +50,7 @@ class Printer(NamedTuple):
     def show(self, result: Result, *, gated: Result | None = None) -> None:
         """Under JSON, a failed gate leaves stdout to the error. A file still gets the result."""
         check = (gated or result).check if any(self.gates.values()) else lambda **_: None
+        _last_shown[:] = [result]
         if self.limit:
             result = result.limit(self.limit)
             self._warn_of_limit(result.truncated)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from datetime import date
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from logmine.advice.causes import ErrorGroup
-from logmine.advice.operations import Candidate, Operation, OperationLoss, by_operation
+from logmine.advice.operations import Candidate, Operation, OperationLoss, by_operation, month_of
 from logmine.analysis.stats.rates import Dimension
 from logmine.analysis.stats.trend import Period, local_time
 from logmine.grammar.parameters import call_text
@@ -49,7 +49,7 @@ class Evidence:
         self._scope = scope
         self._failures = failures
         self._side = side  # of a comparison
-        self._by_id = {each.use.id: each.use for each in (*others, *failures)}  # with failing tests
+        self._others = others
         self._errors = [each.use for each in reversed(failures) if each.use.failed]  # latest first
         self._indexes: dict[str, dict[Hashable, list[Use]]] = {}
 
@@ -87,7 +87,7 @@ class Evidence:
         return self.calls(title, self._where(period, start, key))
 
     def utc_month(self, month: str) -> Calls | None:
-        uses = self._where("UTC", month, lambda use: use.started_at and f"{use.started_at:%Y-%m}")
+        uses = self._where("UTC", month, month_of)
         return self.calls(f"Errors in {month}", uses)
 
     def tool(self, row: ToolRate, category: str | None = None) -> Calls | None:
@@ -105,7 +105,10 @@ class Evidence:
         return self.calls(f"Errors of {row.tool}", uses, row.errors)
 
     def ids(self, title: str, ids: Sequence[str]) -> Calls | None:
-        return self.calls(title, [self._by_id[id] for id in ids if id in self._by_id])
+        def find() -> Iterator[ShownCall]:
+            return (self._shown(self._by_id[id]) for id in ids if id in self._by_id)
+
+        return Calls(one_line(title, 120), len(ids), find, self._side) if self._failures else None
 
     def parameter(self, row: ParameterUse) -> Calls | None:
         ids = set(row.calls)
@@ -122,6 +125,10 @@ class Evidence:
 
     def use(self, id: str) -> Use | None:
         return self._by_id.get(id)
+
+    @cached_property
+    def _by_id(self) -> dict[str, Use]:
+        return {each.use.id: each.use for each in (*self._others, *self._failures)}
 
     @cached_property
     def _causes(self) -> dict[str, str]:
