@@ -94,7 +94,7 @@ def test_a_removal_fails_the_gate_until_it_is_saved_and_a_plugin_never_does(benc
 
     accepted = gate("--save", file)
     said = " ".join(accepted.out.split())
-    assert said.index("(0 new, 2 changed)") < said.index("This build drops tix sync (1 call)")
+    assert said.index("(0 new, 2 changed)") < said.index("This build removes tix sync (1 call)")
     assert ("break" in said, "Broken" in said) == (False, False)
     assert (accepted.status, "intended, commit the file." in accepted.err) == (7, True)
     assert saved(file)["sync --force"] == ("refused", 1)

@@ -41,7 +41,7 @@ from logmine.verification.results import Basis, Form, GroupsByForm, Status, Veri
 _LONGEST_REASON = 160
 _MOST_NAMED = 3
 _TOP = {Status.BROKEN: 30, Status.FIXED: 10, Status.STILL_REJECTED: 6, Status.UNDECIDED: 6}
-_DROPPED = "Dropped: worked before, refused now"
+_REMOVED = "Removed: worked before, refused now"
 _HEADINGS = {
     Status.BROKEN: "Broken: worked before, refused now",
     Status.FIXED: "Fixed: rejected before, accepted now",
@@ -91,7 +91,7 @@ def _opening(found: Verification) -> tuple[str | Span, ...]:
     fixed = sum(form.status is Status.FIXED for form in found.forms)
     undecided = sum(form.status is Status.UNDECIDED for form in found.forms) - len(doubtful)
     # To save the answers is to accept a removal.
-    verb, style = ("drop", Style.WARNING) if found.saved else ("break", Style.BAD)
+    verb, style = ("remove", Style.WARNING) if found.saved else ("break", Style.BAD)
     harms = [
         (Span(words, style), " ", *_named(found.tool, forms))
         for words, forms in ((f"{verb}s", broken), (f"may {verb}", doubtful))
@@ -118,7 +118,7 @@ def _named(tool: str, forms: Sequence[Form]) -> tuple[str | Span, ...]:
 def _forms(found: Verification, groups: GroupsByForm) -> Iterator[Block]:
     for status, each in groupby(found.forms, lambda form: form.status):
         forms, is_undecided = list(each), status is Status.UNDECIDED
-        heading = _DROPPED if found.saved and status is Status.BROKEN else _HEADINGS[status]
+        heading = _REMOVED if found.saved and status is Status.BROKEN else _HEADINGS[status]
         yield Heading(f"{heading} ({len(forms):,})")
         if is_undecided:  # those that worked come first, since any of them may be broken
             forms.sort(key=lambda form: (not form.fails_gate, form.kind is not None))
