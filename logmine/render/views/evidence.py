@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from datetime import date
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -49,7 +49,7 @@ class Evidence:
         self._scope = scope
         self._failures = failures
         self._side = side  # of a comparison
-        self._others = others
+        self._by_id = {each.use.id: each.use for each in (*others, *failures)}  # with failing tests
         self._errors = [each.use for each in reversed(failures) if each.use.failed]  # latest first
         self._indexes: dict[str, dict[Hashable, list[Use]]] = {}
 
@@ -105,10 +105,7 @@ class Evidence:
         return self.calls(f"Errors of {row.tool}", uses, row.errors)
 
     def ids(self, title: str, ids: Sequence[str]) -> Calls | None:
-        def find() -> Iterator[ShownCall]:
-            return (self._shown(self._by_id[id]) for id in ids if id in self._by_id)
-
-        return Calls(one_line(title, 120), len(ids), find, self._side) if self._failures else None
+        return self.calls(title, [self._by_id[id] for id in ids if id in self._by_id])
 
     def parameter(self, row: ParameterUse) -> Calls | None:
         ids = set(row.calls)
@@ -125,10 +122,6 @@ class Evidence:
 
     def use(self, id: str) -> Use | None:
         return self._by_id.get(id)
-
-    @cached_property
-    def _by_id(self) -> dict[str, Use]:
-        return {each.use.id: each.use for each in (*self._others, *self._failures)}
 
     @cached_property
     def _causes(self) -> dict[str, str]:
