@@ -79,8 +79,12 @@ class Lesson(Struct, frozen=True, kw_only=True):
         return all(edit.is_harmless for edit in self.edits)
 
     @property
-    def is_sure(self) -> bool:
-        return bool(self.edits) and all(edit.link is Link.SURE for edit in self.edits)
+    def is_proven(self) -> bool:
+        """A known answer worked in two sessions: of one project, unless a rule agrees."""
+        if not (self.edits and all(edit.link is Link.SURE for edit in self.edits)):
+            return False
+        is_confirmed = f"`{self.edits[0].new}`" in self.failures[-1].recovery.remedy
+        return (len(self.holds_in) < 2 or is_confirmed) and _recurs(self.witnesses)
 
 
 class Lessons(NamedTuple):
@@ -108,8 +112,7 @@ def find_lessons(
             continue
         habit = habits[group[0].use.kind] * _is_dialect(group[0])
         for lesson in _lessons_by_project(cause, group, background, min_attempts):
-            is_proven = lesson.is_sure and _recurs(lesson.witnesses)
-            is_worth_it = is_proven or max(len(lesson.failures), habit) >= _LEAST_FAILURES
+            is_worth_it = lesson.is_proven or max(len(lesson.failures), habit) >= _LEAST_FAILURES
             if is_wanted or (is_worth_it and _recurs(lesson.failures)):
                 found.solved.append(lesson)
                 solved = {each.use.id for each in lesson.failures}
@@ -220,9 +223,11 @@ def _tally(lesson: Lesson) -> Iterator[Lesson]:
         if edits[0].kind is EditKind.STEP and 2 * values.count(edits[0].value) <= len(values):
             edits = min((part for _, part in worked or each), key=lambda part: len(part[0].value))
         witnesses = [failure for failure, _ in worked]
-        yield replace(
-            lesson, finding=Finding.EDIT, edits=edits, witnesses=witnesses, tried=len(each)
-        )
+        tried = len(each)
+        if edits[0].kind in (EditKind.FOLDER, EditKind.PROGRAM):  # others may have failed with it
+            vain = (e for e in lesson.failures if edits[0].new in e.recovery.setting)
+            tried += count_sessions(vain)
+        yield replace(lesson, finding=Finding.EDIT, edits=edits, witnesses=witnesses, tried=tried)
 
 
 def _is_supported(lesson: Lesson, rivals: Sequence[Lesson], background: Background) -> bool:

@@ -143,7 +143,7 @@ def _finding(call: Call, line: Line, output: Output) -> Finding | None:
         return failure_outside(cause, line)
     if call.status is Status.FAILED and call.exit_code and is_harmless_status(call, line, output):
         call = replace(call, status=Status.UNREPORTED, reason=None, exit_code=None)
-    if killed := find_killed_shell(call, run):
+    if call.status is not Status.TIMED_OUT and (killed := find_killed_shell(call, run)):
         return killed
     if noise := failing_noise(call, line, output):
         finding = Resolver(run, RUNS, None).resolve(hits)  # the status tells nothing

@@ -15,7 +15,7 @@ from logmine.installation.block import Block
 
 HELP = "logmine apply --help"
 # In a project, an agent loads the first of these that exists. Copilot CLI loads them all.
-_IN_PROJECT = {
+PROJECT_FILES = {
     "claude-code": ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"),
     "codex": ("AGENTS.override.md", "AGENTS.md"),
     "gemini": ("GEMINI.md",),
@@ -29,7 +29,7 @@ _OF_USER = {
     "codex": ("CODEX_HOME", "~/.codex", ("AGENTS.override.md", "AGENTS.md")),
     "gemini": ("GEMINI_CLI_HOME", "~", (".gemini/GEMINI.md",)),
     "opencode": ("XDG_CONFIG_HOME", "~/.config", ("opencode/AGENTS.md",)),
-    "pi": ("PI_CODING_AGENT_DIR", "~/.pi/agent", _IN_PROJECT["pi"]),
+    "pi": ("PI_CODING_AGENT_DIR", "~/.pi/agent", PROJECT_FILES["pi"]),
     "copilot": ("COPILOT_HOME", "~/.copilot", ("copilot-instructions.md",)),
 }
 _IMPORT = re.compile(r"(?m)(?:^|\s)@([\w./-]+\.md)\b")
@@ -37,7 +37,7 @@ _IMPORT = re.compile(r"(?m)(?:^|\s)@([\w./-]+\.md)\b")
 
 def project_folder(start: Path) -> Path:
     """The nearest folder upwards that has instructions or a repository, below the home folder."""
-    names = {".git", *(name for names in _IN_PROJECT.values() for name in names)}
+    names = {".git", *(name for names in PROJECT_FILES.values() for name in names)}
     folders = [each for each in (start, *start.parents) if not Path.home().is_relative_to(each)]
     return next((f for f in folders if any((f / name).exists() for name in names)), start)
 
@@ -46,7 +46,7 @@ def known_files(project: Path | None) -> list[Path]:
     """Those that exist, of the project or else of the user, each once however it is linked."""
     files = [
         file
-        for agent in _IN_PROJECT
+        for agent in PROJECT_FILES
         for file in (*_names(agent, project), *loaded_by(agent, project))
     ]
     return list({file.resolve(): file for file in reversed(files) if file.is_file()}.values())[::-1]
@@ -54,7 +54,7 @@ def known_files(project: Path | None) -> list[Path]:
 
 def loaded_by(agent: str, project: Path | None) -> list[Path]:
     """The files that it loads. If there are none, those that it would load."""
-    files = _names(agent if agent in _IN_PROJECT else "codex", project)
+    files = _names(agent if agent in PROJECT_FILES else "codex", project)
     if project and agent == "claude-code":  # a CLAUDE.md further up hides AGENTS.md too
         is_hidden = any((each / "CLAUDE.md").is_file() for each in project.parents)
         files = files[:-1] if is_hidden else files
@@ -117,7 +117,7 @@ def write(file: Path, text: str | None, *, is_preview: bool) -> None:
 
 def _names(agent: str, project: Path | None) -> list[Path]:
     if project:
-        return [project / name for name in _IN_PROJECT[agent]]
+        return [project / name for name in PROJECT_FILES[agent]]
     variable, default, names = _OF_USER[agent]
     folder = os.environ.get(variable, "").split(",")[0].strip() or default
     return [Path(folder).expanduser() / name for name in names]

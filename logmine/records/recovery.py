@@ -90,6 +90,7 @@ class Recovery(Loss, frozen=True, kw_only=True, gc=False):
     cause_id: str
     job: str  # the failed command without its values: `git push`, `npm run lint`
     typed: str  # that command with them
+    setting: tuple[str, ...] = ()  # its folder, and its launcher and program, as edits have them
     subject: str = ""  # the word at fault, if the agent typed it and it is short and plain
     message: str = ""  # the line of output that shows the cause
     maker: Maker = Maker.UNKNOWN

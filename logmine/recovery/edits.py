@@ -70,15 +70,15 @@ def _link(edit: Edit, failed: Attempt, fault: Diagnosis) -> Link:
     run, cause = failed.run, fault.cause
     purpose = purpose_of(edit.new) if edit.kind is EditKind.STEP else edit.kind
     if cause.type is CauseType.OBSTACLE and purpose in knowledge().obstacles[cause.kind].answers:
-        is_other = (
-            purpose == "variable" and edit.new != cause.subject and not _PLACES.search(edit.new)
+        is_wanted = (
+            edit.new == cause.subject if cause.kind == "no_variable" else _PLACES.search(edit.new)
         )
-        return Link.NONE if is_other else Link.SURE
+        return Link.SURE if is_wanted or purpose != "variable" else Link.NONE
     is_sure = {
         "escalate": run.failed,
         "folder": run.kind == Kind.NOT_FOUND and cause.type is not CauseType.JOB,
         "quote": run.category is Category.SHELL,
-        "fetch": run.kind == Kind.REJECTED and edit.new.startswith("git pull"),
+        "fetch": run.rule == "git.remote-ahead" and edit.new.startswith("git pull"),
     }
     if is_sure.get(purpose):
         return Link.SURE

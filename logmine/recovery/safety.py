@@ -94,6 +94,7 @@ def step_of(attempt: Attempt, failed: Attempt) -> Edit:
         shown = [word for word in shown if word != VALUE] + [PATH] * (VALUE in shown)
     elif purpose:  # a remote or a target
         shown = [a if b == VALUE and _is_local(a) else b for a, b in zip(rest, shown, strict=True)]
+        shown = ["<ref>" if (word, purpose) == (VALUE, "fetch") else word for word in shown]
     else:  # only a person reads it, who must see every flag, and the project's files
         typed = [word for word in attempt.words if word in rest or is_flag(word)]
         typed = [attempt.from_project(word) if "/" in word else word for word in typed]
@@ -118,8 +119,9 @@ def made_safe(edit: Edit, failed: Attempt, later: Attempt) -> Edit:
             old, (new, is_harmless) = edit.old, _start_of(edit, failed, later)
             old = old if is_plain(old) and is_relative(old) else old and VALUE
         case EditKind.VARIABLE:
-            is_harmless = reads_as("harmless_variable", f"{edit.new}={edit.value}")
-            new, value = edit.new if is_plain(edit.new) else VALUE, edit.value * is_harmless
+            value = "." if edit.value == later.folder != "" else edit.value
+            is_harmless = reads_as("harmless_variable", f"{edit.new}={value}")
+            new, value = edit.new if is_plain(edit.new) else VALUE, value * is_harmless
         case EditKind.FOLDER | EditKind.PATH:
             old, new = (path and path_of(failed, path) for path in (edit.old, edit.new))
             if edit.old and f"{failed.project}/".startswith(f"{edit.new}/"):

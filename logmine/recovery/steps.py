@@ -72,13 +72,20 @@ def _corrections(edits: list[Edit], fault: Diagnosis) -> list[Edit]:
 
 def _in_company(edit: Edit, changes: list[Edit], passed: _Between, failed: Attempt) -> Edit:
     """A fetch is not what mended a push if a rebase or a `--force` came with it."""
-    others = [each for each in changes if each is not edit and not each.is_harmless]
+    rivals = [each for each in changes if each is not edit and not each.is_harmless]
     program = edit.new.partition(" ")[0]
     is_prelude = edit.kind is EditKind.STEP and any(
-        each.is_risky or each.new.startswith(f"{program} ") for each in others
+        each.is_risky
+        or each.new.startswith(f"{program} ")
+        or (edit.is_harmless and reads_as("new_package", each.new))
+        for each in rivals
     )
-    is_mended = edit.kind is EditKind.ESCALATE and passed.has_edited and not failed.run.failed
-    link = Link.NONE if is_prelude else Link.LIKELY if is_mended else edit.link
+    # Where a file changed too, that may be what mended a test or let a build succeed.
+    is_of_code = (
+        purpose_of(edit.new) == "build" if edit.kind is EditKind.STEP else not failed.run.failed
+    )
+    is_in_doubt = passed.has_edited and is_of_code
+    link = Link.NONE if is_prelude else min(edit.link, Link.LIKELY) if is_in_doubt else edit.link
     return replace(edit, link=link)
 
 

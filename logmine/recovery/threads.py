@@ -19,7 +19,7 @@ from logmine.recovery.causes import Diagnosis, diagnose
 from logmine.recovery.costs import Costs
 from logmine.recovery.edits import edits_between
 from logmine.recovery.knowledge import words
-from logmine.recovery.safety import subject_of, usage_of
+from logmine.recovery.safety import path_of, subject_of, usage_of
 from logmine.recovery.search import Retry, Search, Thread
 from logmine.recovery.steps import explanation
 from logmine.recovery.texts import hint_in, taught_by
@@ -128,6 +128,7 @@ def _recovery(
         cause_id=cause.id,
         job=failed.job if is_plain(failed.job) and failed.is_typed else "",
         typed=failed.text[:_LONGEST_SHOWN],
+        setting=(path_of(failed, failed.folder), " ".join([*failed.launcher, *failed.argv[:1]])),
         subject=subject_of(failed, fix, fault.word, cause),
         message=fault.message,
         maker=_maker(failed, search.book),

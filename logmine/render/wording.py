@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import tomllib
 from collections import Counter
-from collections.abc import Collection
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -14,6 +13,7 @@ from logmine.advice.causes import commonest
 from logmine.advice.lessons import Finding, Lesson
 from logmine.grammar.vocabulary import is_misspelling
 from logmine.grammar.words import SHAPES, TEXT, VALUE, is_flag, is_plain, words_of
+from logmine.installation.instructions import PROJECT_FILES
 from logmine.records.cause import CauseType
 from logmine.records.recovery import Edit, EditKind, Failure, Maker
 from logmine.records.suggestion import Action
@@ -72,6 +72,8 @@ def _entry_for(lesson: Lesson, edit: Edit) -> str:
         case Finding.BAD_HINT:
             return "bad_hint"
         case Finding.LACK if cause.type is CauseType.PATH:
+            if any(cause.subject in files for files in PROJECT_FILES.values()):
+                return "no_instructions"
             return "is_folder" if cause.kind else "no_path"
         case Finding.LACK if cause.type is CauseType.MESSAGE:
             return "no_name"
@@ -172,13 +174,11 @@ def _makeshift(lesson: Lesson, tool: str) -> str:
 
 def _jobs(lesson: Lesson) -> str:
     failures = lesson.witnesses if lesson.finding is Finding.EDIT else lesson.failures
-    counts = Counter(each.recovery.job for each in failures)
-    jobs = [job for job, _ in counts.most_common() if job and not _extends(job, counts)]
-    return " or ".join(f"`{job}`" for job in jobs[:_MOST_JOBS]) or "a command"
-
-
-def _extends(job: str, jobs: Collection[str]) -> bool:
-    return " " in job and job.rpartition(" ")[0] in jobs
+    failing = {each.recovery.job for each in lesson.failures} - {""}
+    jobs = (each.recovery.job for each in failures if each.recovery.job)
+    # Where `python` fails too, it stands for `python a.py`.
+    counts = Counter(stem if (stem := job.rpartition(" ")[0]) in failing else job for job in jobs)
+    return " or ".join(f"`{job}`" for job, _ in counts.most_common(_MOST_JOBS)) or "a command"
 
 
 def _type_in_words(placeholder: str) -> str:

@@ -439,3 +439,60 @@ def test_a_pull_is_advised_only_for_the_refusal_that_it_answers():
     rejected = ("git push", " ! [rejected]        main -> main (fetch first)", 1)
     found = only(sessions(2, rejected, "git pull --rebase", "git push"))
     assert found.agent_note.startswith("If `git push` is rejected with `fetch first`, run")
+
+
+NO_YAML = ("pytest", "ModuleNotFoundError: No module named 'yaml'", 1)
+MENDED_OTHERWISE = {
+    "a new package": (
+        ("jq . a.json", "zsh: command not found: jq", 127),
+        *("brew install jq", "npm install", "jq . a.json"),
+    ),
+    "an edit before a build": (NO_YAML, EDIT, "cargo build", "pytest"),
+    "an edit before another variable": (
+        ("pytest", "KeyError: 'DATABASE_URL'", 1),
+        *(EDIT, "PYTHONPATH=. pytest"),
+    ),
+    "a pull after an amended commit": (
+        ("git push", " ! [rejected]        a -> a (non-fast-forward)", 1),
+        *("git pull --rebase", "git push"),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", MENDED_OTHERWISE)
+def test_a_known_answer_gets_no_credit_where_something_else_may_have_helped(name):
+    assert order(sessions(2, *MENDED_OTHERWISE[name])) == []
+
+
+def test_one_failure_in_each_of_two_projects_is_no_lesson_for_either():
+    story = NO_YAML, "uv sync", "pytest"
+    assert order(sessions(1, *story, cwd="/a") + sessions(1, *story, name="t", cwd="/b")) == []
+
+
+@pytest.mark.parametrize("remedy", ["cd api && pytest", "uv run pytest"])
+def test_a_setting_in_which_it_mostly_fails_too_is_no_remedy(remedy):
+    mended = sessions(3, NO_YAML, remedy)
+    assert only(mended).confirmed == 3
+    assert order(mended + sessions(3, (remedy, *NO_YAML[1:]), name="t")) == []
+
+
+def test_a_variable_that_names_the_working_folder_is_written_as_a_dot():
+    found = only(sessions(3, NO_YAML, "PYTHONPATH=/home/dev/app pytest"))
+    assert found.agent_note == "If `pytest` cannot find a module, run it with `PYTHONPATH=.`."
+
+
+def test_no_line_says_that_a_file_of_instructions_is_missing():
+    found = only(sessions(3, ("Read", {"file_path": "/home/dev/app/CLAUDE.md"}, MISSING)))
+    assert (found.agent_note, found.actor) == (None, "environment")
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        ("npm run build && pkill -f vite", "Killed", 137),
+        ("pkill -f '[v]ite'; npm test", "Terminated", 143),
+        ("pkill -f vite; npm test", "Command timed out after 2m 0s", 143),
+    ],
+)
+def test_a_line_that_died_otherwise_is_not_said_to_have_killed_itself(step):
+    assert order(sessions(3, step)) == []
