@@ -196,8 +196,8 @@ def _uses(
 
 def _target(uses: Uses, file: Path | None, folder: Path | None) -> tuple[Path, list[str]]:
     """The file to change, and the agents that are known to load it."""
-    sessions = uses.sessions(())
-    counts = Counter(each.agent for each in sessions)
+    clients = uses.clients()
+    counts = Counter({agent: sessions for agent, sessions, _ in clients})
     if not counts:
         raise LogmineError(
             ErrorKind.NO_DATA, "no_calls", "No stored call matches.", "logmine ingest"
@@ -209,7 +209,9 @@ def _target(uses: Uses, file: Path | None, folder: Path | None) -> tuple[Path, l
         warnings.warn(
             f"{agent} does not load it. For that agent, add --file {loaded[agent][0]}", stacklevel=4
         )
-    versions = (version_numbers(each.version) for each in sessions if each.agent == "claude-code")
+    versions = (
+        version_numbers(e) for agent, _, its in clients if agent == "claude-code" for e in its
+    )
     is_too_old = () < max(versions, default=()) < _READS_AGENTS_MD
     if is_too_old and target.name == "AGENTS.md" == loaded["claude-code"][0].name:
         warnings.warn("Claude Code reads AGENTS.md only from version 2.1.277 on.", stacklevel=4)

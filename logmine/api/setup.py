@@ -18,7 +18,6 @@ from logmine.ingestion.freshness import is_behind, reminders
 from logmine.installation.plan import Folder, Setup, carry_out, hook_for, installed_hooks
 from logmine.installation.settings import Hook, as_line
 from logmine.readers.claude_code import configured_homes
-from logmine.readers.detect import read_log
 from logmine.readers.reading import Reading
 from logmine.render.views.instructions import HookState
 from logmine.render.views.setup import setup_document
@@ -94,6 +93,8 @@ def _checked_hook(store: Path, rules: Path | None, folders: list[Path]) -> Hook:
 
 def _version(folders: list[Path]) -> str | None:
     """That of Claude Code, by the last call in its newest logs."""
+    from logmine.readers.detect import read_log
+
     logs = [log for folder in folders for log in folder.glob("projects/*/*.jsonl") if log.is_file()]
     for log in sorted(logs, key=os.path.getmtime, reverse=True)[:_LOGS_TO_ASK]:
         reading = Reading()

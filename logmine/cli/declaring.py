@@ -160,6 +160,10 @@ def _start(command: Command, values: dict[str, Any]) -> None:
         if command.needs_tool and values["tool"] is None:
             message = "Name the tool with --tool. `logmine report` lists them."
             raise missing(message, "logmine report")
+        if "logs" in values and not values["logs"]:  # it will ask a store
+            from logmine.store.engine import connect_ahead
+
+            connect_ahead()
         if isinstance(command.run, str):
             out.show(getattr(logmine, command.run or command.name)(*arguments, **values))
         else:

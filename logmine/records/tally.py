@@ -96,7 +96,6 @@ class Session(Struct, frozen=True, eq=False, kw_only=True, gc=False):
     agent: str
     id: str
     start: datetime | None
-    version: str | None  # of the agent
     projects: list[str]
     tools: list[str]  # of those asked about, the ones that ran in it
 

@@ -24,9 +24,29 @@ T = TypeVar("T")
 SQL_FOLDER = Path(__file__).parent / "sql"
 _BATCH = 2048  # rows, so that the texts of a large answer are never all in memory
 _WAIT_SECONDS = 0.1  # on Windows, only a wait with a time limit lets Ctrl-C through
+_ahead: list[tuple[Thread, list[Connection]]] = []
+
+
+def connect_ahead() -> None:
+    """DuckDB takes as long to start as logmine to be imported, and does it on another core."""
+    import duckdb  # noqa: F401 - here, since an import holds the interpreter
+
+    made: list[Connection] = []
+    thread = Thread(target=lambda: made.append(_connect()))
+    thread.start()
+    _ahead.append((thread, made))
 
 
 def new_connection() -> Connection:
+    while _ahead:
+        thread, made = _ahead.pop()
+        thread.join()
+        if made:
+            return made[0]
+    return _connect()
+
+
+def _connect() -> Connection:
     """In memory: `duckdb.connect(path)` would hand back the file as it was first opened."""
     import duckdb
 

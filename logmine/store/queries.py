@@ -135,6 +135,9 @@ class Uses(NamedTuple):
         """Likewise for an MCP server, or one of its tools."""
         return fetch(self.connection, "typed_arguments", CallGroup, examples=_EXAMPLES)
 
+    def clients(self) -> list[tuple[str, int, list[str | None]]]:
+        return run(self.connection, "clients").fetchall()
+
     def typed_words(self) -> list[str]:
         return [word for (word,) in run(self.connection, "typed_words", **self._span()).fetchall()]
 
@@ -169,8 +172,8 @@ def _load_failures(connection: Connection, scope: Scope) -> list[Failure]:
     failures.sort(key=lambda e: (e.use.started_at or _NEVER, e.use.id, not e.recovery.is_primary))
     if not (scope.projects or scope.excluded_projects):
         return failures
-    ids = [id for each in failures for id in (each.recovery.fix_id, *each.recovery.taught_by[:1])]
-    kept = {id for (id,) in run(connection, "ids_in_scope", ids=ids).fetchall()}
+    ids = {id for each in failures for id in (each.recovery.fix_id, *each.recovery.taught_by[:1])}
+    kept = {id for (id,) in run(connection, "ids_in_scope", ids=[*ids]).fetchall()}
     return [Failure(each.use, each.recovery.within(kept)) for each in failures]
 
 

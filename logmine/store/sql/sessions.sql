@@ -8,12 +8,12 @@ WITH used AS (
 ),
 spans AS (
     SELECT
-        agent, session_id, min(started_at) AS start, arg_max(version, started_at) AS version,
+        agent, session_id, min(started_at) AS start,
         coalesce(list(DISTINCT project) FILTER (project IS NOT NULL), []) AS projects
     FROM scoped GROUP BY ALL
 )
 SELECT to_json({
-    agent: agent, id: session_id, start: iso(start), version: version, projects: projects,
+    agent: agent, id: session_id, start: iso(start), projects: projects,
     tools: coalesce(tools, [])
 })
 FROM spans LEFT JOIN used USING (agent, session_id);
