@@ -1,7 +1,5 @@
 """Expected failures: each has a kind with its own exit status, a cause and a next step."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum

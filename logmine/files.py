@@ -4,8 +4,6 @@ The content goes to a draft beside the file, which is synced and then renamed in
 disk, a kill or a power cut leaves the earlier file as it was.
 """
 
-from __future__ import annotations
-
 import errno
 import os
 import stat

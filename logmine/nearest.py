@@ -1,7 +1,5 @@
 """The known names that a mistyped one was most likely meant to be."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 

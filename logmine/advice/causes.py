@@ -1,7 +1,5 @@
 """Failures by their cause."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence

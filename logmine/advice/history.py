@@ -1,7 +1,5 @@
 """What the calls that did not fail say: whether a failing form has worked, and what is habit."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime

@@ -1,7 +1,5 @@
 """Tally the edits that followed each cause, and keep the remedies that the evidence supports."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto

@@ -1,7 +1,5 @@
 """A tool's interface errors by what was asked for, and what all its errors cost."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime

@@ -1,7 +1,5 @@
 """Load what advice needs, and have it worked out."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 

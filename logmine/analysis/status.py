@@ -1,7 +1,5 @@
 """What became of the cause behind each applied line."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum

@@ -1,7 +1,5 @@
 """Put calls into the store, copy them out, and remove them."""
 
-from __future__ import annotations
-
 import os
 import warnings
 from collections.abc import Iterator, Sequence

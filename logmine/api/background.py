@@ -1,7 +1,5 @@
 """The ingest that the hook starts. Nobody sees its output, so it leaves word of any trouble."""
 
-from __future__ import annotations
-
 import os
 import sys
 import time

@@ -1,7 +1,5 @@
 """Save, find and delete baselines."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

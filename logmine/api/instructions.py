@@ -1,7 +1,5 @@
 """The loop: put a line into an agent's instructions, and learn what became of its cause."""
 
-from __future__ import annotations
-
 import difflib
 import os
 import re

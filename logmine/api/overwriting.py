@@ -3,8 +3,6 @@
 A file is told by its content, and gives way only to a new one that leaves nothing to miss.
 """
 
-from __future__ import annotations
-
 import re
 import tomllib
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Give a printed logmine command the options with which it finds the same calls when pasted."""
 
-from __future__ import annotations
-
 import os
 import shlex
 from collections.abc import Callable, Mapping

@@ -1,7 +1,5 @@
 """What the public functions return: fields to compute with, and every format to read."""
 
-from __future__ import annotations
-
 import io
 import json
 from collections.abc import Callable, Mapping

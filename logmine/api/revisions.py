@@ -1,7 +1,5 @@
 """Ask git when a revision reached the current branch."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 import warnings

@@ -1,7 +1,5 @@
 """List the rules in force, and check them against their own examples."""
 
-from __future__ import annotations
-
 from shlex import quote
 
 from logmine.api.result import Result

@@ -1,7 +1,5 @@
 """Keep the store filled with no further thought."""
 
-from __future__ import annotations
-
 import os
 import shlex
 import shutil

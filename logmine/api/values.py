@@ -1,7 +1,5 @@
 """Times, durations, rates and choices, as people type them. What is ambiguous is refused."""
 
-from __future__ import annotations
-
 import re
 import time
 from calendar import monthrange

@@ -1,7 +1,5 @@
 """Send every rule's examples through the whole rule book, so that a shadowed rule shows."""
 
-from __future__ import annotations
-
 import shlex
 
 from msgspec import Struct

@@ -1,7 +1,5 @@
 """Give every command of a line its own judgement."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from operator import attrgetter
 from typing import Any

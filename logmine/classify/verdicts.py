@@ -1,7 +1,5 @@
 """The verdict on a call: a pure function of that call and the rule book."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from itertools import compress

@@ -1,7 +1,5 @@
 """Make a command of a public function, with its options and the output formats."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable, Sequence
 from functools import cache, partial

@@ -1,7 +1,5 @@
 """Report any failure in one form, with a hint that can be run as it stands."""
 
-from __future__ import annotations
-
 import os
 import re
 import shlex

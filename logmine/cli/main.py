@@ -1,7 +1,5 @@
 """The entry point: run a command, and turn whatever goes wrong into an exit status."""
 
-from __future__ import annotations
-
 import errno
 import io
 import os

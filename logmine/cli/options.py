@@ -1,7 +1,5 @@
 """How to declare an argument or an option, and those that several commands share."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

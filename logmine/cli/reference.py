@@ -1,7 +1,5 @@
 """The schema as Markdown, of which docs/cli.md is the long form."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Sequence
 

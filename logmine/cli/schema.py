@@ -1,7 +1,5 @@
 """Describe the live command tree, so that an agent need not guess."""
 
-from __future__ import annotations
-
 from inspect import cleandoc
 from pkgutil import resolve_name
 from typing import Any

@@ -1,7 +1,5 @@
 """What a failed call asked for, and what its message said, whatever the values were."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 

@@ -1,7 +1,5 @@
 """Read the arguments of a built-in or MCP tool without knowing its schema."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Collection, Iterator
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Tell a program's subcommand path from its arguments, by the command line alone."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """What the names of subcommands, flags and values tend to mean, in any CLI."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from functools import cache, lru_cache

@@ -1,7 +1,5 @@
 """Read a command's words without knowing the program's grammar, and find them in messages."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from collections.abc import Sequence

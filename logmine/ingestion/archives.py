@@ -4,8 +4,6 @@ Its logs are not read as streams, since a reader may need a log's neighbours, or
 SQLite. Only regular files are written, and only below that folder.
 """
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Iterator

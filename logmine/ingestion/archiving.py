@@ -1,7 +1,5 @@
 """The first stage of an ingest: read logs, and make their calls safe to store."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """Find the files under some paths, and tell which have changed since they were read."""
 
-from __future__ import annotations
-
 import os
 import stat
 import time

@@ -1,7 +1,5 @@
 """Digests of the code and rules behind stored results. A new digest makes those results stale."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from functools import cache
 from hashlib import blake2b

@@ -4,8 +4,6 @@ These are small files beside the store, since an ingest that finds nothing new, 
 write the store itself. They are only reminders, so no command fails for want of them.
 """
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Iterator, Sequence

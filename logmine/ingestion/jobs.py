@@ -1,7 +1,5 @@
 """The pieces of work that a worker takes, and what it answers."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from msgspec import Struct

@@ -3,8 +3,6 @@
 An exception here costs the opinion of one call or thread, and never a call.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache

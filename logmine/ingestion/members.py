@@ -4,8 +4,6 @@ The store remembers the archive, so that it is not unpacked twice, and each file
 archive's key and a number, so that a later summary can still count them.
 """
 
-from __future__ import annotations
-
 import os
 import shutil
 from collections import defaultdict

@@ -4,8 +4,6 @@ Workers are plain `python -m` processes. multiprocessing would import the caller
 again, which breaks in an unguarded script, and forking is unsafe once DuckDB has threads.
 """
 
-from __future__ import annotations
-
 import os
 import pickle
 import subprocess

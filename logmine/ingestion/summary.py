@@ -1,7 +1,5 @@
 """What an ingest did."""
 
-from __future__ import annotations
-
 from msgspec import Struct
 
 from logmine.records.fault import Fault

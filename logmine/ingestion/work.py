@@ -3,8 +3,6 @@
 As a program this is the worker: jobs come pickled on stdin, and answers leave on stdout.
 """
 
-from __future__ import annotations
-
 import gc
 import os
 import pickle

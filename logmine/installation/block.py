@@ -1,7 +1,5 @@
 """logmine's block in an agent's instructions. The text around it never changes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime

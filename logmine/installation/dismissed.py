@@ -1,7 +1,5 @@
 """The causes that the user does not want advice on. They hold for every store."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Which file of instructions each agent loads, and changing the text of one."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections import Counter

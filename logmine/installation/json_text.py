@@ -4,8 +4,6 @@ People lay their settings out by hand and keep them in git, so loading and dumpi
 A place is the keys and indexes that lead to a value. The text must be valid JSON.
 """
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Sequence

@@ -4,8 +4,6 @@ A receipt in Claude Code's folder says what was not there before, so that a remo
 logmine's folders, keys and skill from the user's own.
 """
 
-from __future__ import annotations
-
 import os
 import shlex
 import sys

@@ -1,7 +1,5 @@
 """logmine's hook in the text of Claude Code's settings."""
 
-from __future__ import annotations
-
 import json
 import shlex
 from collections.abc import Collection

@@ -1,7 +1,5 @@
 """Tell a file's format from its content, and hand it to its reader or say why there is none."""
 
-from __future__ import annotations
-
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Correct an ending that an earlier release stored, for a call whose log may be gone."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from logmine.readers.ending import UNSEEN, Ending

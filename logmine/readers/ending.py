@@ -3,8 +3,6 @@
 A client may log a refusal as an ordinary error, in someone else's own words.
 """
 
-from __future__ import annotations
-
 import re
 
 from msgspec import Struct, structs

@@ -1,7 +1,5 @@
 """Read the Parquet files that `logmine export` writes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import pairwise, starmap
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Stream the records of a JSON file, and save what can be saved from damaged lines."""
 
-from __future__ import annotations
-
 import io
 import re
 from codecs import BOM_UTF8

@@ -1,7 +1,5 @@
 """Take values out of JSON in which any field may be missing or of any type."""
 
-from __future__ import annotations
-
 import json
 import re
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Tell whether a tool's result shows a failure that its server or client did not flag."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

@@ -1,7 +1,5 @@
 """What a reader collects from one file, and the field conversions that all readers need."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field

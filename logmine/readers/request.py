@@ -3,8 +3,6 @@
 A tool's arguments are reduced to what shows the shape of the call, without bodies or prose.
 """
 
-from __future__ import annotations
-
 import ntpath
 import posixpath
 import re

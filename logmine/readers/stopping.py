@@ -1,7 +1,5 @@
 """Tell a command that the agent itself ended from one that failed."""
 
-from __future__ import annotations
-
 import re
 
 from msgspec.structs import replace

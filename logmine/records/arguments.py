@@ -4,8 +4,6 @@ It is a JSON string that gives the value's type and size: `<string:123>` for 123
 `<array:4>` for four items and `<object:2>` for two keys.
 """
 
-from __future__ import annotations
-
 import re
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """What a log says about one tool call, in terms that belong to no agent."""
 
-from __future__ import annotations
-
 import re
 from enum import IntEnum, StrEnum
 from hashlib import blake2b

@@ -1,7 +1,5 @@
 """Why calls fail: the one grouping behind every list of errors, changes and advice."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 from hashlib import blake2b
 

@@ -1,7 +1,5 @@
 """An exception that was contained: it cost one file, call or thread, and the work went on."""
 
-from __future__ import annotations
-
 import os
 from enum import StrEnum
 from pathlib import Path

@@ -1,7 +1,5 @@
 """What agents typed to one tool, with the calls that are alike counted together."""
 
-from __future__ import annotations
-
 from msgspec import Struct
 
 from logmine.records.verdict import Category, Outcome

@@ -8,8 +8,6 @@ So a corrected reader replaces what an older one stored, but a log that was cut 
 away. Token counts, a hook's rewrite and the link to a late ending only accumulate.
 """
 
-from __future__ import annotations
-
 from operator import attrgetter
 
 from msgspec.structs import replace

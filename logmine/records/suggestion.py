@@ -1,7 +1,5 @@
 """Advice as users get it. docs/method.md describes every field."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 
 from msgspec import Struct

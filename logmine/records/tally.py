@@ -1,7 +1,5 @@
 """Counts that the store makes, so that no analysis has to load the calls that worked."""
 
-from __future__ import annotations
-
 from datetime import datetime
 from typing import NamedTuple
 

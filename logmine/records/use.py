@@ -1,7 +1,5 @@
 """The unit of every report: a call as it concerns one tool."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from datetime import datetime
 from enum import StrEnum

@@ -1,7 +1,5 @@
 """logmine's opinion of a call. It is rebuilt from the archive whenever the rules change."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 
 from msgspec import Struct

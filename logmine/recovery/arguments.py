@@ -1,7 +1,5 @@
 """How the arguments of two attempts differ, for a command line and for named parameters alike."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from typing import Any

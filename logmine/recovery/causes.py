@@ -1,7 +1,5 @@
 """The cause of one failure, as far as its own call shows it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import accumulate, islice

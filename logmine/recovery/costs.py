@@ -1,7 +1,5 @@
 """Estimate the time and tokens that a failure wasted, with the looks at the help after it."""
 
-from __future__ import annotations
-
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Sequence

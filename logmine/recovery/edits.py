@@ -1,7 +1,5 @@
 """The difference between a failed attempt and a later one. The less it costs, the more alike."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """The word lists, patterns and obstacles of `knowledge.toml`."""
 
-from __future__ import annotations
-
 import tomllib
 from functools import cache, lru_cache
 from pathlib import Path

@@ -3,8 +3,6 @@
 Both go by what is known to be safe. Anything else is left out, or shown only to a person.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """From a failure to the agent's next attempt at the same job."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple

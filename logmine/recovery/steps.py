@@ -1,7 +1,5 @@
 """What came between a failure and its fix, and which of all the differences explains the fix."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What tools told an agent around a failure: a hint, or the very form that then failed."""
 
-from __future__ import annotations
-
 import re
 
 from logmine.grammar.words import asks_for_help

@@ -1,7 +1,5 @@
 """All that the store keeps of what followed each failure of a thread."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 

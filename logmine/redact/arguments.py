@@ -4,8 +4,6 @@ A secret becomes `[REDACTED]`. Text that is typed into a page or a terminal may 
 nothing names, so it is reduced to its type and size, like the body of an edit.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress

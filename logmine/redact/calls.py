@@ -1,7 +1,5 @@
 """Redact every field of a call, but for those that are named here as holding no free text."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any

@@ -4,8 +4,6 @@ Finders work on UTF-8 bytes: RE2 does, and would otherwise encode the text again
 The standard library's patterns here are each matched at one position, in linear time.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache

@@ -3,8 +3,6 @@
 Of a private key in PEM or PGP armour, the BEGIN and END lines stay, to show what was there.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 

@@ -4,8 +4,6 @@ RE2 finds the names. The standard library's patterns only look at a short piece 
 before one, or match once at the value.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import partial

@@ -1,7 +1,5 @@
 """Replace the secrets in a text, and leave the words and shell syntax around them as they are."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable

@@ -3,8 +3,6 @@
 Places are percentages of the plot, so the drawing stretches to any width while its text does not.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
 

@@ -1,7 +1,5 @@
 """JSON and CSV, for programs and spreadsheets."""
 
-from __future__ import annotations
-
 import csv
 import io
 import json

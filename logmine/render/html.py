@@ -1,7 +1,5 @@
 """A document as one self-contained web page, or as a piece of a notebook."""
 
-from __future__ import annotations
-
 import base64
 import hashlib
 import re

@@ -4,8 +4,6 @@ A view gets the whole record, since its figures count what is left out. So a rec
 its way to JSON or a frame, and a document as it is fitted to its format.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, TypeVar
 

@@ -1,7 +1,5 @@
 """Fit styled text and tables into lines of a given width, dropping nothing."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """A progress bar on stderr, if that is a terminal and there is work to show."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager

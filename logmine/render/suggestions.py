@@ -1,7 +1,5 @@
 """Lessons as the records that users get, as lines for agents, and as regression cases."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """A document in a terminal, or as plain text in a pipe."""
 
-from __future__ import annotations
-
 import shutil
 import sys
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """Make logged text safe to show, and write figures one way everywhere."""
 
-from __future__ import annotations
-
 import os
 import re
 from datetime import datetime

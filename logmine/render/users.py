@@ -1,7 +1,5 @@
 """Keep the names of the users whose logs these are off a page that may be shared."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Each lesson in words: for the tool's author, for the agent, or for a person to review."""
 
-from __future__ import annotations
-
 import tomllib
 from collections import Counter
 from functools import cache

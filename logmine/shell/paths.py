@@ -1,7 +1,5 @@
 """Work out what each step of a flow can have done, given what is known of the run."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from msgspec import Struct

@@ -4,8 +4,6 @@ This is exact for a flat list of commands, which most lines are, and several tim
 parse. It also never gives up, so it is the best reading of a broken line and of PowerShell.
 """
 
-from __future__ import annotations
-
 import re
 
 from logmine.shell.syntax import IN_QUOTES, Chain, Node, Simple, unquote

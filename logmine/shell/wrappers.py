@@ -1,7 +1,5 @@
 """Look through commands that only launch another command."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from functools import lru_cache

@@ -3,8 +3,6 @@
 In a file of SQL, `FIELDS(records.call.Call)` stands for `"id" VARCHAR, "agent" VARCHAR, …`.
 """
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from importlib import import_module

@@ -1,7 +1,5 @@
 """Load all that the store holds of one call."""
 
-from __future__ import annotations
-
 from datetime import datetime
 
 from msgspec import Struct

@@ -3,8 +3,6 @@
 Whatever stops a writer, the old file is whole. Readers keep the version that they opened.
 """
 
-from __future__ import annotations
-
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator

@@ -1,7 +1,5 @@
 """Write archive rows as Parquet. `readers/export.py` reads them back."""
 
-from __future__ import annotations
-
 from datetime import datetime
 from pathlib import Path
 

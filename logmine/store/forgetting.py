@@ -1,7 +1,5 @@
 """Remove calls for good. Only hashes of their ids and sessions stay, to keep them out."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from datetime import datetime

@@ -1,7 +1,5 @@
 """Where logmine keeps its data and looks for its settings."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

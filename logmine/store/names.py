@@ -1,7 +1,5 @@
 """Match the names that a user types with those in the store, or say which are nearest."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Callable, Collection
 from pathlib import PureWindowsPath

@@ -1,7 +1,5 @@
 """Which of the logged folders a project's name stands for, and which other calls mention it."""
 
-from __future__ import annotations
-
 import os
 import posixpath
 import re

@@ -1,7 +1,5 @@
 """A call as a line of JSON, the form in which calls are loaded in bulk."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from zlib import crc32
 

@@ -4,8 +4,6 @@ A shell mixes the output of a line's commands, so no pattern can tell whose line
 all that is not the tool's own command goes, unless the classifier then judges the tool otherwise.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from functools import partial

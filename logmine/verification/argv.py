@@ -1,7 +1,5 @@
 """Find the forms in a command, guided by the build's help, and ask the build about each."""
 
-from __future__ import annotations
-
 import re
 from collections import deque
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """Whether a logged word is a subcommand of the build, and whether it may be asked at all."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Hold a build's answer to each form against how that form fared before."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto

@@ -4,8 +4,6 @@ A flag may take the next word as its value, so a probe never relies on the `--he
 Either `--help` comes first as well, or it comes twice.
 """
 
-from __future__ import annotations
-
 import re
 from enum import Enum, auto
 

@@ -1,7 +1,5 @@
 """Read what a help text lists, in the layouts of the common parsers and of most home-made ones."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from enum import Enum, auto

@@ -1,7 +1,5 @@
 """How each form fared in the logs, and how the logged calls would fare with the new build."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Ask the author's parse-only entry point about whole commands."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

@@ -1,7 +1,5 @@
 """Start a program with only PATH and what the user names, and leave nothing of it running."""
 
-from __future__ import annotations
-
 import os
 import shlex
 import shutil

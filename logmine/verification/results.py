@@ -1,7 +1,5 @@
 """What a verification found."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
 

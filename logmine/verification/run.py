@@ -1,7 +1,5 @@
 """Verify a tool's forms against a build, a parser or an MCP server's schemas."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Sequence
 

@@ -3,8 +3,6 @@
 Files of every release must stay readable, so a change to these records needs a new `FORMAT`.
 """
 
-from __future__ import annotations
-
 import json
 import re
 import tomllib

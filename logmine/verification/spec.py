@@ -1,7 +1,5 @@
 """Check logged MCP calls against a server's answer to `tools/list`. Nothing is started."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Sequence

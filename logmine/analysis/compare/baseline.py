@@ -7,8 +7,6 @@ Files of every release must stay readable, so a new field of a `Side` or its rep
 in `Baseline.thaw`. A test lists the fields that a file may have.
 """
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """Which causes of failure went, stayed or are new, in every category."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum

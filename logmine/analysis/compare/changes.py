@@ -1,7 +1,5 @@
 """The two sides of a split, and what became of each operation that failed on either."""
 
-from __future__ import annotations
-
 from collections import Counter
 from enum import StrEnum
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Did a change help? The calls before an instant, set against those after it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Find what else changed across a split, and compare like with like."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from enum import StrEnum
 

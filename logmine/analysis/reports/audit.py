@@ -1,7 +1,5 @@
 """Hold a tool to the contract that agents rely on, counting only what was plainly its own doing."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence

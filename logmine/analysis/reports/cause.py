@@ -1,7 +1,5 @@
 """One cause, with a few stories of what agents did about it: enough to word a remedy from."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from datetime import datetime
 

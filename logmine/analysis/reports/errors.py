@@ -1,7 +1,5 @@
 """From a figure in a report to the calls behind it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from datetime import datetime
 

@@ -1,7 +1,5 @@
 """Every program and tool, ranked by its errors."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from msgspec import Struct

@@ -1,7 +1,5 @@
 """One tool's calls, counted so that the numbers add up."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import datetime

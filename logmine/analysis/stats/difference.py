@@ -1,7 +1,5 @@
 """The difference between two rates, and whether chance could explain it."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Callable
 from enum import StrEnum

@@ -4,8 +4,6 @@ The interval is Wilson's, on the number of independent calls that the sessions a
 docs/method.md gives the reasoning, and docs/measurements.md the coverage.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from enum import StrEnum
 from math import log, sqrt

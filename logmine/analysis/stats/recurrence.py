@@ -1,7 +1,5 @@
 """Whether one cause is met in fewer sessions than before. docs/method.md says why."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from enum import StrEnum
 from math import exp, lgamma

@@ -1,7 +1,5 @@
 """The rate over time, in calendar periods that suit the span of the calls."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from enum import StrEnum

@@ -4,8 +4,6 @@ A command that may have given the line its failing status can own any message. A
 is presumed healthy, and error text near it counts as content unless `masked.py` finds otherwise.
 """
 
-from __future__ import annotations
-
 from msgspec import Struct
 from msgspec.structs import replace
 

@@ -1,7 +1,5 @@
 """What happened to a line's commands, where the harness, the shell or a wrapper ended it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from msgspec import Struct

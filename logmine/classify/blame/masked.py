@@ -1,7 +1,5 @@
 """Tell a failure that the exit status hides from healthy output that only shows error text."""
 
-from __future__ import annotations
-
 import re
 
 from logmine.classify.blame.scores import ECHOED, MENTIONED, NAMED, SUITED, TIED

@@ -4,8 +4,6 @@ Most output is healthy, so the weights alone would raise many false alarms. The 
 have the shape of a complaint, and come from a command that does not print other people's text.
 """
 
-from __future__ import annotations
-
 import re
 
 from msgspec.structs import replace

@@ -1,7 +1,5 @@
 """Reconstruct a shell call: which commands failed, which ran, and which decided its status."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from msgspec.structs import replace

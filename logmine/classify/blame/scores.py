@@ -1,7 +1,5 @@
 """Score how well a message fits a command."""
 
-from __future__ import annotations
-
 import re
 
 from logmine.classify.causes.tokens import as_typed

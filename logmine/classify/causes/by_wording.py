@@ -1,7 +1,5 @@
 """Let the wording of a failure explain it, or correct a rule that goes by a few common words."""
 
-from __future__ import annotations
-
 import re
 
 from msgspec.structs import replace

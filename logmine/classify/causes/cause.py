@@ -1,7 +1,5 @@
 """The cause of a failure: from a message that a rule matched, or else from the exit status."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from operator import attrgetter
 

@@ -1,7 +1,5 @@
 """What an output shows of a failure: the line with its cause, whose code threw, a group's help."""
 
-from __future__ import annotations
-
 import re
 from enum import Enum, auto
 

@@ -1,7 +1,5 @@
 """Name what an interface error rejected, as the agent typed it, and what the tool proposed."""
 
-from __future__ import annotations
-
 import re
 from itertools import pairwise, takewhile
 

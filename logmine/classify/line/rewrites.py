@@ -4,8 +4,6 @@ A hook may put a program in front of a command (`rtk grep`), which then counts a
 may run another program instead (`rtk read` for `cat`), and then the typed one did not run.
 """
 
-from __future__ import annotations
-
 import re
 
 from msgspec.structs import replace

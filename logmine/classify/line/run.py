@@ -3,8 +3,6 @@
 What `echo` printed shows which commands ran, and whose output lies where.
 """
 
-from __future__ import annotations
-
 import re
 from itertools import pairwise
 

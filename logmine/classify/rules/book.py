@@ -1,7 +1,5 @@
 """Load the built-in rules, and lay a user's file over them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from functools import cached_property

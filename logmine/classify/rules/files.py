@@ -1,7 +1,5 @@
 """Read one rules file. A mistake in a user's file is reported with its place and cause."""
 
-from __future__ import annotations
-
 import re
 import shlex
 import tomllib

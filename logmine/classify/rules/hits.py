@@ -1,7 +1,5 @@
 """Find the lines of an output that rules match."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

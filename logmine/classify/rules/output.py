@@ -1,7 +1,5 @@
 """A call's output as the rules see it."""
 
-from __future__ import annotations
-
 import re
 
 MAX_OUTPUT = 64_000

@@ -1,7 +1,5 @@
 """Rule patterns: RE2, which runs in linear time, with a few placeholders."""
 
-from __future__ import annotations
-
 import itertools
 import math
 import re

@@ -4,8 +4,6 @@ The book is asked about a program only by a name that the call holds, so an entr
 change a call in which that word does not occur. Any other entry reaches every call.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b

@@ -1,7 +1,5 @@
 """What a rules file holds. The built-in files and a user's file have the same form."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 from typing import Literal
 

@@ -1,7 +1,5 @@
 """The cause of a tool's failure, and whether its caller or the tool itself is at fault."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

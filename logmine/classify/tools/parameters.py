@@ -1,7 +1,5 @@
 """Hold a complaint about a parameter against what the call sent."""
 
-from __future__ import annotations
-
 import re
 
 from msgspec import Struct

@@ -1,7 +1,5 @@
 """What a message most likely means, by two logistic regressions over its terms."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import cache
 from math import exp

@@ -1,7 +1,5 @@
 """Find what a program said, among its help text, stack frames and progress notes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

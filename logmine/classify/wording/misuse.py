@@ -4,8 +4,6 @@ Errors of state use many of the same words. So the message must also reject some
 typed, or name something that the line lacks. The typed words that it repeats give the token.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from enum import IntEnum

@@ -3,8 +3,6 @@
 `tix: no sprint '12'` after `tix close --sprint 12` reads as `PROGRAM : no FLAG_NAME ' VALUE '`.
 """
 
-from __future__ import annotations
-
 import re
 from bisect import bisect
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """ATIF: the trajectory that Harbor and Terminal-Bench write for a run of any agent."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """The calls of an agent that logmine has no reader for, judged by the usual forms of a result."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 

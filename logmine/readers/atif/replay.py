@@ -4,8 +4,6 @@ The reader knows the client's wording and follows its background commands, and i
 id that the call has in the client's own log.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from typing import Any

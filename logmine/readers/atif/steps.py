@@ -1,7 +1,5 @@
 """Take the calls out of a trajectory's steps, each with its result."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

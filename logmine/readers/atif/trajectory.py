@@ -1,7 +1,5 @@
 """Read a trajectory and its subagents' trajectories, and give each call its step's context."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from msgspec.structs import replace

@@ -1,7 +1,5 @@
 """Claude Code: transcripts and headless runs, in which a result is a record of its own."""
 
-from __future__ import annotations
-
 import os
 import re
 from pathlib import Path

@@ -3,8 +3,6 @@
 A background command's ending or output comes later: in a notification, a poll or a file's text.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import lru_cache

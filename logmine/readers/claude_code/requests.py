@@ -1,7 +1,5 @@
 """Turn a `tool_use` block into a call, with what a headless run says only once."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache

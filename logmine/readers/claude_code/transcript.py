@@ -1,7 +1,5 @@
 """Follow the records of one file, and join each result to its request."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterable
 from itertools import islice

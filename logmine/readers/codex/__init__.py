@@ -1,7 +1,5 @@
 """Codex CLI: rollouts of `{timestamp, type, payload}` records, and what `exec --json` prints."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

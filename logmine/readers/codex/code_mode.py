@@ -6,8 +6,6 @@ the script's source and from what it printed. A command must never be counted bo
 the log is read between its script and its item.
 """
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Fill in a call from the arguments of a Codex tool."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from pathlib import PureWindowsPath

@@ -1,7 +1,5 @@
 """Make out an ending from the text that Codex gave the model. It carries no error flag."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

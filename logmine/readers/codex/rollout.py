@@ -1,7 +1,5 @@
 """Follow a rollout's records and pair each call with its result."""
 
-from __future__ import annotations
-
 import re
 from collections import deque
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """The tools that a code-mode script calls, and what it printed for each. Nothing is run."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """The events that `codex exec --json` prints. They name no time, folder, model or version."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from collections import Counter

@@ -4,8 +4,6 @@ Parts are only ever added, never taken back. What a prefix of a rollout gives is
 subset of what the whole gives, and a log read in steps ends up the same as one read at once.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """GitHub Copilot CLI: a session's events, as it saves them or prints them in a headless run."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

@@ -3,8 +3,6 @@
 A completion's `success` is true whatever a command's exit.
 """
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field
 from typing import Any

@@ -1,7 +1,5 @@
 """Gemini CLI: a chat as one JSON object, or as JSON lines that repeat each changed message."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

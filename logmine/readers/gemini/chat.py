@@ -3,8 +3,6 @@
 A call's status is `success` whatever a command's exit.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """OpenCode: its SQLite database, its exports and headless runs, and its older JSON files."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

@@ -3,8 +3,6 @@
 A tool's status is `completed` whatever a command's exit.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from typing import Any

@@ -3,8 +3,6 @@
 Only the session tables of the database are read. Its other tables hold accounts and keys.
 """
 
-from __future__ import annotations
-
 import re
 import shutil
 import sqlite3

@@ -1,7 +1,5 @@
 """pi: a session's entries, as it saves them or prints them with `--mode json`."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

@@ -3,8 +3,6 @@
 An extension can refuse a call, or reword its result.
 """
 
-from __future__ import annotations
-
 import re
 from collections import deque
 from typing import Any

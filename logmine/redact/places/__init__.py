@@ -3,8 +3,6 @@
 The places are data: this folder has a TOML file for each family, and `Place` lists the keys.
 """
 
-from __future__ import annotations
-
 import re
 import tomllib
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """What to change: candidates, suggestions, and what the errors cost."""
 
-from __future__ import annotations
-
 from logmine.advice.operations import Burden, Cost
 from logmine.analysis.reports.report import Report
 from logmine.records.recovery import Loss

@@ -1,7 +1,5 @@
 """The audit of a CLI or an MCP server against the contract that agents rely on."""
 
-from __future__ import annotations
-
 from logmine.analysis.reports.audit import (
     LONG_ANSWER_CHARS,
     LONG_ANSWER_LINES,

@@ -1,7 +1,5 @@
 """Saved baselines."""
 
-from __future__ import annotations
-
 from datetime import datetime
 
 from msgspec import Struct

@@ -1,7 +1,5 @@
 """The work order as a brief that a coding agent can carry out. Logged text is fenced."""
 
-from __future__ import annotations
-
 from logmine.grammar.words import is_plain
 from logmine.records.suggestion import Suggestion
 from logmine.records.verdict import Actor

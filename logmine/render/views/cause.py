@@ -1,7 +1,5 @@
 """One cause, small enough for an agent to read whole."""
 
-from __future__ import annotations
-
 import re
 
 from msgspec.structs import replace

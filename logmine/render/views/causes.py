@@ -1,7 +1,5 @@
 """The causes of failure that a comparison found gone, staying or new."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from logmine.analysis.compare.causes import CauseChange, Fate

@@ -1,7 +1,5 @@
 """Before and after a commit, an instant or a baseline."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

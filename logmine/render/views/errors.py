@@ -1,7 +1,5 @@
 """The calls behind a figure."""
 
-from __future__ import annotations
-
 from logmine.advice.causes import ErrorGroup
 from logmine.analysis.reports.errors import ErrorList, FailedCall
 from logmine.records.scope import Scope

@@ -1,7 +1,5 @@
 """The lines in an agent's instructions: a change to them, and what became of their causes."""
 
-from __future__ import annotations
-
 from datetime import datetime
 from enum import StrEnum
 

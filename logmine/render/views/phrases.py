@@ -1,7 +1,5 @@
 """Wording that several views share."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Iterable, Sequence
 from datetime import datetime

@@ -1,7 +1,5 @@
 """The tables and charts of a report."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime
 from functools import partial

@@ -1,7 +1,5 @@
 """The report of one tool, and that which ranks them all."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from logmine.analysis.reports.overview import Overview

@@ -1,7 +1,5 @@
 """The rules in force."""
 
-from __future__ import annotations
-
 from msgspec import Struct
 
 from logmine.records.verdict import Category

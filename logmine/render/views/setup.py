@@ -1,7 +1,5 @@
 """What `logmine setup` would change, or has changed."""
 
-from __future__ import annotations
-
 from logmine.installation.plan import Setup
 from logmine.render.document import (
     Block,

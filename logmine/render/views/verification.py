@@ -1,7 +1,5 @@
 """What a new build fixes and breaks."""
 
-from __future__ import annotations
-
 import os
 import shlex
 from collections import defaultdict

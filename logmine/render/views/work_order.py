@@ -1,7 +1,5 @@
 """The suggestions: what to change, who acts, what it would save, and the proof."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from itertools import groupby
