@@ -223,8 +223,10 @@ def _tally(lesson: Lesson) -> Iterator[Lesson]:
         witnesses = [failure for failure, _ in worked]
         tried = len(each)
         if edits[0].kind in (EditKind.FOLDER, EditKind.PROGRAM):  # others may have failed with it
-            vain = (e for e in lesson.failures if edits[0].new in e.recovery.setting)
-            tried += count_sessions(vain)
+            new = edits[0].new
+            tried += count_sessions(
+                e for e in lesson.failures if new in (e.recovery.folder, e.recovery.launched)
+            )
         yield replace(lesson, finding=Finding.EDIT, edits=edits, witnesses=witnesses, tried=tried)
 
 

@@ -90,7 +90,8 @@ class Recovery(Loss, frozen=True, kw_only=True, gc=False):
     cause_id: str
     job: str  # the failed command without its values: `git push`, `npm run lint`
     typed: str  # that command with them
-    setting: tuple[str, ...] = ()  # its folder, and its launcher and program, as edits have them
+    folder: str = ""  # where it ran, as an edit has it
+    launched: str = ""  # its launcher and program, likewise, if it had a launcher
     subject: str = ""  # the word at fault, if the agent typed it and it is short and plain
     message: str = ""  # the line of output that shows the cause
     maker: Maker = Maker.UNKNOWN
