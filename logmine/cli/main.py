@@ -8,7 +8,7 @@ import sys
 import threading
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import typer
 
@@ -77,7 +77,8 @@ def _run(words: list[str], signals: list[int]) -> int:
         if set(signals) - {signal.SIGINT}:
             return ErrorKind.INTERRUPTED.value  # the signal is about to end the process
         failure = _as_failure(KeyboardInterrupt() if signals else error, words)
-        report_failure(failure, words)
+        with suppress(BrokenPipeError):  # the status stands even if the reader has left
+            report_failure(failure, words)
         return failure.kind.value
     return 0
 
@@ -97,7 +98,8 @@ def _as_failure(error: BaseException, words: list[str]) -> LogmineError:
         return LogmineError(ErrorKind.INTERRUPTED, "interrupted", "Stopped by Ctrl-C.", again)
     if isinstance(error, OSError) and error.errno == errno.ENOSPC:
         raise error
-    traceback.print_exception(error)
+    with suppress(BrokenPipeError):
+        traceback.print_exception(error)
     message = f"This is a bug in logmine: {type(error).__name__}: {error}"
     return LogmineError(ErrorKind.INTERNAL, "bug", message, "logmine --version")
 
@@ -112,7 +114,8 @@ def _print_version(words: list[str]) -> None:
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
     from logmine.render.text import clean
 
-    print(clean(f"Warning: {message}"), file=sys.stderr)
+    with suppress(BrokenPipeError):
+        print(clean(f"Warning: {message}"), file=sys.stderr)
 
 
 def _discard_stdout() -> None:

@@ -176,13 +176,14 @@ def test_a_closed_pipe_is_silent(sample, format):
     assert finish(process) == (0, None, "")
 
 
-@pytest.mark.parametrize("format", ["text", "html"])
+@pytest.mark.parametrize("format", ["text", "html", "json"])
 def test_a_closed_pipe_does_not_open_a_gate(sample, format):
     reading, writing = os.pipe()
     os.close(reading)
-    process = start("report", "lql", "--max-error-rate", "1%", "--format", format, stdout=writing)
+    gate = "report", "lql", "--max-error-rate", "1%", "--format", format
+    process = start(*gate, "--exclude-project", "warns", stdout=writing, stderr=writing)
     os.close(writing)
-    assert finish(process).status == 7
+    assert process.wait() == 7
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
