@@ -22,7 +22,7 @@ def run() -> int:
 
         status = main(sys.argv[1:])  # it has flushed its output
     except KeyboardInterrupt:  # before the command began, or after it ended
-        return 130
+        status = 130
     return status
 
 

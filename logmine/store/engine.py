@@ -32,7 +32,7 @@ def connect_ahead() -> None:
     import duckdb  # noqa: F401 - here, since an import holds the interpreter
 
     made: list[Connection] = []
-    thread = Thread(target=lambda: made.append(_connect()))
+    thread = Thread(target=lambda: made.append(_connect()), daemon=True)
     thread.start()
     _ahead.append((thread, made))
 
