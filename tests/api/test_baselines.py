@@ -131,6 +131,7 @@ def test_a_newer_format_is_refused_whatever_it_holds(tmp_path):
         pytest.param(lambda text: text.replace(b'Z"', b'"'), id="no zone"),
         pytest.param(lambda text: re.sub(rb"(first_call.*)Z", rb"\1", text), id="one lacks a zone"),
         pytest.param(lambda text: text.replace(b'"cost"', b'"loss"'), id="missing field"),
+        pytest.param(lambda text: text.replace(b'"tokens"', b'"lost"', 1), id="missing figure"),
         pytest.param(lambda text: text.replace(b'ions": [\n', b'ions": [3, '), id="wrong type"),
     ],
 )

@@ -3,8 +3,8 @@
 A word that may be somebody's data is replaced by a digest. A later comparison digests the words
 of its own calls, and so gets back those that it has too.
 
-Files of every release must stay readable, so a new field of a `Side` or its report needs a value
-in `Baseline.thaw`. A test lists the fields that a file may have.
+Files of every release must stay readable, so a new field of a `Side` or its report needs a default
+and a place in `_OPTIONAL`. A test lists the fields that a file may have.
 """
 
 import json
@@ -40,6 +40,9 @@ _PRODUCT = re.compile(r"[\w .\[\]-]{1,60}")  # not a model's address, which can 
 _DIGEST = re.compile(r"<hidden:[0-9a-f]{10}>")
 _KINDS_THAT_REJECT_NAMES = (Misuse.UNKNOWN_SUBCOMMAND, Misuse.UNKNOWN_FLAG)
 
+# The fields that are not saved, or that the files of an earlier release lack.
+_OPTIONAL = {"guessed", "parameters", "tool", "unreported", "causes", "cause_version"}
+
 _Json = dict[str, Any]
 
 
@@ -57,9 +60,11 @@ class Baseline(Struct, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         """Refuse what an edit or a merge has left inconsistent, rather than compare with it."""
         try:
-            _check_consistent(self.thaw(self.tool))
+            side = self.thaw(self.tool)
+            _check_complete(self.side, to_builtins(side))
         except KeyError as error:
             raise ValueError(f"it lacks the field {error}") from error
+        _check_consistent(side)
 
     def thaw(self, tool_name: str, words: Iterable[str] = ()) -> Side:
         """Its side, with each hidden word that is among `words` put back."""
@@ -147,6 +152,16 @@ def _operations(side: _Json) -> list[_Json]:
     """Every row that is about one operation."""
     report = side["report"]
     return [*report["candidates"], *report["cost"]["operations"], *side["operations"]]
+
+
+def _check_complete(saved: Any, thawed: Any) -> None:
+    """A record's default must not stand in for a figure that the file has lost."""
+    if isinstance(thawed, dict):
+        for name in thawed.keys() - (_OPTIONAL - saved.keys()):
+            _check_complete(saved[name], thawed[name])
+    elif isinstance(thawed, list | tuple):
+        for pair in zip(saved, thawed, strict=True):
+            _check_complete(*pair)
 
 
 def _check_consistent(side: Side) -> None:
