@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -96,7 +97,8 @@ def check_limits(found: Verification, *, fail_on_broken: bool, max_rate: float |
         names = ", ".join(f"{form.subcommand} {form.token}".strip() for form in lost[:_MOST_NAMED])
         names += f" and {len(lost) - _MOST_NAMED:,} more" if lost[_MOST_NAMED:] else ""
         if found.file:
-            save = "" if found.saved else f"add --save {shlex.quote(found.file)} once, and "
+            is_saved = found.saved and Path(found.saved.path).samefile(found.file)
+            save = "" if is_saved else f"add --save {shlex.quote(found.file)} once, and "
             message = (
                 f"The build does not accept forms that the saved one did: {names}. "
                 f"If that is intended, {save}commit the file."

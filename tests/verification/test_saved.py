@@ -92,6 +92,8 @@ def test_a_removal_fails_the_gate_until_it_is_saved_and_a_plugin_never_does(benc
     assert "did: sync. " in failed.err
     assert f"--save {file}" in failed.err
 
+    assert f"--save {file}" in gate("--save", file.with_name("other.toml")).err
+
     accepted = gate("--save", file)
     said = " ".join(accepted.out.split())
     assert said.index("(0 new, 2 changed)") < said.index("This build removes tix sync (1 call)")
