@@ -52,7 +52,7 @@ def wanted_successes(forms: Forms, failures: Iterable[Failure] = ()) -> Wanted:
         words={(each.tool, each.token) for each in operations if _is_word(each)},
         subcommands={(each.tool, each.subcommand) for each in operations if not _is_word(each)},
         verbs=verbs | {each.token for each in operations if each.kind == Misuse.UNKNOWN_SUBCOMMAND},
-        prompting={f"{e.tool} {e.subcommand}" for e in forms if e.kind == Misuse.NEEDS_TERMINAL},
+        prompting={each.tool for each in forms if each.kind == Misuse.NEEDS_TERMINAL},
         fixes={each.fix_id for each in fixes if each.fix_id and _has_changed(each.edits)},
     )
 
@@ -111,6 +111,8 @@ def in_the_same_form(
     for success in successes:
         words = {*_with_items(_words_in(success))}
         for operation in () if asks_for_help(success.argv) else of_tool[success.tool_name]:
+            if success.is_helped and operation.kind == Misuse.NEEDS_TERMINAL:
+                continue
             if _is_word(operation):
                 is_near = operation.token in words and _reaches(operation, success.subcommand)
             else:

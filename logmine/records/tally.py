@@ -88,6 +88,7 @@ class Success(Struct, frozen=True, gc=False):
     parameters: tuple[str, ...]
     first: datetime | None
     last: datetime | None
+    is_helped: bool = False  # a pipe or a variable may have answered a prompt
 
 
 class Session(Struct, frozen=True, eq=False, kw_only=True, gc=False):
@@ -104,7 +105,7 @@ class Wanted(Struct, frozen=True, kw_only=True):
     words: set[tuple[str, str]]
     subcommands: set[tuple[str, str]]
     verbs: set[str]  # a program's subcommand must start with one
-    prompting: set[str]  # the commands that have stopped at a prompt
+    prompting: set[str]  # the tools that have stopped at a prompt
     fixes: set[str]  # the ids of calls to leave out
 
 

@@ -1,5 +1,6 @@
 """What came between a failure and its fix, and which of all the differences explains the fix."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -19,6 +20,8 @@ from logmine.recovery.knowledge import is_check, purpose_of, reads_as, words
 from logmine.recovery.safety import made_safe, step_of
 from logmine.recovery.search import Retry, Search
 
+# gh fills these in from the folder that it runs in.
+_REPOSITORY, _OF_REPOSITORY = re.compile(r"/?repos/[^/]+/[^/]+"), "repos/{owner}/{repo}"
 _LOOKING = frozenset({"@display", "@report", "@predicate", "@utility", "@plumbing", "@fetcher"})
 
 
@@ -157,12 +160,12 @@ def _look_up(
         if any(map(may_write, look.path)) or {"-X", "--method", "-f", "-F"} & {*look.named}:
             continue
         # `gh label list` names what it lists in its path, and `gh api` at the end of an address.
-        end = "".join(look.operands[len(look.path) :][:1]).rpartition("/")[2]
+        start, _, end = "".join(look.operands[len(look.path) :][:1]).rpartition("/")
         listed = [word for word in (*look.path, end) if word.removesuffix("s") in nouns]
         if listed or any(mentions(look.call.output, name) for name in names):
-            new = step_of(look, failed).new + f" {BLANK}/{end}" * (
-                listed == [end] and end.isalpha()
-            )
+            new = step_of(look, failed).new
+            if listed == [end] and end.isalpha():
+                new += f" {_OF_REPOSITORY if _REPOSITORY.fullmatch(start) else BLANK}/{end}"
             link = Link.SURE if listed else Link.LIKELY
             yield Edit(EditKind.LOOK_UP, new=new, link=link, is_harmless=True)
             return

@@ -496,3 +496,18 @@ def test_no_line_says_that_a_file_of_instructions_is_missing():
 )
 def test_a_line_that_died_otherwise_is_not_said_to_have_killed_itself(step):
     assert order(sessions(3, step)) == []
+
+
+def test_a_listing_of_the_repository_is_named_so_that_it_runs():
+    failed = ("gh pr create -m v{n}", "could not add to milestone 'v{n}': 'v{n}' not found", 1)
+    listing = ("gh api repos/ann/app/milestones", '[{"title": "Week-{n}"}]')
+    found = only(sessions(3, failed, listing, "gh pr create -m Week-{n}"))
+    assert found.agent_note.endswith("from `gh api repos/{owner}/{repo}/milestones`.")
+
+
+def test_a_prompt_does_not_hide_that_a_flag_of_the_same_command_works_now():
+    refused = ("TIX_ENV=dev tix deploy --wait", "error: unexpected argument '--wait' found", 2)
+    logs = sessions(4, refused) + sessions(2, refused[0], name="t", day=5)
+    logs += sessions(1, ("tix deploy", "error: stdin is not a terminal", 1), name="u")
+    found = suggested(logs, "tix").suggestions
+    assert found.filter(token="--wait")["worked_since"].to_list() == [True]

@@ -3,6 +3,9 @@
 WITH worked AS MATERIALIZED (
     SELECT
         tool_name, tool_type, subcommand, argv, parameters,
+        CASE WHEN tool_name IN $prompting::VARCHAR[] THEN regexp_matches(
+            command, '\b(yes|echo|printf)\b[^|;&]*\||< ?/dev/null|<<<|\b[A-Z_]{2,}='
+        ) END IS TRUE AS is_helped,
         min(started_at) AS first, max(started_at) AS last
     FROM advised_runs ANTI JOIN unnest($fixes::VARCHAR[]) AS fixes(id) USING (id)
     WHERE outcome = 'ok' AND is_between(started_at, $since::BIGINT, $until::BIGINT)
@@ -12,14 +15,10 @@ WITH worked AS MATERIALIZED (
       AND CASE WHEN contains(command, '/dev/null')
           THEN regexp_matches(command, '(?s)(2>|&>) ?/dev/null.*[|;]')
       END IS NOT TRUE
-      -- A pipe or a variable may have answered a prompt.
-      AND CASE WHEN tool_name || ' ' || subcommand IN $prompting::VARCHAR[]
-          THEN regexp_matches(command, '\b(yes|echo|printf)\b[^|;&]*\||< ?/dev/null|<<<|\b[A-Z_]{2,}=')
-      END IS NOT TRUE
     GROUP BY ALL
 )
 SELECT to_json(struct_pack(
-    tool_name, tool_type, subcommand, argv := any_value(argv), parameters,
+    tool_name, tool_type, subcommand, argv := any_value(argv), parameters, is_helped,
     first := iso(min(first)), last := iso(max(last))
 ))
 FROM worked
@@ -27,6 +26,6 @@ WHERE regexp_matches(
     tool_name || ' ' || subcommand || '/' || array_to_string(argv[2:] || parameters, ' '), $pattern
 )
 GROUP BY
-    tool_name, tool_type, subcommand, parameters,
+    tool_name, tool_type, subcommand, parameters, is_helped,
     -- Texts differ from call to call, and no form depends on what they say.
     list_transform(argv, lambda word: regexp_replace(word, '(?s)^[a-zA-Z$]\S*(\s+\S+){2}.*', ''));
