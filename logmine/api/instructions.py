@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from typing import Unpack
 
@@ -109,7 +110,8 @@ def apply(
         left_out=[ChangedLine(each.id, each.text) for each in left_out],
         diff="\n".join(row for row in list(diff)[2:] if not row.startswith("@@")),
     )
-    return Result(done, application_document)
+    view = partial(application_document, names_file=file is not None)
+    return Result(done, view, _source(selection) | {"project": selection.get("project")})
 
 
 @checking_arguments
@@ -147,9 +149,11 @@ def status(*, file: Location | None = None, **selection: Unpack[Selection]) -> R
         hook=state_of_hook(store) if store else None,
         scope=scope,
     )
-    return Result(
-        found, status_document, {name: selection.get(name) for name in Source.__annotations__}
-    )
+    return Result(found, status_document, _source(selection))
+
+
+def _source(selection: Selection) -> dict[str, object]:
+    return {name: selection.get(name) for name in Source.__annotations__}
 
 
 def _folder(selection: Selection, *, user: bool, has_file: bool) -> Path | None:

@@ -1,6 +1,7 @@
 """The loop: apply a line, dismiss another, and learn what each one did."""
 
 import os
+import shlex
 import shutil
 import stat
 from pathlib import Path
@@ -249,3 +250,9 @@ def test_show_gives_three_episodes_of_a_cause_in_four_kilobytes(project, cli):
     assert max(len(each.out.encode()) for each in (as_json, as_text)) <= 4000
     ends = [(each["steps"][-1], each["worked"]) for each in as_json.json["episodes"]]
     assert (as_json.json["attempts"], ends) == (5, [("npm install", "npm run build")] * 3)
+
+
+def test_the_next_step_finds_the_lines_that_were_applied(project, store, cli):
+    said = " ".join(cli("apply", "--db", store(), "--file", "my notes.md", "--yes").out.split())
+    step = shlex.split(said.partition("After some more sessions: logmine ")[2])
+    assert {each["id"] for each in cli(*step, "--json").json["applied"]} == {PYTHON, VITE}

@@ -1,5 +1,6 @@
 """The lines in an agent's instructions: a change to them, and what became of their causes."""
 
+import shlex
 from datetime import datetime
 from enum import StrEnum
 
@@ -85,7 +86,7 @@ _CAVEAT = (
 )
 
 
-def application_document(done: Application) -> Document:
+def application_document(done: Application, *, names_file: bool) -> Document:
     blocks: list[Block] = []
     if done.lines:
         verb, past, where = ("take", "Took", "out of") if done.remove else ("put", "Put", "in")
@@ -107,7 +108,8 @@ def application_document(done: Application) -> Document:
     if done.lines and not done.changed:
         blocks.append(Paragraph(("Nothing is changed yet. To do it, add ", code("--yes"), ".")))
     elif done.lines and not done.remove:
-        blocks.append(Paragraph(("After some more sessions: ", to_paste("logmine status"))))
+        again = "logmine status" + f" --file {shlex.quote(done.file or '')}" * names_file
+        blocks.append(Paragraph(("After some more sessions: ", to_paste(again))))
     return Document(blocks)
 
 
