@@ -58,8 +58,7 @@ class Suggestions(Result):
     candidates: polars.DataFrame
 
     def __init__(self, record: WorkOrder, advice: Advice, selection: Selection) -> None:
-        failures = [each for group in advice.causes.values() for each in group]
-        evidence = Evidence(advice.failures, record.scope, others=failures)
+        evidence = Evidence(advice.failures, record.scope, causes=advice.causes)
         super().__init__(record, partial(advice_document, evidence=evidence), selection)
         self._advice = advice
 

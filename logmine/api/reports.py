@@ -105,7 +105,8 @@ def report(
             overview, advice = overviews.build_overview(uses, dimension, min_attempts)
             if not (overview.calls or overview.not_run or overview.unknown):
                 refuse_empty_store(scope)
-            view = partial(overview_document, evidence=Evidence(advice.failures, scope))
+            evidence = Evidence(advice.failures, scope, causes=advice.causes)
+            view = partial(overview_document, evidence=evidence)
             worded = replace(overview, suggestions=advice_to_show(advice, None))
             return Overview(worded, view, selection)
         found, _, advice = reports.measure(tool, uses, min_attempts=min_attempts, by=dimension)

@@ -10,6 +10,7 @@ import pytest
 import logmine
 from logmine.render import document as d
 from logmine.render.html import Panels
+from tests.advice.sessions import sessions, suggested
 from tests.builder import Log
 from tests.running import FIX
 
@@ -161,3 +162,13 @@ def test_a_logged_logmine_command_is_left_as_it_was(logs):
     log.bash("logmine show abc", "Error: no call has the id 'abc'", 4)
     log.write(logs / "s2.jsonl")
     assert "logmine show abc --logs" not in words(logmine.report("logmine", logs=logs).to_html())
+
+
+def test_a_cause_shows_its_own_message_for_a_call_that_met_two():
+    said = "cat: a.env: No such file or directory\nerror: the board is out of date"
+    logs = sessions(2, ("cat a.env; tix push", said, 1))
+    shown = [
+        " ".join(map(str, calls)) for _, calls in panels_of(suggested(logs).to_html()).values()
+    ]
+    assert any("cat: a.env: No such" in each for each in shown)
+    assert any("the board is out of date" in each for each in shown)

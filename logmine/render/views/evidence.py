@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from datetime import date
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -17,6 +17,7 @@ from logmine.grammar.parameters import call_text
 from logmine.records.call import is_mcp_tool
 from logmine.records.recovery import Failure
 from logmine.records.scope import Scope
+from logmine.records.suggestion import Unsolved
 from logmine.records.tally import ParameterUse
 from logmine.records.use import Use
 from logmine.records.verdict import Certainty
@@ -43,13 +44,13 @@ class Evidence:
         failures: Sequence[Failure],
         scope: Scope,
         side: str = "",
-        others: Sequence[Failure] = (),
+        causes: Mapping[str, Sequence[Failure]] = {},
     ) -> None:
-        """`others` count in no figure, and can be behind a suggestion."""
+        """`causes` are by id, and have each program that failed in a call."""
         self._scope = scope
         self._failures = failures
         self._side = side  # of a comparison
-        self._by_id = {each.use.id: each.use for each in (*others, *failures)}  # with failing tests
+        self._of_cause = causes
         self._errors = [each.use for each in reversed(failures) if each.use.failed]  # latest first
         self._indexes: dict[str, dict[Hashable, list[Use]]] = {}
 
@@ -107,6 +108,12 @@ class Evidence:
     def ids(self, title: str, ids: Sequence[str]) -> Calls | None:
         return self.calls(title, [self._by_id[id] for id in ids if id in self._by_id])
 
+    def cause(self, title: str, cause: Unsolved) -> Calls | None:
+        if not (failures := self._of_cause.get(cause.id)):
+            return self.ids(title, cause.calls)
+        ids = set(cause.calls)
+        return self.calls(title, [each.use for each in reversed(failures) if each.use.id in ids])
+
     def parameter(self, row: ParameterUse) -> Calls | None:
         ids = set(row.calls)
         uses = [use for use in self._errors if use.id in ids]
@@ -122,6 +129,10 @@ class Evidence:
 
     def use(self, id: str) -> Use | None:
         return self._by_id.get(id)
+
+    @cached_property
+    def _by_id(self) -> dict[str, Use]:
+        return {each.use.id: each.use for each in self._failures}  # with failing tests
 
     @cached_property
     def _causes(self) -> dict[str, str]:

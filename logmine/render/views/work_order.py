@@ -158,7 +158,7 @@ def _for_a_page(label: Text, suggestion: Suggestion, evidence: Evidence) -> Entr
 
 
 def _calls(cause: Unsolved, title: str, evidence: Evidence) -> list[Block]:
-    calls = evidence.ids(title.replace("`", ""), cause.calls)
+    calls = evidence.cause(title.replace("`", ""), cause)
     return [calls] if calls else []
 
 
