@@ -32,7 +32,7 @@ _SETTINGS = (EditKind.STEP, EditKind.FOLDER, EditKind.VARIABLE, EditKind.PROGRAM
 _LEAST_LIFT = 3  # how much commoner a step must be before a fix than anywhere else
 
 
-class Finding(Enum):
+class Grounds(Enum):
     """What a lesson rests on."""
 
     EDIT = auto()  # an edit worked
@@ -48,7 +48,7 @@ class Lesson(Struct, frozen=True, kw_only=True):
     cause: Cause
     failures: Sequence[Failure]  # in order of time
     history: History
-    finding: Finding
+    grounds: Grounds
     edits: tuple[Edit, ...] = ()  # that are made together
     witnesses: Sequence[Failure] = ()  # the failures that they mended
     tried: int = 0
@@ -67,7 +67,7 @@ class Lesson(Struct, frozen=True, kw_only=True):
         )
         is_of_tool = cause.type is CauseType.OPERATION and edit.kind not in _SETTINGS
         is_general = bool(self.edits) and edit.kind in (EditKind.ESCALATE, EditKind.REPEAT)
-        if self.finding is Finding.RULE or is_of_tool or is_of_machine or is_general:
+        if self.grounds is Grounds.RULE or is_of_tool or is_of_machine or is_general:
             return []
         uses = (each.use for each in self.witnesses or self.failures)
         return [name for name, _ in Counter(repository_of(e.project) for e in uses).most_common()]
@@ -158,7 +158,7 @@ def _best_lesson(
 ) -> Lesson | None:
     """What was seen to work, or else what is known, or else that something is missing."""
     history, last = background.histories.get(cause, History()), failures[-1]
-    known = Lesson(cause=cause, failures=failures, history=history, finding=Finding.RULE)
+    known = Lesson(cause=cause, failures=failures, history=history, grounds=Grounds.RULE)
     is_shape = cause.type is CauseType.OPERATION
     # What `go run` is given is for the user's program, which the call does not name.
     is_passed_on = cause.subcommand == "run" and last.recovery.maker is Maker.OTHERS
@@ -182,16 +182,16 @@ def _best_lesson(
     for each in tallied:
         is_hinted = each.edits[0].kind is EditKind.STEP and each.edits[0].new in last.recovery.hint
         if is_hinted and not each.witnesses and each.tried >= _LEAST_FAILURES:
-            return replace(each, finding=Finding.BAD_HINT)
+            return replace(each, grounds=Grounds.BAD_HINT)
     if (
         is_shape
         and not any(each.recovery.fix_id for each in failures)
         and (edit := _proposal(last))
     ):
-        return replace(known, finding=Finding.PROPOSAL, edits=(edit,))
+        return replace(known, grounds=Grounds.PROPOSAL, edits=(edit,))
     if _is_lacking(known, background, min_attempts):
         makeshifts = [each for each in failures if each.recovery.distance]
-        return replace(known, finding=Finding.LACK, witnesses=makeshifts)
+        return replace(known, grounds=Grounds.LACK, witnesses=makeshifts)
     return known if has_rule else None
 
 
@@ -227,7 +227,7 @@ def _tally(lesson: Lesson) -> Iterator[Lesson]:
             tried += count_sessions(
                 e for e in lesson.failures if new in (e.recovery.folder, e.recovery.launched)
             )
-        yield replace(lesson, finding=Finding.EDIT, edits=edits, witnesses=witnesses, tried=tried)
+        yield replace(lesson, grounds=Grounds.EDIT, edits=edits, witnesses=witnesses, tried=tried)
 
 
 def _is_supported(lesson: Lesson, rivals: Sequence[Lesson], background: Background) -> bool:

@@ -36,7 +36,7 @@ from logmine.render.suggestions import unsolved_of
 from logmine.render.views.instructions import (
     Application,
     ChangedLine,
-    Status,
+    StatusReport,
     application_document,
     status_document,
 )
@@ -139,7 +139,7 @@ def status(*, file: Location | None = None, **selection: Unpack[Selection]) -> R
     lessons = lessons_to_show(advice.lessons)
     groups = [*(lesson.failures for lesson in lessons.solved), *lessons.unsolved]
     store = None if selection.get("logs") else store_path(selection.get("db"))
-    found = Status(
+    found = StatusReport(
         project=str(folder) if folder and scope.projects else None,
         applied=applied,
         new_since=since,

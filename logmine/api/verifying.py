@@ -56,7 +56,7 @@ class Verification(Result):
     ) -> None:
         """Raise `LogmineError` if a form fails the gate, or the forecast rate is above a limit."""
         if fail_on is not None:
-            one_of([results.Status.BROKEN], fail_on, "--fail-on")
+            one_of([results.FormStatus.BROKEN], fail_on, "--fail-on")
         limit = None if max_error_rate is None else share(max_error_rate, "--max-error-rate")
         if fail_on is not None or limit is not None:
             check_limits(self._record, fail_on_broken=fail_on is not None, max_rate=limit)

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from logmine.classify.blame.findings import Failure, Finding
+from logmine.classify.blame.findings import FailedStep, Finding
 from logmine.classify.line.commands import Command, Line
 from logmine.classify.rules.book import RuleBook
 from logmine.grammar.subcommands import subcommand_of
@@ -19,8 +19,8 @@ from logmine.shell.paths import FAILS, SKIPPED
 def invocations_of(
     line: Line,
     outcome_of: Callable[[Command], tuple[Outcome, str | None]],
-    failures: Mapping[int, Failure],
-    unmasked: Failure | None = None,
+    failures: Mapping[int, FailedStep],
+    unmasked: FailedStep | None = None,
 ) -> tuple[Invocation, ...]:
     """`outcome_of` is asked about the commands that did not fail."""
     found: list[Invocation] = []
@@ -71,7 +71,7 @@ def outcome_in(finding: Finding, command: Command) -> tuple[Outcome, str | None]
     return Outcome.OK, None
 
 
-def error_fields(failure: Failure, book: RuleBook) -> dict[str, Any]:
+def error_fields(failure: FailedStep, book: RuleBook) -> dict[str, Any]:
     """What an invocation and the verdict that it decides have in common."""
     command, cause = failure.command.as_layer(failure.layer), failure.cause
     program, subcommand, argv = command.program, command.identity.subcommand, command.argv

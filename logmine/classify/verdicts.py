@@ -19,7 +19,7 @@ from logmine.classify.blame.findings import (
 from logmine.classify.blame.masked import may_hide_failure
 from logmine.classify.blame.masked_by_wording import wording_may_show_failure
 from logmine.classify.blame.resolve import Resolver
-from logmine.classify.causes.cause import Cause, cause_of_hit
+from logmine.classify.causes.cause import StatedCause, cause_of_hit
 from logmine.classify.causes.evidence import telling_line
 from logmine.classify.invocations import error_fields, invocations_of, outcome_in
 from logmine.classify.line.commands import Line, read_line
@@ -137,7 +137,7 @@ def _finding(call: Call, line: Line, output: Output) -> Finding | None:
     run, hits = run_of(line, output.data), output.hits
     if call.reason is Reason.NOT_STARTED:
         evidence = output.noise[0].line if output.noise else telling_line(run.data, line.book)
-        cause = Cause(Category.SHELL, Kind.NOT_STARTED, "status.not_started", evidence)
+        cause = StatedCause(Category.SHELL, Kind.NOT_STARTED, "status.not_started", evidence)
         return failure_outside(cause, line)
     if call.status is Status.FAILED and call.exit_code and is_harmless_status(call, line, output):
         call = replace(call, status=Status.UNREPORTED, reason=None, exit_code=None)

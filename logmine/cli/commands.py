@@ -163,7 +163,7 @@ command(
     _PROJECT,
     option("--file", "FILE", "Read this file, not those that agents load."),
     *_OTHER_FILTERS,
-    prints=["render.views.instructions:Status"],
+    prints=["render.views.instructions:StatusReport"],
     lists=True,
 )
 command(

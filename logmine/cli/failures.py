@@ -40,7 +40,7 @@ _OTHER_NAMES = {
 }
 
 
-class Failure(Struct, frozen=True):
+class ErrorReport(Struct, frozen=True):
     kind: str
     code: int  # the exit status
     reason: str
@@ -49,7 +49,7 @@ class Failure(Struct, frozen=True):
 
 
 class Envelope(Struct, frozen=True):
-    error: Failure
+    error: ErrorReport
 
 
 def report_failure(error: LogmineError, words: Sequence[str]) -> None:
@@ -60,7 +60,7 @@ def report_failure(error: LogmineError, words: Sequence[str]) -> None:
         hint = f"logmine {command.name} --help"
     if wants_json(words):
         kind = error.kind
-        failure = Failure(kind.name.lower(), kind.value, error.reason, error.message, hint)
+        failure = ErrorReport(kind.name.lower(), kind.value, error.reason, error.message, hint)
         print(to_json(Envelope(failure)))
     else:
         with suppress(BrokenPipeError):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from logmine.cli.options import Parameter
-from logmine.cli.schema import Command, Schema, SchemaOverview
+from logmine.cli.schema import CommandSchema, Schema, SchemaOverview
 from logmine.render.markdown import pipe_table
 
 _SHARED_BY = 3  # an option of this many commands is described once
@@ -49,7 +49,7 @@ def to_reference(schema: Schema | SchemaOverview) -> str:
     )
 
 
-def _section(command: Command, shared: Sequence[tuple[str, str]]) -> str:
+def _section(command: CommandSchema, shared: Sequence[tuple[str, str]]) -> str:
     usage = ["logmine", command.name, *(each.usage for each in command.arguments)]
     options = [each for each in command.options if each.name != "--format"]
     own = [_row(each) for each in (*command.arguments, *options) if _row(each) not in shared]

@@ -26,7 +26,7 @@ _TRUNCATED = {
 }
 
 
-class Command(Struct, frozen=True, kw_only=True):
+class CommandSchema(Struct, frozen=True, kw_only=True):
     name: str
     description: str
     arguments: list[Parameter]
@@ -44,7 +44,7 @@ class ExitCode(Struct, frozen=True, kw_only=True):
 class Schema(Struct, frozen=True, kw_only=True):
     name: str
     version: str
-    commands: list[Command]
+    commands: list[CommandSchema]
     error: dict[str, Any]  # the JSON Schema of every failure
     exit_codes: list[ExitCode]
     environment: dict[str, str]
@@ -72,12 +72,12 @@ def describe(wanted: str) -> Schema:
     )
 
 
-def _command(command: declaring.Command) -> Command:
+def _command(command: declaring.Command) -> CommandSchema:
     shapes = [resolve_name(f"logmine.{shape}") for shape in command.prints]
     references, definitions = msgspec.json.schema_components(shapes, ref_template="#/$defs/{name}")
     for shape in shapes if command.lists else ():
         definitions[shape.__name__]["properties"]["truncated"] = _TRUNCATED
-    return Command(
+    return CommandSchema(
         name=command.name,
         description=cleandoc(command.about),
         arguments=[each for each in command.parameters if not each.is_option],
@@ -112,7 +112,7 @@ def overview_of(schema: Schema) -> SchemaOverview:
     )
 
 
-def _usage(command: Command) -> Usage:
+def _usage(command: CommandSchema) -> Usage:
     words = [each.usage for each in (*command.arguments, *command.options)]
     return Usage(
         name=command.name,

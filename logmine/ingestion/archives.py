@@ -42,7 +42,7 @@ class TooLarge(Exception):
     """The archive unpacks to more than it may."""
 
 
-class Entry(NamedTuple):
+class PackedFile(NamedTuple):
     name: str | None  # None for the one file in a .gz
     size: int  # as far as the archive declares it
     modified: float
@@ -65,7 +65,7 @@ def is_archive(path: Path) -> bool:
     return head.startswith((_ZIP, *_MODULES)) or _is_tar(head)
 
 
-def entries(path: Path, limit: int) -> Iterator[Entry]:
+def entries(path: Path, limit: int) -> Iterator[PackedFile]:
     """The regular files. Each must be read before the next is asked for."""
     with _as_damage():
         if _head(path).startswith(_ZIP):
@@ -73,10 +73,10 @@ def entries(path: Path, limit: int) -> Iterator[Entry]:
         elif _holds_tar(path):
             yield from _tar_entries(path, limit)
         else:
-            yield Entry(None, 0, path.stat().st_mtime, partial(_decompressed, path))
+            yield PackedFile(None, 0, path.stat().st_mtime, partial(_decompressed, path))
 
 
-def _zip_entries(path: Path, limit: int) -> Iterator[Entry]:
+def _zip_entries(path: Path, limit: int) -> Iterator[PackedFile]:
     import zipfile
 
     with zipfile.ZipFile(path) as archive:
@@ -88,10 +88,10 @@ def _zip_entries(path: Path, limit: int) -> Iterator[Entry]:
                 modified = datetime(*each.date_time).timestamp()  # noqa: DTZ001 (a zip has no zone)
             if not each.filename.endswith(("/", "\\")):
                 opener = partial(archive.open, each.filename if each.flag_bits & 1 else each)
-                yield Entry(each.filename, each.file_size, modified, opener)
+                yield PackedFile(each.filename, each.file_size, modified, opener)
 
 
-def _tar_entries(path: Path, limit: int) -> Iterator[Entry]:
+def _tar_entries(path: Path, limit: int) -> Iterator[PackedFile]:
     import tarfile
 
     with _decompressed(path) as source:
@@ -100,7 +100,7 @@ def _tar_entries(path: Path, limit: int) -> Iterator[Entry]:
             for each in archive:
                 if each.isfile():
                     opener = partial(archive.extractfile, each)
-                    yield Entry(each.name, each.size, each.mtime, opener)
+                    yield PackedFile(each.name, each.size, each.mtime, opener)
         # tarfile takes a damaged header for the end. A true end has zeros, and nothing after them.
         rest = iter(partial(stream.read, _BLOCK_BYTES), b"")
         if stream.last != bytes(_HEAD_BYTES) or any(block.strip(b"\0") for block in rest):
@@ -209,7 +209,7 @@ class Unpacker:
             else:
                 self.problems.append(f"{member.name} lies in too many archives, and was not read")
 
-    def _write(self, entry: Entry, member: Member) -> None:
+    def _write(self, entry: PackedFile, member: Member) -> None:
         self._spend(_BYTES_A_FILE)
         if entry.size > self._room:
             raise TooLarge

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from logmine.advice.causes import add_up, commonest, count_sessions, repository_of, shared_message
-from logmine.advice.lessons import Finding, Lesson, Lessons
+from logmine.advice.lessons import Grounds, Lesson, Lessons
 from logmine.grammar.words import SHAPES, VALUE, is_flag, is_plain
 from logmine.installation.block import HEADING, MOST_CHARACTERS, MOST_LINES
 from logmine.records.cause import BLANK, CauseType
@@ -14,7 +14,7 @@ from logmine.records.suggestion import Action, Basis, Source, Suggestion, Unsolv
 from logmine.records.verdict import Actor, Misuse
 from logmine.render.wording import Wording, wording_of
 
-_BASES = {Finding.EDIT: Basis.RETRY, Finding.RULE: Basis.RULE}
+_BASES = {Grounds.EDIT: Basis.RETRY, Grounds.RULE: Basis.RULE}
 
 
 def unsolved_of(failures: Sequence[Failure]) -> Unsolved:
@@ -37,20 +37,20 @@ def _suggestion(lesson: Lesson, *, is_named: bool) -> Suggestion:
     is_own = recovery.maker is Maker.UNKNOWN or (is_named and recovery.maker is Maker.OTHERS)
     actor, task = _addressed(wording, lesson, is_own=is_own)
     aside = f" Agents learned this form from the output of `{source.command}`." if source else ""
-    is_for_agents = lesson.finding is not Finding.RULE or actor is Actor.AGENT
+    is_for_agents = lesson.grounds is not Grounds.RULE or actor is Actor.AGENT
     return Suggestion(
         **_facts(lesson.failures),
         message=recovery.message,
         action=wording.action,
         actor=actor,
-        basis=_BASES.get(lesson.finding, Basis.MESSAGE),
+        basis=_BASES.get(lesson.grounds, Basis.MESSAGE),
         task=task,
         agent_note=wording.agent if wording.agent and is_for_agents else None,
         change=task + aside,
         holds_in=lesson.holds_in,
         token=_token(lesson),
         target=_target(edit, wording.action) if edit else None,
-        confirmed=len(lesson.witnesses) if lesson.finding is Finding.EDIT else 0,
+        confirmed=len(lesson.witnesses) if lesson.grounds is Grounds.EDIT else 0,
         tried=lesson.tried,
         typed=recovery.typed,
         worked=_worked(lesson, example) if lesson.witnesses else None,
@@ -73,7 +73,7 @@ def agents_block(tool: str | None, lines: Sequence[str]) -> str:
 
 def regression_cases(lesson: Lesson, suggestion: Suggestion) -> list[dict[str, Any]]:
     """Once the change is made, `failed` should be accepted and do what `worked` does."""
-    is_mended = lesson.finding is Finding.EDIT
+    is_mended = lesson.grounds is Grounds.EDIT
     pairs = dict.fromkeys(
         ((each.use.program, *each.use.argv[1:]), each.recovery.fix_argv if is_mended else ())
         for each in (lesson.witnesses if is_mended else lesson.failures)

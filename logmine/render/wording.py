@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from logmine.advice.causes import commonest
-from logmine.advice.lessons import Finding, Lesson
+from logmine.advice.lessons import Grounds, Lesson
 from logmine.grammar.vocabulary import is_misspelling
 from logmine.grammar.words import SHAPES, TEXT, VALUE, is_flag, is_plain, words_of
 from logmine.installation.instructions import PROJECT_FILES
@@ -64,20 +64,20 @@ def wording_of(lesson: Lesson, example: Failure) -> Wording:
 
 def _entry_for(lesson: Lesson, edit: Edit) -> str:
     cause = lesson.cause
-    match lesson.finding:
-        case Finding.RULE:
+    match lesson.grounds:
+        case Grounds.RULE:
             return _KNOWN.get(cause.type, "rule")
-        case Finding.BAD_HINT:
+        case Grounds.BAD_HINT:
             return "bad_hint"
-        case Finding.LACK if cause.type is CauseType.PATH:
+        case Grounds.LACK if cause.type is CauseType.PATH:
             if any(cause.subject in files for files in PROJECT_FILES.values()):
                 return "no_instructions"
             return "is_folder" if cause.kind else "no_path"
-        case Finding.LACK if cause.type is CauseType.MESSAGE:
+        case Grounds.LACK if cause.type is CauseType.MESSAGE:
             return "no_name"
-        case Finding.LACK if cause.kind in _table()["entries"]:
+        case Grounds.LACK if cause.kind in _table()["entries"]:
             return cause.kind
-        case Finding.LACK:
+        case Grounds.LACK:
             if cause.kind == Misuse.UNKNOWN_FLAG and cause.subject == TEXT:
                 return "leading_dash"
             if not lesson.history.worked_ever or lesson.is_made:
@@ -140,8 +140,8 @@ def _fields(lesson: Lesson, edit: Edit, example: Failure) -> dict[str, str]:
         "fix": f"{subject} {recovery.usage}".strip(),
         "failed_usage": recovery.failed_usage,
         "example": f": `{tool} {recovery.usage}`" * bool(recovery.usage and use.argv),
-        "makeshift": _makeshift(lesson, tool) if lesson.finding is Finding.LACK else "",
-        "remedy": _remedy(lesson, command) if lesson.finding is Finding.RULE else "",
+        "makeshift": _makeshift(lesson, tool) if lesson.grounds is Grounds.LACK else "",
+        "remedy": _remedy(lesson, command) if lesson.grounds is Grounds.RULE else "",
     }
 
 
@@ -171,7 +171,7 @@ def _makeshift(lesson: Lesson, tool: str) -> str:
 
 
 def _jobs(lesson: Lesson) -> str:
-    failures = lesson.witnesses if lesson.finding is Finding.EDIT else lesson.failures
+    failures = lesson.witnesses if lesson.grounds is Grounds.EDIT else lesson.failures
     failing = {each.recovery.job for each in lesson.failures} - {""}
     jobs = (each.recovery.job for each in failures if each.recovery.job)
     # Where `python` fails too, it stands for `python a.py`.

@@ -135,9 +135,9 @@ def restamp(connection: Connection, stamp: Stamp, book: RuleBook | None, *, is_e
     if book is None:
         run(connection, "create_verdicts")
         return
-    from logmine.classify.rules.reach import Entry, entries_of, reach_of_change
+    from logmine.classify.rules.reach import RuleEntry, entries_of, reach_of_change
 
-    if is_edit and (reach := reach_of_change(fetch(connection, "stored_rules", Entry), book)):
+    if is_edit and (reach := reach_of_change(fetch(connection, "stored_rules", RuleEntry), book)):
         run(connection, "mark_reached", **msgspec.structs.asdict(reach))
     else:
         run(connection, "create_verdicts")

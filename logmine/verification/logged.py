@@ -15,7 +15,7 @@ from logmine.verification.checks import Checked, FormCheck, Name, Standing
 from logmine.verification.comparison import Past, Seen
 from logmine.verification.help_text import is_help
 from logmine.verification.replies import rejects
-from logmine.verification.results import Basis, Forecast, GroupsByForm, Status
+from logmine.verification.results import Basis, Forecast, FormStatus, GroupsByForm
 
 Checks = Mapping[Typed, Checked]
 
@@ -57,7 +57,7 @@ def seen_in_logs(groups: Sequence[CallGroup], checks: Checks, book: RuleBook) ->
 
 
 def forecast(groups: Sequence[CallGroup], checks: Checks, behind: GroupsByForm) -> Forecast:
-    breaking = {id(g) for key, each in behind.items() if key[2] is Status.BROKEN for g in each}
+    breaking = {id(g) for key, each in behind.items() if key[2] is FormStatus.BROKEN for g in each}
     broken = sum(group.calls for group in groups if not group.failed and id(group) in breaking)
     fixed = sum(group.calls for group in groups if group.failed and _is_fixed(group, checks))
     errors = sum(group.calls for group in groups if group.failed) - fixed + broken

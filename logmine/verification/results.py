@@ -11,7 +11,7 @@ from logmine.records.scope import Scope
 HINT = "logmine verify --help"  # for an error
 
 
-class Status(StrEnum):
+class FormStatus(StrEnum):
     """In the order in which forms are listed."""
 
     BROKEN = "broken"
@@ -29,7 +29,7 @@ class Basis(StrEnum):
 class Form(Struct, frozen=True, kw_only=True):
     subcommand: str  # the valid path before the token
     token: str
-    status: Status
+    status: FormStatus
     calls: int
     basis: Basis | None  # none if it is undecided
     kind: str | None  # how it failed in the logs; none if it worked there
@@ -40,7 +40,7 @@ class Form(Struct, frozen=True, kw_only=True):
 
 
 # The calls of each form, by its subcommand, token and status.
-GroupsByForm = Mapping[tuple[str, str, Status], Sequence[CallGroup]]
+GroupsByForm = Mapping[tuple[str, str, FormStatus], Sequence[CallGroup]]
 
 
 class Forecast(Struct, frozen=True, kw_only=True):

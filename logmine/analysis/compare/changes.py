@@ -17,7 +17,7 @@ from logmine.records.tally import Sample
 from logmine.store.queries import Uses
 
 
-class Status(StrEnum):
+class ChangeStatus(StrEnum):
     FIXED = "fixed"  # it no longer fails, and the same form has worked
     PERSISTING = "persisting"
     NEW = "new"
@@ -31,7 +31,7 @@ class Change(Struct, frozen=True, kw_only=True):
     tool: str
     before: int  # failed attempts
     after: int
-    status: Status
+    status: ChangeStatus
 
 
 class FailedForms(Struct, frozen=True, kw_only=True):
@@ -96,7 +96,7 @@ def measure_side(tool: str | None, uses: Uses, min_attempts: int) -> Measured:
 
 
 def find_changes(earlier: Side, later: Side, later_uses: Uses) -> list[Change]:
-    """A change for each operation, in the order of `Status` and then the commonest first."""
+    """A change for each operation, in the order of `ChangeStatus` and then the commonest first."""
     pooled = earlier.pooled_operations() | later.pooled_operations()
 
     def as_reported(operation: Operation) -> Operation:
@@ -111,10 +111,10 @@ def find_changes(earlier: Side, later: Side, later_uses: Uses) -> list[Change]:
     successes = later_uses.successes(wanted_successes(forms))
     worked = {as_reported(operation) for operation, _ in in_the_same_form(forms, successes)}
 
-    def status_of(operation: Operation) -> Status:
+    def status_of(operation: Operation) -> ChangeStatus:
         if operation not in after:
-            return Status.FIXED if operation in worked else Status.UNTRIED
-        return Status.PERSISTING if operation in before else Status.NEW
+            return ChangeStatus.FIXED if operation in worked else ChangeStatus.UNTRIED
+        return ChangeStatus.PERSISTING if operation in before else ChangeStatus.NEW
 
     changes = [
         Change(
@@ -125,5 +125,5 @@ def find_changes(earlier: Side, later: Side, later_uses: Uses) -> list[Change]:
         )
         for operation in sorted(before | after)
     ]
-    order = list(Status)
+    order = list(ChangeStatus)
     return sorted(changes, key=lambda each: (order.index(each.status), -each.before - each.after))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from logmine.classify.causes.cause import Cause, cause_of_hit, cause_of_rule
+from logmine.classify.causes.cause import StatedCause, cause_of_hit, cause_of_rule
 from logmine.classify.line.commands import Command, Line, main_command
 from logmine.classify.line.run import CLOSED_PIPE_EXITS, Run
 from logmine.classify.rules.hits import Hit, Output
@@ -24,17 +24,17 @@ _STOPPED_PIPELINE = (-1, 255)  # by PowerShell's `Select-Object -First`
 _UNPARSED = (Kind.SYNTAX, Kind.QUOTING, Kind.HEREDOC, Kind.JOINED_LINES)
 
 
-class Failure(Struct, frozen=True, gc=False):
+class FailedStep(Struct, frozen=True, gc=False):
     command: Command
-    cause: Cause
+    cause: StatedCause
     layer: int = -1  # the wrapper that complained; -1 is the program itself
 
 
 class Finding(Struct, frozen=True, gc=False):
     fates: list[int]  # what each step may have done, in the bits of `shell.paths`
-    failures: dict[int, Failure]  # by step
-    decider: Failure | None = None  # gave the line its failing status
-    unblamed: Cause | None = None  # why the line failed, if no command can be blamed
+    failures: dict[int, FailedStep]  # by step
+    decider: FailedStep | None = None  # gave the line its failing status
+    unblamed: StatedCause | None = None  # why the line failed, if no command can be blamed
     suspects: frozenset[int] = frozenset()
 
 
@@ -49,14 +49,14 @@ def failing_noise(call: Call, line: Line, output: Output) -> Hit | None:
     return None
 
 
-def _stopped_by(failure: Failure, before: int, line: Line, *, decides: bool = True) -> Finding:
+def _stopped_by(failure: FailedStep, before: int, line: Line, *, decides: bool = True) -> Finding:
     """The line ended with this failure. `before` is what the earlier steps may have done."""
     step, size = failure.command.step, len(line.flow.commands)
     fates = [before] * step + [SKIPPED] * (size - step)
     return Finding(fates, {step: failure}, failure if decides else None)
 
 
-def failure_outside(cause: Cause, line: Line, finding: Finding | None = None) -> Finding:
+def failure_outside(cause: StatedCause, line: Line, finding: Finding | None = None) -> Finding:
     """No command is blamed. `finding` is what the commands did, if they were started at all."""
     steps = range(len(line.flow.commands))
     if finding is None or cause.kind == Kind.NOT_STARTED:
@@ -76,7 +76,7 @@ def find_killed_shell(call: Call, run: Run) -> Finding | None:
         killer = next((command for command in line.commands if command.program == name), None)
         if killer and not _went_on(killer, run):
             before = SUCCEEDS if line.runs_through else ANYTHING
-            return _stopped_by(Failure(killer, cause_of_rule(rule)), before, line)
+            return _stopped_by(FailedStep(killer, cause_of_rule(rule)), before, line)
     return None
 
 
@@ -123,7 +123,7 @@ def find_timeout(call: Call, run: Run, hits: list[Hit]) -> Finding | None:
     cause = _prompt(run, hits)
     if cause is None and call.status is Status.RUNNING:
         return None
-    cause = cause or Cause(Category.OTHER, Kind.TIMEOUT, "status.timed_out")
+    cause = cause or StatedCause(Category.OTHER, Kind.TIMEOUT, "status.timed_out")
 
     line, size = run.line, len(run.regions)
     after = max(run.echoed, default=-1)
@@ -145,17 +145,17 @@ def find_timeout(call: Call, run: Run, hits: list[Hit]) -> Finding | None:
     fates = (paths.fates if paths else allowed)[:first] + [ANYTHING] * (size - first)
     if len({command.program for command in suspects}) != 1:
         return Finding(fates, {}, None, cause, frozenset(command.step for command in suspects))
-    failure = Failure(suspects[0], cause)
+    failure = FailedStep(suspects[0], cause)
     return Finding(fates, {first: failure}, failure)
 
 
-def _prompt(run: Run, hits: list[Hit]) -> Cause | None:
+def _prompt(run: Run, hits: list[Hit]) -> StatedCause | None:
     for hit in hits:
         if hit.rule.kind == Misuse.NEEDS_TERMINAL:
             return cause_of_hit(hit, run)
     last = line_at(run.data, run.data.rstrip().rfind(b"\n") + 1)
     if run.line.book.phrase("prompt").occurs_in(last.encode()):
-        return Cause(Category.INTERFACE, Misuse.NEEDS_TERMINAL, "status.prompt", last)
+        return StatedCause(Category.INTERFACE, Misuse.NEEDS_TERMINAL, "status.prompt", last)
     return None
 
 
@@ -188,7 +188,7 @@ def find_broken_line(run: Run, hits: list[Hit], failed: bool) -> Finding | None:
             before = SUCCEEDS
         else:
             before = SKIPPED if is_first else ANYTHING
-        return _stopped_by(Failure(broken, cause), before, line, decides=failed)
+        return _stopped_by(FailedStep(broken, cause), before, line, decides=failed)
     return None
 
 

@@ -9,7 +9,7 @@ import re
 from msgspec.structs import replace
 
 from logmine.classify.causes.by_wording import shows_the_codes_output
-from logmine.classify.causes.cause import Cause, cause_of_guess
+from logmine.classify.causes.cause import StatedCause, cause_of_guess
 from logmine.classify.line.commands import Command, Line
 from logmine.classify.line.run import Run
 from logmine.classify.rules.book import RuleBook
@@ -57,7 +57,7 @@ def wording_may_show_failure(line: Line, data: bytes, ending: int) -> bool:
     )
 
 
-def masked_cause(command: Command, run: Run) -> Cause | None:
+def masked_cause(command: Command, run: Run) -> StatedCause | None:
     book = run.line.book
     is_status_lost = command.step in run.may_fail and command.step not in run.statuses
     text = is_status_lost and _can_complain(command, book) and run.own_output(command)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from logmine.classify.blame.attribution import Attribution, attribute_hits
-from logmine.classify.blame.findings import Failure, Finding, find_broken_line, signing_wrapper
+from logmine.classify.blame.findings import FailedStep, Finding, find_broken_line, signing_wrapper
 from logmine.classify.blame.masked_by_wording import masked_cause, objects, wording_may_show_failure
 from logmine.classify.blame.scores import PLACED, SUITED, SUSPECTED, TIED
 from logmine.classify.causes.by_wording import refine_by_wording
 from logmine.classify.causes.cause import (
-    Cause,
+    StatedCause,
     cause_by_exit_code,
     cause_by_frames,
     cause_of_hit,
@@ -37,7 +37,7 @@ class Resolver:
         self.code, self.failed = code, ending == FAILS
         self.hits: list[Hit] = []
         self.attributions: list[Attribution] = []
-        self.failures: dict[int, Failure] = {}
+        self.failures: dict[int, FailedStep] = {}
         self.allowed = [ANYTHING] * len(run.regions)
         self.ending = RUNS if self.line.flow.relays_status else ending
         paths = trace(self.line.flow, self.allowed, self.ending)
@@ -151,7 +151,7 @@ class Resolver:
             ),
         )
 
-    def _record_message(self, found: Attribution, command: Command) -> Failure:
+    def _record_message(self, found: Attribution, command: Command) -> FailedStep:
         """One message may show who failed, another why, and a third that it was the wrapper."""
         own = [other for other in self.attributions if command in other.commands]
         hit = own[0].hit if len(own[0].commands) > 1 and own[0].score < TIED else found.hit
@@ -171,12 +171,12 @@ class Resolver:
         return self._record(command, cause, layer, is_settled=bool(is_settled))
 
     def _record(
-        self, command: Command, cause: Cause, layer: int = -1, *, is_settled: bool = False
-    ) -> Failure:
+        self, command: Command, cause: StatedCause, layer: int = -1, *, is_settled: bool = False
+    ) -> FailedStep:
         if not is_settled:
             cause = refine_by_wording(cause, command.as_layer(layer), self.run)
         evidence = cause_line(cause.evidence, self.run.printed(command, cause.evidence), self.book)
-        self.failures[command.step] = Failure(command, replace(cause, evidence=evidence), layer)
+        self.failures[command.step] = FailedStep(command, replace(cause, evidence=evidence), layer)
         return self.failures[command.step]
 
     def _decide(self, ambiguous: list[Attribution]) -> Finding:
@@ -218,13 +218,13 @@ class Resolver:
         quiet = [command for command in unsigned if command.fails_quietly or command.has("@runner")]
         return quiet or unsigned
 
-    def _unblamed(self, suspects: Sequence[Command], cause: Cause) -> Finding:
+    def _unblamed(self, suspects: Sequence[Command], cause: StatedCause) -> Finding:
         steps = frozenset(command.step for command in suspects)
         self._presume_success(but=steps)
         cause = replace(cause, evidence=cause_line(cause.evidence, self.data, self.book))
         return Finding(self.paths.fates, self.failures, None, cause, steps)
 
-    def _finding(self, decider: Failure | None = None) -> Finding:
+    def _finding(self, decider: FailedStep | None = None) -> Finding:
         self._presume_success(but=frozenset(self.failures))
         return Finding(self.paths.fates, self.failures, decider)
 

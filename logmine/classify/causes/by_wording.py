@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from logmine.classify.causes.cause import Cause, cause_of_guess, unexplained
+from logmine.classify.causes.cause import StatedCause, cause_of_guess, unexplained
 from logmine.classify.causes.evidence import GROUP_HELP, Origin, origin_of_trace, telling_line
 from logmine.classify.causes.tokens import BARE_USAGE, POINTS_TO_HELP, departs_from_usage
 from logmine.classify.line.commands import Command
@@ -27,7 +27,7 @@ _BUG = re.compile(
 )
 
 
-def refine_by_wording(cause: Cause, command: Command, run: Run) -> Cause:
+def refine_by_wording(cause: StatedCause, command: Command, run: Run) -> StatedCause:
     """Refine a vague cause by the message's wording. A user's rule is never overruled."""
     book = run.line.book
     rule = book.built_in.get(cause.rule or "")
@@ -63,7 +63,7 @@ def shows_the_codes_output(command: Command, text: str) -> bool:
     return text.count("\n") >= _RUNNERS_OWN_LINES or text.startswith((">", "$", "FAIL"))
 
 
-def _has_evidence(rule: Rule, cause: Cause, command: Command, run: Run) -> bool:
+def _has_evidence(rule: Rule, cause: StatedCause, command: Command, run: Run) -> bool:
     """Whether a rule's message is about this call. A few words or a usage text need backing."""
     is_settled = cause.kind == Misuse.NEEDS_TERMINAL or rule.id in GROUP_HELP
     if rule.category is not Category.INTERFACE or is_settled:
@@ -99,13 +99,13 @@ def _is_typed(flag: str, command: Command) -> bool:
     return any(name in word.lower() and word.startswith("-") for word in command.layers[0][1:])
 
 
-def _wants_a_token(rule: Rule, cause: Cause) -> bool:
+def _wants_a_token(rule: Rule, cause: StatedCause) -> bool:
     is_vague = rule.tier is Tier.VAGUE and rule.id not in GROUP_HELP
     return rule.category is Category.INTERFACE and (is_vague or not cause.token)
 
 
 def _fits(
-    guess: Guess, cause: Cause, command: Command, text: str, message: Message, run: Run
+    guess: Guess, cause: StatedCause, command: Command, text: str, message: Message, run: Run
 ) -> bool:
     """Whether the call's own arguments could have the fault that the wording suggests."""
     is_workload = guess.category is Category.WORKLOAD
@@ -125,7 +125,7 @@ def _fits(
     return is_telling and not shows_the_codes_output(command, text)
 
 
-def _with_best_token(cause: Cause, rule: Rule, guess: Guess, command: Command) -> Cause:
+def _with_best_token(cause: StatedCause, rule: Rule, guess: Guess, command: Command) -> StatedCause:
     """A rule often knows that an argument was rejected, but not which."""
     if not guess.kind or not guess.token:
         return cause

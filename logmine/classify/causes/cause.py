@@ -19,7 +19,7 @@ _REASON_REACH = 300
 _NO_REASON = (Category.WORKLOAD, Category.OTHER)
 
 
-class Cause(Struct, frozen=True, gc=False):
+class StatedCause(Struct, frozen=True, gc=False):
     category: Category
     kind: str
     rule: str | None = None
@@ -29,13 +29,13 @@ class Cause(Struct, frozen=True, gc=False):
     certainty: Certainty = Certainty.RULE
 
 
-def cause_of_rule(rule: Rule, evidence: str | None = None) -> Cause:
-    return Cause(rule.category, rule.kind, rule.id, evidence)
+def cause_of_rule(rule: Rule, evidence: str | None = None) -> StatedCause:
+    return StatedCause(rule.category, rule.kind, rule.id, evidence)
 
 
 def cause_of_hit(
     hit: Hit, run: Run, command: Command | None = None, others: Sequence[Hit] = ()
-) -> Cause:
+) -> StatedCause:
     """`others` are the output's other hits. One of them may name the token."""
     rule = hit.rule
     if rule.category is not Category.INTERFACE:
@@ -46,10 +46,10 @@ def cause_of_hit(
         telling = next((other for other in fitting if "token" in other.captures), hit)
     kind, token = kind_and_token(telling, command, run.data)
     proposed = suggestion_near(hit, run.data, command.program if command else "", run.line.book)
-    return Cause(rule.category, kind, rule.id, hit.line, token, proposed)
+    return StatedCause(rule.category, kind, rule.id, hit.line, token, proposed)
 
 
-def cause_of_status(command: Command | None, code: int | None, run: Run) -> Cause:
+def cause_of_status(command: Command | None, code: int | None, run: Run) -> StatedCause:
     """The cause of a failure whose output no rule explains."""
     book, data = run.line.book, run.printed()
     signature = command and f"{command.program}: ".encode(errors="replace")
@@ -65,19 +65,21 @@ def cause_of_status(command: Command | None, code: int | None, run: Run) -> Caus
         command and command.has("@predicate") and not (complaint and command.has("@matcher"))
     )
     if is_answer and code in (1, None):
-        return Cause(Category.WORKLOAD, Kind.NEGATIVE_ANSWER, "exit.predicate")
+        return StatedCause(Category.WORKLOAD, Kind.NEGATIVE_ANSWER, "exit.predicate")
     if command and command.has("@utility") and command.fails_quietly and code in (1, 2):
-        return Cause(Category.LOGIC, Kind.NOT_FOUND, "exit.silenced")  # as `2>/dev/null` expects
+        return StatedCause(
+            Category.LOGIC, Kind.NOT_FOUND, "exit.silenced"
+        )  # as `2>/dev/null` expects
     evidence = complaint or telling_line(data, book)
     if command and command.has("@runner") and evidence:
-        return Cause(Category.WORKLOAD, Kind.SCRIPT_FAILED, "exit.runner", evidence)
+        return StatedCause(Category.WORKLOAD, Kind.SCRIPT_FAILED, "exit.runner", evidence)
     return unexplained(evidence)
 
 
-def cause_of_guess(guess: Guess) -> Cause:
+def cause_of_guess(guess: Guess) -> StatedCause:
     category = guess.category
     kind = guess.kind or (Kind.UNCLASSIFIED if category is Category.OTHER else Kind.UNSPECIFIED)
-    return Cause(
+    return StatedCause(
         category, kind, f"wording.{category}", guess.line, guess.token, None, Certainty.GUESS
     )
 
@@ -100,18 +102,20 @@ def reason_behind(hit: Hit, hits: Sequence[Hit], command: Command, data: bytes) 
     return reasons[0] if reasons else hit
 
 
-def cause_by_frames(hit: Hit, command: Command, data: bytes) -> Cause | None:
+def cause_by_frames(hit: Hit, command: Command, data: bytes) -> StatedCause | None:
     """A trace in the program's own code is a crash. One in the user's code is workload."""
     kind = hit.rule.kind
     whose = origin_of_trace(data, command.program) if kind in (Kind.CRASH, Kind.TRACEBACK) else None
     if kind == Kind.CRASH and hit.rule.loose and whose is Origin.GIVEN_CODE:
-        return Cause(Category.WORKLOAD, Kind.TRACEBACK, "stack.given-code", hit.line)
+        return StatedCause(Category.WORKLOAD, Kind.TRACEBACK, "stack.given-code", hit.line)
     if kind == Kind.TRACEBACK and whose is Origin.PROGRAM:
-        return Cause(Category.OTHER, Kind.CRASH, "stack.own-code", hit.line)
+        return StatedCause(Category.OTHER, Kind.CRASH, "stack.own-code", hit.line)
     return None
 
 
-def cause_by_exit_code(hit: Hit, command: Command, code: int | None, run: Run) -> Cause | None:
+def cause_by_exit_code(
+    hit: Hit, command: Command, code: int | None, run: Run
+) -> StatedCause | None:
     """The meaning of the exit status, if it says more than the message does."""
     rule, book = hit.rule, run.line.book
     meaning = book.exit_meaning(command.identity.paths, code)
@@ -123,9 +127,11 @@ def cause_by_exit_code(hit: Hit, command: Command, code: int | None, run: Run) -
     if rule.kind == Kind.UNCLASSIFIED and (usual := book.exit_meaning([ANY_PROGRAM], code)):
         return cause_of_rule(usual, hit.line)
     if rule.kind == Kind.UNCLASSIFIED and command.has("@runner"):
-        return Cause(Category.WORKLOAD, Kind.SCRIPT_FAILED, "exit.runner", hit.line)
+        return StatedCause(Category.WORKLOAD, Kind.SCRIPT_FAILED, "exit.runner", hit.line)
     return None
 
 
-def unexplained(evidence: str | None) -> Cause:
-    return Cause(Category.OTHER, Kind.UNCLASSIFIED if evidence else Kind.NO_MESSAGE, None, evidence)
+def unexplained(evidence: str | None) -> StatedCause:
+    return StatedCause(
+        Category.OTHER, Kind.UNCLASSIFIED if evidence else Kind.NO_MESSAGE, None, evidence
+    )

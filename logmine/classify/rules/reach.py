@@ -22,7 +22,7 @@ _END = r"\d*(?:$|[^a-z0-9])"  # `python` also names `python3.12`
 _UNMISTAKABLE = 12  # letters. A shorter name also starts other words, so its end must show.
 
 
-class Entry(Struct, frozen=True):
+class RuleEntry(Struct, frozen=True):
     """One rule, program, wrapper or the like. A store keeps those that gave its verdicts."""
 
     digest: str
@@ -38,7 +38,7 @@ class Reach(Struct, frozen=True):
     rules: list[str]  # in its verdict, which takes the remedy of the rule with that id
 
 
-def entries_of(book: RuleBook) -> list[Entry]:
+def entries_of(book: RuleBook) -> list[RuleEntry]:
     user = book.user
     rules = [msgspec.structs.replace(rule, source="") for rule in user.rule]
     roles = [(role, each) for role, members in user.roles.items() for each in members.split(",")]
@@ -52,7 +52,7 @@ def entries_of(book: RuleBook) -> list[Entry]:
     ]
 
 
-def reach_of_change(before: Sequence[Entry], book: RuleBook) -> Reach | None:
+def reach_of_change(before: Sequence[RuleEntry], book: RuleBook) -> Reach | None:
     """From the entries `before` to the book's. None if it may reach any call."""
     changed = _changed(before, entries_of(book))
     if not all(entry.names for entry in changed):
@@ -65,13 +65,13 @@ def reach_of_change(before: Sequence[Entry], book: RuleBook) -> Reach | None:
     )
 
 
-def _entry(content: object, paths: Iterable[str], rule: str | None = None) -> Entry:
+def _entry(content: object, paths: Iterable[str], rule: str | None = None) -> RuleEntry:
     names = tuple(path.partition(" ")[0] for path in paths)
     digest = blake2b(msgspec.json.encode(content), digest_size=8).hexdigest()
-    return Entry(digest, names if all(map(_PROGRAM.fullmatch, names)) else (), rule)
+    return RuleEntry(digest, names if all(map(_PROGRAM.fullmatch, names)) else (), rule)
 
 
-def _changed(before: Sequence[Entry], after: Sequence[Entry]) -> set[Entry]:
+def _changed(before: Sequence[RuleEntry], after: Sequence[RuleEntry]) -> set[RuleEntry]:
     """Those that came or went, and those that moved, since the order settles a tie."""
     common = set(before) & set(after)
     orders = ([each for each in dict.fromkeys(side) if each in common] for side in (before, after))
@@ -79,7 +79,7 @@ def _changed(before: Sequence[Entry], after: Sequence[Entry]) -> set[Entry]:
     return {*before, *after} - common | moved
 
 
-def _pattern(entries: Iterable[Entry], book: RuleBook) -> str | None:
+def _pattern(entries: Iterable[RuleEntry], book: RuleBook) -> str | None:
     names = {name.lower() for entry in entries for name in entry.names}
     starts = tuple(names)
     names.update(alias for alias, name in book.canonical.items() if name.lower().startswith(starts))

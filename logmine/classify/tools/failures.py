@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import msgspec
 from msgspec.structs import replace
 
-from logmine.classify.causes.cause import Cause, cause_of_guess, cause_of_rule, unexplained
+from logmine.classify.causes.cause import StatedCause, cause_of_guess, cause_of_rule, unexplained
 from logmine.classify.causes.evidence import cause_line, telling_line
 from logmine.classify.causes.tokens import captured_token, suggestion_near
 from logmine.classify.line.commands import read_line
@@ -43,9 +43,9 @@ _WRAPPING_KEYS = ("result", "content", "text")
 _DEEPEST = 5
 
 
-def cause_of_failure(call: Call, output: Output, book: RuleBook) -> Cause:
+def cause_of_failure(call: Call, output: Output, book: RuleBook) -> StatedCause:
     if call.status is Status.TIMED_OUT:
-        return Cause(Category.OTHER, Kind.TIMEOUT, "status.timed_out")
+        return StatedCause(Category.OTHER, Kind.TIMEOUT, "status.timed_out")
     data, sent = output.data, read_sent(call)
     hits = sorted((hit for hit in output.hits if _is_believed(hit, sent, book)), key=_precedence)
     hit = next((hit for hit in hits if not _yields(hit, hits, sent)), None)
@@ -55,7 +55,9 @@ def cause_of_failure(call: Call, output: Output, book: RuleBook) -> Cause:
         in_full = f"{hit.line.rstrip('[: ')}: {detail}".strip(": ")
         cause = replace(cause, evidence=in_full[:MAX_EVIDENCE] or hit.line)
     if call.reason is Reason.MALFORMED and cause.category is Category.OTHER:
-        cause = Cause(Category.INTERFACE, Misuse.INVALID_VALUE, "status.malformed", cause.evidence)
+        cause = StatedCause(
+            Category.INTERFACE, Misuse.INVALID_VALUE, "status.malformed", cause.evidence
+        )
     if cause.kind == Kind.UNCLASSIFIED and (not hit or hit.rule.id in book.built_in):
         cause = _guessed(cause.evidence or "", book) or cause
     is_in_json = (cause.evidence or "").startswith(("{", '"')) and call.output.startswith("{")
@@ -96,10 +98,10 @@ def _yields(hit: Hit, hits: list[Hit], sent: Sent) -> bool:
     return hit.rule.id == _UNNAMED_CHECK or any(is_confirmed(c, sent) for c in complaints.values())
 
 
-def _cause_of(hit: Hit, sent: Sent, data: bytes, book: RuleBook) -> Cause:
+def _cause_of(hit: Hit, sent: Sent, data: bytes, book: RuleBook) -> StatedCause:
     rule = hit.rule
     if rule.id == _EXCEPTION and any(map(sent.has_name, words_in("scripts"))):
-        return Cause(Category.WORKLOAD, Kind.SCRIPT_FAILED, rule.id, hit.line)
+        return StatedCause(Category.WORKLOAD, Kind.SCRIPT_FAILED, rule.id, hit.line)
     if rule.category is not Category.INTERFACE:
         return cause_of_rule(rule, hit.line)
     if rule.id in book.built_in:
@@ -108,7 +110,7 @@ def _cause_of(hit: Hit, sent: Sent, data: bytes, book: RuleBook) -> Cause:
         kind, token = rule.kind, captured_token(hit)
     proposed = suggestion_near(hit, data, "", book)
     evidence = _complaint(hit) or _PREAMBLE.sub("", hit.line)
-    return Cause(rule.category, kind, rule.id, evidence, token, proposed)
+    return StatedCause(rule.category, kind, rule.id, evidence, token, proposed)
 
 
 def _complaint(hit: Hit) -> str | None:
@@ -119,7 +121,7 @@ def _complaint(hit: Hit) -> str | None:
     return f"{'.'.join(named_path(hit))}: {complaint}".lstrip(": ")[:MAX_EVIDENCE]
 
 
-def _guessed(evidence: str, book: RuleBook) -> Cause | None:
+def _guessed(evidence: str, book: RuleBook) -> StatedCause | None:
     """The weights know command lines, so they are not asked about the shape of a tool's call."""
     message, command = find_message(evidence, book), read_line("tool", "bash", book).main
     guess = guess_meaning(message, command) if command and message.lines else None

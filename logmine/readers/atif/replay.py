@@ -12,11 +12,11 @@ from logmine.readers.atif.steps import Exchange, Step
 from logmine.readers.claude_code.shapes import Record
 from logmine.readers.claude_code.transcript import follow
 from logmine.readers.codex.rollout import Rollout
-from logmine.readers.copilot.session import Session as CopilotSession
+from logmine.readers.copilot.session import CopilotSession
 from logmine.readers.gemini.chat import Chat
 from logmine.readers.loose import as_json, conforming, embedded, exit_code, mapping, text
-from logmine.readers.opencode.session import Session as OpenCodeSession
-from logmine.readers.pi.session import Session as PiSession
+from logmine.readers.opencode.session import OpenCodeSession
+from logmine.readers.pi.session import PiSession
 from logmine.readers.reading import Reading
 from logmine.records.call import Call
 

@@ -17,7 +17,7 @@ from logmine.readers.codex import AGENT, results
 from logmine.readers.codex.commands import as_requested
 from logmine.readers.codex.results import Chunk
 from logmine.readers.codex.scripts import Printout, ToolUse, tool_uses
-from logmine.readers.codex.thread import Message, Thread
+from logmine.readers.codex.thread import CodexMessage, Thread
 from logmine.readers.ending import UNSEEN, Ending
 from logmine.readers.request import escalation
 from logmine.records.call import Call, Reason, Status, stable_id
@@ -35,7 +35,7 @@ _ROUNDING_MS = 50
 @dataclass
 class Script:
     request: Call
-    message: Message
+    message: CodexMessage
     uses: list[ToolUse]
     printed: Printout
     error: str = ""
@@ -58,7 +58,7 @@ class CodeMode:
         self._by_command: dict[str, Script] = {}
         self._cells: dict[str, Script] = {}
 
-    def start(self, request: Call, message: Message, source: str) -> Script:
+    def start(self, request: Call, message: CodexMessage, source: str) -> Script:
         script = self._latest = Script(request, message, tool_uses(source), Printout(source, []))
         for use in script.uses:
             if command := use.arguments.get("cmd"):
@@ -78,7 +78,7 @@ class CodeMode:
         if script is None or (command in script.itemised and script is not self._latest):
             script = self._latest
         if script is None:
-            return self._thread.issue(request, Message(request.id))
+            return self._thread.issue(request, CodexMessage(request.id))
         script.itemised.add(command or "")
         for use in script.uses if command else ():
             if use.arguments.get("cmd", command) == command and use.tool == "exec_command":

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from logmine.readers.codex import results
 from logmine.readers.codex.code_mode import CodeMode, Script
 from logmine.readers.codex.commands import as_requested, local_path, unwrapped
-from logmine.readers.codex.thread import Message, Thread
+from logmine.readers.codex.thread import CodexMessage, Thread
 from logmine.readers.ending import UNSEEN, Ending, exited
 from logmine.readers.loose import as_json, embedded, exit_code, mapping, text
 from logmine.readers.reading import Reading, milliseconds
@@ -27,7 +27,7 @@ _MCP_FRAME = re.compile(r"Wall time.*\nOutput:\n?")
 @dataclass
 class _Request:
     call: Call
-    message: Message
+    message: CodexMessage
     polls: str | None = None  # the process that a `write_stdin` looks at
     script: Script | None = None  # the script that an `exec` starts, or a `wait` continues
     is_call: bool = False

@@ -28,7 +28,7 @@ _POLLED_CHARS = 10_000  # kept of each end of a running process's output
 
 
 @dataclass
-class Message:
+class CodexMessage:
     """One response of the model: the calls issued together, and what they cost."""
 
     id: str
@@ -59,7 +59,7 @@ class Thread:
         self._latest_thread_id = ""
         self._has_calls = False
         self._occurrences: Counter[str] = Counter()
-        self._message: Message | None = None
+        self._message: CodexMessage | None = None
         self._early_usage: dict[str, Any] | None = None
         self._processes: dict[str, _Process] = {}
 
@@ -96,10 +96,10 @@ class Thread:
     def end_turn(self) -> None:
         self._message = self._early_usage = None
 
-    def message(self, first_id: str) -> Message:
+    def message(self, first_id: str) -> CodexMessage:
         """The message that a new call belongs to."""
         if self._message is None or self._message.answered:
-            self._message = Message(first_id, self._early_usage)
+            self._message = CodexMessage(first_id, self._early_usage)
             self._early_usage = None
         return self._message
 
@@ -125,7 +125,7 @@ class Thread:
             input_chars=len(arguments),
         )
 
-    def issue(self, request: Call, message: Message) -> Call:
+    def issue(self, request: Call, message: CodexMessage) -> Call:
         request = _with_usage(replace(request, message_id=message.id), message.usage or {})
         message.call_ids.append(request.id)
         self._has_calls = True

@@ -26,8 +26,8 @@ def recognises(head: bytes) -> bool:
 
 
 def read(path: Path, reading: Reading) -> None:
-    from logmine.readers.copilot.session import Session
+    from logmine.readers.copilot.session import CopilotSession
 
-    session = Session(reading)
+    session = CopilotSession(reading)
     for event in objects(path, reading, _WANTED):
         session.take(event)

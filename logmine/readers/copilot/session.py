@@ -68,7 +68,7 @@ class _Request:
     shell_id: str = ""
 
 
-class Session:
+class CopilotSession:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
         self._context = Call(id="", agent=AGENT)  # what every call from here on shares

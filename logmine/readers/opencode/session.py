@@ -49,7 +49,7 @@ _NOTICES = Notices(
 _ERROR_TYPES = {"aborted": Reason.INTERRUPTED, "permission.rejected": Reason.REJECTED}
 
 
-class Session:
+class OpenCodeSession:
     def __init__(self, info: dict[str, Any], reading: Reading) -> None:
         self._reading = reading
         self._id = text(info.get("id"))

@@ -15,7 +15,7 @@ from typing import Any
 from logmine.readers.jsonl import objects, side_file
 from logmine.readers.loose import embedded, mapping, mappings, text
 from logmine.readers.opencode import AGENT
-from logmine.readers.opencode.session import Session
+from logmine.readers.opencode.session import OpenCodeSession
 from logmine.readers.reading import NotALog, Reading, Unreadable
 
 _TABLES = "SELECT name FROM sqlite_master WHERE type = 'table'"
@@ -77,15 +77,15 @@ def _read_tables(database: sqlite3.Connection, reading: Reading) -> None:
             return
         raise NotALog("a SQLite database that is not OpenCode's")
     known = {
-        info["id"]: Session(info, reading)
+        info["id"]: OpenCodeSession(info, reading)
         for table in ("session", "session_v2")
         if table in tables
         for info in _sessions(database, table)
     }
 
-    def session(session_id: object) -> Session:
+    def session(session_id: object) -> OpenCodeSession:
         if session_id not in known:
-            known[session_id] = Session({"id": session_id}, reading)
+            known[session_id] = OpenCodeSession({"id": session_id}, reading)
         return known[session_id]
 
     if has_parts:
@@ -127,9 +127,9 @@ def read_file(path: Path, reading: Reading) -> None:
             _read_part(path, record, reading)
             continue
         if part := mapping(record.get("part")):  # from `opencode run --format json`
-            Session({}, reading).take_part({}, part)
+            OpenCodeSession({}, reading).take_part({}, part)
             continue
-        session = Session(mapping(record.get("info")), reading)
+        session = OpenCodeSession(mapping(record.get("info")), reading)
         for message in mappings(record.get("messages")):
             if "parts" not in message:
                 session.take_message(message)
@@ -151,7 +151,7 @@ def _read_part(path: Path, part: dict[str, Any], reading: Reading) -> None:
             storage = above.parent
             session = next(map(_load, storage.glob(f"session/*/{session_id}.json")), {})
         message = _load(storage / "message" / session_id / f"{message_id}.json")
-    Session({"id": session_id, **session}, reading).take_part(message, part)
+    OpenCodeSession({"id": session_id, **session}, reading).take_part(message, part)
 
 
 def _load(path: Path) -> dict[str, Any]:

@@ -36,8 +36,8 @@ def recognises(head: bytes) -> bool:
 
 
 def read(path: Path, reading: Reading) -> None:
-    from logmine.readers.pi.session import Session
+    from logmine.readers.pi.session import PiSession
 
-    session = Session(reading)
+    session = PiSession(reading)
     for entry in objects(path, reading, (b'"toolCall', b'"session"')):
         session.take(entry)

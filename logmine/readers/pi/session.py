@@ -55,7 +55,7 @@ _FILE_ERROR = re.compile(
 )
 
 
-class Session:
+class PiSession:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
         self._header: dict[str, Any] = {}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from logmine.analysis.compare.causes import CauseChange, Fate
-from logmine.analysis.compare.changes import Status
+from logmine.analysis.compare.changes import ChangeStatus
 from logmine.analysis.stats.recurrence import Met
 from logmine.records.verdict import Category
 from logmine.render.document import (
@@ -30,19 +30,19 @@ _MOST_NEWS = 3
 _LONGEST_MESSAGE = 100
 # By what became of a cause or of an operation.
 _STYLES: dict[str, Style] = {
-    **dict.fromkeys((Fate.GONE, Status.FIXED), Style.GOOD),
-    **dict.fromkeys((Fate.STAYED, Status.PERSISTING), Style.WARNING),
-    **dict.fromkeys((Fate.NEW, Status.NEW), Style.BAD),
+    **dict.fromkeys((Fate.GONE, ChangeStatus.FIXED), Style.GOOD),
+    **dict.fromkeys((Fate.STAYED, ChangeStatus.PERSISTING), Style.WARNING),
+    **dict.fromkeys((Fate.NEW, ChangeStatus.NEW), Style.BAD),
 }
 _LEGEND: dict[str, str] = {
     Fate.GONE: "Gone: it did not recur, in more sessions than chance explains.",
     Fate.UNSEEN: "Unseen: it did not recur, but was too rare for that to show anything.",
-    Status.FIXED: "Fixed: the same form has worked since.",
-    Status.UNTRIED: "Untried: not seen to work since.",
+    ChangeStatus.FIXED: "Fixed: the same form has worked since.",
+    ChangeStatus.UNTRIED: "Untried: not seen to work since.",
 }
 
 
-def status_label(status: Fate | Status, text: str = "") -> Span:
+def status_label(status: Fate | ChangeStatus, text: str = "") -> Span:
     return Span(text or status, _STYLES.get(status, Style.MUTED))
 
 

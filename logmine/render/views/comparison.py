@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from logmine.advice.operations import Candidate
-from logmine.analysis.compare.changes import Change, Status
+from logmine.analysis.compare.changes import Change, ChangeStatus
 from logmine.analysis.compare.comparison import Comparison
 from logmine.analysis.reports.report import Report
 from logmine.analysis.stats.difference import Conclusion
@@ -222,7 +222,7 @@ def _changes(comparison: Comparison, sides: Sides) -> Iterator[Block]:
         ]
         summary = f"{each.before:>{digits},} → {each.after:,}  ", name
         entries.append(Entry(status_label(each.status), summary, kind_in_words(each.kind), proof))
-    tally, legend = tallied([each.status for each in changes], Status)
+    tally, legend = tallied([each.status for each in changes], ChangeStatus)
     yield Heading(f"Failed operations: {tally}")
     if any(max(each.before, each.after) > 1 for each in changes):
         yield BarChart("Failed attempts", groups[:_TOP_CHANGES], _SIDES)
@@ -233,8 +233,8 @@ def _changes(comparison: Comparison, sides: Sides) -> Iterator[Block]:
 
 def _telling_first(changes: Sequence[Change]) -> list[Change]:
     """The commonest, by status. Were all by status, many small fixes could hide a new problem."""
-    ranked = sorted(changes, key=lambda c: (c.status is Status.UNTRIED, -c.before - c.after))
-    top = sorted(ranked[:_TOP_CHANGES], key=lambda each: list(Status).index(each.status))
+    ranked = sorted(changes, key=lambda c: (c.status is ChangeStatus.UNTRIED, -c.before - c.after))
+    top = sorted(ranked[:_TOP_CHANGES], key=lambda each: list(ChangeStatus).index(each.status))
     return [*top, *ranked[_TOP_CHANGES:]]
 
 
@@ -243,7 +243,7 @@ def _key(row: Change | Candidate | Suggestion) -> tuple[str | None, ...]:
 
 
 def _candidates(comparison: Comparison, sides: Sides) -> Iterator[Block]:
-    fixed = {_key(each) for each in comparison.changes if each.status is Status.FIXED}
+    fixed = {_key(each) for each in comparison.changes if each.status is ChangeStatus.FIXED}
     reports = comparison.before, comparison.after
     if any(side.candidates for side in reports):
         for name, side, evidence in zip(_SIDES, reports, sides, strict=True):

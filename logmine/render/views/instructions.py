@@ -60,7 +60,7 @@ class HookState(StrEnum):
     MISSING = "missing"
 
 
-class Status(Struct, frozen=True, kw_only=True):
+class StatusReport(Struct, frozen=True, kw_only=True):
     project: str | None
     applied: list[AppliedLine]
     new_since: datetime
@@ -126,7 +126,7 @@ def dismissal_document(done: Dismissal) -> Document:
     )
 
 
-def status_document(status: Status) -> Document:
+def status_document(status: StatusReport) -> Document:
     scope = status.scope
     blocks: list[Block] = []
     for file in dict.fromkeys(each.file for each in status.applied):

@@ -34,17 +34,22 @@ from logmine.render.views.phrases import (
     show_call,
     typed_and_got,
 )
-from logmine.verification.results import Basis, Form, GroupsByForm, Status, Verification
+from logmine.verification.results import Basis, Form, FormStatus, GroupsByForm, Verification
 
 _LONGEST_REASON = 160
 _MOST_NAMED = 3
-_TOP = {Status.BROKEN: 30, Status.FIXED: 10, Status.STILL_REJECTED: 6, Status.UNDECIDED: 6}
+_TOP = {
+    FormStatus.BROKEN: 30,
+    FormStatus.FIXED: 10,
+    FormStatus.STILL_REJECTED: 6,
+    FormStatus.UNDECIDED: 6,
+}
 _REMOVED = "Removed: worked before, refused now"
 _HEADINGS = {
-    Status.BROKEN: "Broken: worked before, refused now",
-    Status.FIXED: "Fixed: rejected before, accepted now",
-    Status.STILL_REJECTED: "Still rejected",
-    Status.UNDECIDED: "Undecided",
+    FormStatus.BROKEN: "Broken: worked before, refused now",
+    FormStatus.FIXED: "Fixed: rejected before, accepted now",
+    FormStatus.STILL_REJECTED: "Still rejected",
+    FormStatus.UNDECIDED: "Undecided",
 }
 
 
@@ -84,10 +89,10 @@ def _summary(found: Verification) -> list[Block]:
 
 def _opening(found: Verification) -> tuple[str | Span, ...]:
     """What a maintainer must know, even if they read no further."""
-    broken = [form for form in found.forms if form.status is Status.BROKEN]
+    broken = [form for form in found.forms if form.status is FormStatus.BROKEN]
     doubtful = [form for form in found.forms if form.fails_gate and form not in broken]
-    fixed = sum(form.status is Status.FIXED for form in found.forms)
-    undecided = sum(form.status is Status.UNDECIDED for form in found.forms) - len(doubtful)
+    fixed = sum(form.status is FormStatus.FIXED for form in found.forms)
+    undecided = sum(form.status is FormStatus.UNDECIDED for form in found.forms) - len(doubtful)
     # To save the answers is to accept a removal.
     verb, style = ("remove", Style.WARNING) if found.saved else ("break", Style.BAD)
     harms = [
@@ -115,8 +120,8 @@ def _named(tool: str, forms: Sequence[Form]) -> tuple[str | Span, ...]:
 
 def _forms(found: Verification, groups: GroupsByForm) -> Iterator[Block]:
     for status, each in groupby(found.forms, lambda form: form.status):
-        forms, is_undecided = list(each), status is Status.UNDECIDED
-        heading = _REMOVED if found.saved and status is Status.BROKEN else _HEADINGS[status]
+        forms, is_undecided = list(each), status is FormStatus.UNDECIDED
+        heading = _REMOVED if found.saved and status is FormStatus.BROKEN else _HEADINGS[status]
         yield Heading(f"{heading} ({len(forms):,})")
         if is_undecided:  # those that worked come first, since any of them may be broken
             forms.sort(key=lambda form: (not form.fails_gate, form.kind is not None))
@@ -140,7 +145,7 @@ def _entry(tool: str, form: Form, groups: Sequence[CallGroup]) -> Entry:
         return Entry(plural(form.calls, "call"), name, _remark(form))
     example = next(find())
     proof = typed_and_got(example.command, example.message)
-    if form.status in (Status.FIXED, Status.STILL_REJECTED):
+    if form.status in (FormStatus.FIXED, FormStatus.STILL_REJECTED):
         proof.append(Note(f"Now: {one_line(form.reason, _LONGEST_REASON)}"))
     calls = Calls(name.text, form.calls, find, order="a few of each shape")
     proof += [show_call(form.example), calls]
@@ -160,10 +165,10 @@ def _shown(tool: str, group: CallGroup) -> Iterator[ShownCall]:
 
 
 def _remark(form: Form) -> str:
-    if form.status is Status.BROKEN:
+    if form.status is FormStatus.BROKEN:
         under = ", ".join(filter(None, form.subcommands)) if form.subcommands[1:] else ""
         return one_line(f"{form.reason} {f'(with {under})' * bool(under)}", _LONGEST_REASON)
-    if form.status is Status.UNDECIDED:
+    if form.status is FormStatus.UNDECIDED:
         return f"{kind_in_words(form.kind) or 'worked'} in the logs" if form.example else ""
     return "by the help text" if form.basis is Basis.HELP else ""
 
