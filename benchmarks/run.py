@@ -108,7 +108,8 @@ def user(logs: Path, scratch: Path, rounds: int) -> None:
     busiest = (
         "SELECT project FROM calls WHERE project IS NOT NULL GROUP BY 1 ORDER BY count(*) DESC"
     )
-    place = ("--project", rows(busiest, db)[0]["project"], "--file", scratch / "AGENTS.md")
+    (file := scratch / "AGENTS.md").touch()  # `apply` makes none if it has no line
+    place = ("--project", rows(busiest, db)[0]["project"], "--file", file)
     jobs = {
         "`--help` and DuckDB's import": start_up,
         "`suggest`": partial(logmine, "suggest", "--db", db),
