@@ -11,9 +11,9 @@ from tests.running import ROOT
 # The parts of each package, of which none may import a later one.
 ORDERS = {
     "logmine": [
-        "failure", "nearest", "files", "records", "redact", "readers", "shell", "grammar",
-        "classify", "recovery", "advice", "store", "installation", "analysis", "verification",
-        "ingestion", "render", "api", "cli", "hook",
+        "failure", "nearest", "phrasing", "files", "records", "redact", "readers", "shell",
+        "grammar", "classify", "recovery", "advice", "store", "installation", "analysis",
+        "verification", "ingestion", "render", "api", "cli", "hook",
     ],
     "logmine.classify": [
         "rules", "line", "wording", "causes", "blame", "tools", "invocations", "verdicts",

@@ -25,6 +25,7 @@ from logmine.api.selection import Selection, checking_arguments, selected, sever
 from logmine.api.sources import Location
 from logmine.api.values import Duration, Time, at_least_one, duration, instant, one_of
 from logmine.failure import ErrorKind, LogmineError, conflict, missing
+from logmine.phrasing import command_for
 from logmine.render.views.comparison import Sides, comparison_document
 from logmine.render.views.evidence import Evidence
 from logmine.render.views.report import report_document
@@ -147,7 +148,7 @@ def compare(
 
 def _check_one_split(tool: str | None, splits: Mapping[str, object], repo: object) -> None:
     given = [f"--{name}" for name, value in splits.items() if value is not None]
-    hint = f"logmine compare --tool {quote(tool)} --commit HEAD" if tool else _HELP
+    hint = command_for("compare", tool, "--commit", "HEAD") if tool else _HELP
     if len(given) > 1:
         raise conflict(f"{' and '.join(given)} each name the split. Give one of them.", hint)
     if not given:

@@ -6,6 +6,7 @@ from pathlib import PureWindowsPath
 
 from logmine.failure import ErrorKind, LogmineError
 from logmine.nearest import did_you_mean, nearest
+from logmine.phrasing import command_for
 from logmine.records.scope import Scope
 from logmine.records.use import ToolType
 from logmine.store.engine import Connection, run, value
@@ -35,7 +36,7 @@ def find_tool(connection: Connection, name: str) -> tuple[ToolType, str]:
         ErrorKind.NO_DATA,
         "unknown_tool",
         f"No stored call uses {name!r}.{did_you_mean(near)}",
-        f"logmine report --tool {shlex.quote(near[0])}" if near else "logmine report",
+        command_for("report", near[0] if near else None),
     )
 
 

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from logmine.analysis.reports.report import check_error_rate, command_for
+from logmine.analysis.reports.report import check_error_rate
 from logmine.classify.rules.book import RuleBook
 from logmine.failure import ErrorKind, LogmineError
+from logmine.phrasing import command_for
 from logmine.records.forms import CallGroup, Typed
 from logmine.records.scope import Scope
 from logmine.verification.argv import Prober, guess_names, planned_probes

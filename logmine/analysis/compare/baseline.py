@@ -13,7 +13,6 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from hashlib import blake2b
 from math import isclose
-from shlex import quote
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct, convert, to_builtins
@@ -25,6 +24,7 @@ from logmine.analysis.compare.confounders import Factor
 from logmine.analysis.stats.rates import count_calls, count_errors
 from logmine.failure import ErrorKind, LogmineError
 from logmine.grammar.words import SHAPES, VALUE, is_flag
+from logmine.phrasing import command_for
 from logmine.records.cause import CAUSE_VERSION
 from logmine.records.scope import Scope
 from logmine.records.tally import Sample
@@ -110,7 +110,7 @@ def freeze(name: str, tool: str, uses: Uses, *, rules: str, now: datetime) -> Ba
             ErrorKind.NO_DATA,
             "empty_baseline",
             f"No call of {tool} that ran and has a time matches, so there is nothing to freeze.",
-            f"logmine report --tool {quote(tool)}",
+            command_for("report", tool),
         )
     until = scope.until if scope.until and scope.until <= now else totals.last_logged + _TICK
     unnamed = replace(scope, until=until, projects=(), excluded_projects=(), models=(), rules=rules)

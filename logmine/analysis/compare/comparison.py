@@ -14,7 +14,7 @@ from logmine.analysis.compare.baseline import Baseline
 from logmine.analysis.compare.causes import CauseChange, find_cause_changes
 from logmine.analysis.compare.changes import Change, Measured, Side, find_changes, measure_side
 from logmine.analysis.compare.confounders import Confounder, describe, find_confounders
-from logmine.analysis.reports.report import Report, command_for, of_tool
+from logmine.analysis.reports.report import Report, of_tool
 from logmine.analysis.stats.difference import (
     Conclusion,
     MoreCalls,
@@ -25,6 +25,7 @@ from logmine.analysis.stats.difference import (
 from logmine.analysis.stats.rates import Interval
 from logmine.analysis.stats.trend import local_time
 from logmine.failure import ErrorKind, LogmineError
+from logmine.phrasing import command_for
 from logmine.records.cause import CAUSE_VERSION
 from logmine.records.scope import Scope
 from logmine.records.tally import Totals

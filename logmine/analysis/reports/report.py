@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import datetime
-from shlex import quote
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -15,6 +14,7 @@ from logmine.analysis.advising import Advice, advise
 from logmine.analysis.stats.rates import Dimension, Group, Interval, rank_groups, rate_of
 from logmine.analysis.stats.trend import Trend, buckets_of, plan_trend
 from logmine.failure import ErrorKind, LogmineError
+from logmine.phrasing import command_for
 from logmine.records.recovery import Failure
 from logmine.records.scope import Scope
 from logmine.records.suggestion import Suggestion
@@ -147,7 +147,3 @@ def check_error_rate(
 
 def of_tool(tool: str | None) -> str:
     return f" of {tool}" if tool else ""
-
-
-def command_for(verb: str, tool: str | None) -> str:
-    return f"logmine {verb} --tool {quote(tool)}" if tool else f"logmine {verb}"

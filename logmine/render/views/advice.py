@@ -2,6 +2,7 @@
 
 from logmine.advice.operations import Burden, Cost
 from logmine.analysis.reports.report import Report
+from logmine.phrasing import command_for
 from logmine.records.recovery import Loss
 from logmine.records.scope import Scope
 from logmine.records.suggestion import Suggestion, Unsolved
@@ -22,7 +23,7 @@ from logmine.render.document import (
 )
 from logmine.render.text import duration, percent, plural, rough
 from logmine.render.views.evidence import Evidence, named_attempts, opening
-from logmine.render.views.phrases import command, subtitle
+from logmine.render.views.phrases import subtitle
 from logmine.render.views.work_order import cause_entries, work_order
 
 _DEAREST = 10
@@ -109,7 +110,7 @@ def cost_tables(tool: str | None, cost: Cost, evidence: Evidence) -> list[Block]
         Table(
             [Column("operation"), *losses],
             operations,
-            Top(_DEAREST, command("suggest", tool, "--json")),
+            Top(_DEAREST, command_for("suggest", tool, "--json")),
         ),
     ]
     return [table for table in tables if table.rows]

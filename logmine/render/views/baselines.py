@@ -4,6 +4,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from logmine.phrasing import command_for
 from logmine.render.document import (
     Block,
     Column,
@@ -16,7 +17,7 @@ from logmine.render.document import (
     figures,
 )
 from logmine.render.text import percent, plural, zoned_time
-from logmine.render.views.phrases import command, next_step
+from logmine.render.views.phrases import next_step
 
 
 class SavedBaseline(Struct, frozen=True, kw_only=True):
@@ -44,7 +45,7 @@ def saved_document(saved: SavedBaseline, reference: str) -> Document:
         [
             Paragraph(f"Saved the baseline {saved.name}: {measured}"),
             Note(("File: ", code(saved.path))),
-            next_step("After your change", command("compare", None, "--baseline", reference)),
+            next_step("After your change", command_for("compare", None, "--baseline", reference)),
         ]
     )
 

@@ -9,6 +9,7 @@ from logmine.analysis.compare.comparison import Comparison
 from logmine.analysis.reports.report import Report
 from logmine.analysis.stats.difference import Conclusion
 from logmine.analysis.stats.trend import local_time
+from logmine.phrasing import command_for
 from logmine.records.suggestion import Suggestion
 from logmine.records.verdict import Category
 from logmine.render.document import (
@@ -41,7 +42,6 @@ from logmine.render.text import duration, one_line, percent, plural, points, rou
 from logmine.render.views.causes import cause_changes, cause_headline, status_label, tallied
 from logmine.render.views.evidence import Evidence, named_attempts, opening
 from logmine.render.views.phrases import (
-    command,
     dates,
     dotted,
     excerpt,
@@ -217,7 +217,7 @@ def _changes(comparison: Comparison, sides: Sides) -> Iterator[Block]:
         flags = [f"--{flag}={getattr(each, flag)}" for flag in ("subcommand", "kind", "token")]
         proof = [
             *(correction(remedy) if (remedy := remedies.get(_key(each))) else []),
-            next_step("Its calls", command("errors", comparison.tool or each.tool, *flags)),
+            next_step("Its calls", command_for("errors", comparison.tool or each.tool, *flags)),
             *filter(None, attempts),
         ]
         summary = f"{each.before:>{digits},} → {each.after:,}  ", name

@@ -2,6 +2,7 @@
 
 from logmine.advice.causes import ErrorGroup
 from logmine.analysis.reports.errors import ErrorList, FailedCall
+from logmine.phrasing import command_for
 from logmine.records.scope import Scope
 from logmine.records.verdict import Category, Outcome
 from logmine.render.document import (
@@ -20,7 +21,6 @@ from logmine.render.document import (
 from logmine.render.text import around, one_line, plural
 from logmine.render.views.evidence import Evidence, typed
 from logmine.render.views.phrases import (
-    command,
     dotted,
     kind_in_words,
     short_id,
@@ -57,7 +57,7 @@ def errors_document(errors: ErrorList) -> Document:
     if errors.calls:
         entries = [_call(call, errors.scope) for call in errors.calls]
         top = Top(_LATEST_AFTER_GROUPS if is_grouped else _LATEST, "--format csv")
-        look = to_paste(command("show", None, short_id(errors.calls[0].id)))
+        look = to_paste(command_for("show", None, short_id(errors.calls[0].id)))
         blocks += [Entries(entries, top, unfolded=True), Paragraph(("One call in full: ", look))]
     else:
         blocks.append(Paragraph("No call matches."))

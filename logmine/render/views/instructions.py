@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from logmine.analysis.stats.recurrence import State
 from logmine.analysis.status import AppliedLine, Spare
+from logmine.phrasing import command_for
 from logmine.records.scope import Scope
 from logmine.records.suggestion import Unsolved
 from logmine.render.document import (
@@ -29,7 +30,7 @@ from logmine.render.document import (
 )
 from logmine.render.text import one_line, plural
 from logmine.render.views.causes import in_sessions
-from logmine.render.views.phrases import command, date_of, time_of
+from logmine.render.views.phrases import date_of, time_of
 from logmine.render.views.work_order import cause_entries, in_words
 
 
@@ -154,7 +155,7 @@ def _entry(line: AppliedLine, scope: Scope) -> Entry:
     counts = f"{in_sessions(line.before, line.after)} {date_of(line.applied_at, scope)}"
     notes: list[Block] = [Note(f"{line.id} · {counts}")]
     if line.can_go:
-        removal = to_paste(command("apply", None, line.id, "--remove", "--file", line.file))
+        removal = to_paste(command_for("apply", None, line.id, "--remove", "--file", line.file))
         notes.append(Note((f"It can go, since {_SPARE[line.can_go]}: ", removal)))
     label = Span(line.state.replace("_", " "), _STYLES.get(line.state, Style.MUTED))
     return Entry(label, in_words(line.line), "", notes)

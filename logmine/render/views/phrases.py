@@ -1,10 +1,10 @@
 """Wording that several views share."""
 
-import shlex
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from logmine.analysis.stats.trend import local_time
+from logmine.phrasing import command_for
 from logmine.records.scope import Scope
 from logmine.records.verdict import Category, Misuse
 from logmine.render.document import (
@@ -48,11 +48,6 @@ _TERMS = [
     ("tokens", "the text that the model wrote or read because of an error, as an estimate"),
     ("cached", "tokens that it read again from its cache, which cost far less"),
 ]
-
-
-def command(verb: str, tool: str | None, *arguments: str) -> str:
-    """A logmine command that is safe to paste, whatever the tool is called."""
-    return shlex.join(["logmine", verb, *(["--tool", tool] if tool else []), *arguments])
 
 
 def joined(separator: str, parts: Iterable[Text]) -> tuple[Span, ...]:
@@ -135,7 +130,7 @@ def typed_and_got(typed: str | None, message: str | None) -> list[Block]:
 
 
 def show_call(call_id: str) -> Note:
-    return next_step("The whole call", command("show", None, short_id(call_id)))
+    return next_step("The whole call", command_for("show", None, short_id(call_id)))
 
 
 def short_id(call_id: str) -> str:
@@ -144,7 +139,7 @@ def short_id(call_id: str) -> str:
 
 
 def show_cause(cause_id: str) -> Note:
-    return next_step("To see what agents did about a cause", command("show", None, cause_id))
+    return next_step("To see what agents did about a cause", command_for("show", None, cause_id))
 
 
 def dotted(*parts: str | None) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from logmine.analysis.reports.overview import Overview
 from logmine.analysis.reports.report import Report
+from logmine.phrasing import command_for
 from logmine.records.call import Reason
 from logmine.records.verdict import Outcome, SetAside
 from logmine.render.document import (
@@ -29,7 +30,6 @@ from logmine.render.views.advice import cost_sentence, cost_tables, tolerance_no
 from logmine.render.views.errors import message_entry
 from logmine.render.views.evidence import Evidence, opening
 from logmine.render.views.phrases import (
-    command,
     dates,
     glossary,
     kind_in_words,
@@ -146,7 +146,7 @@ def _common_errors(report: Report, evidence: Evidence) -> list[Block]:
     entries = [message_entry(group, evidence) for group in report.common_errors]
     return [
         Heading("Commonest errors"),
-        Entries(entries, Top(_TOP, command("errors", report.tool))),
+        Entries(entries, Top(_TOP, command_for("errors", report.tool))),
     ]
 
 
@@ -204,5 +204,5 @@ def _ranking(overview: Overview, evidence: Evidence) -> list[Block]:
         *table,
         Paragraph(legend),
         *([PageOnly([Heading("By MCP server")]), *servers] if overview.servers else []),
-        next_step("One tool's report", command("report", first.tool)),
+        next_step("One tool's report", command_for("report", first.tool)),
     ]

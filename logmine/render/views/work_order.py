@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from logmine.phrasing import command_for
 from logmine.records.suggestion import Action, Basis, Suggestion, Unsolved
 from logmine.records.verdict import Actor
 from logmine.render.document import (
@@ -25,7 +26,7 @@ from logmine.render.document import (
 )
 from logmine.render.text import duration, one_line, plural, rough
 from logmine.render.views.evidence import Evidence
-from logmine.render.views.phrases import command, excerpt, joined, short_id, show_cause, times
+from logmine.render.views.phrases import excerpt, joined, short_id, show_cause, times
 
 WHO = {
     Actor.TOOL: "the tool's author",
@@ -81,7 +82,7 @@ def best_changes(
     """The top of the work order, for a report. A page has all of it, and what is fixed."""
     due = [each for each in suggestions if not each.worked_since]
     fixed = [each for each in suggestions if each.worked_since]
-    top = Top(count, command("suggest", tool), _FIRST_ON_A_PAGE)
+    top = Top(count, command_for("suggest", tool), _FIRST_ON_A_PAGE)
     blocks: list[Block] = []
     if due:
         ranked = [_for_a_page(f"{n}.", each, evidence) for n, each in enumerate(due, 1)]
@@ -181,7 +182,7 @@ def _proof(suggestion: Suggestion, evidence: Evidence) -> list[Block]:
     if origin := suggestion.learned_from:
         seen = f"Seen before {plural(origin.failures, 'failure')}, in call {short_id(origin.id)}: "
         blocks.append(Note((seen, code(one_line(origin.line, _LONGEST_MESSAGE)))))
-    look = to_paste(command("show", None, suggestion.id))
+    look = to_paste(command_for("show", None, suggestion.id))
     return [
         *blocks,
         Note(_audience(suggestion)),

@@ -1,0 +1,8 @@
+"""Wording that errors, warnings and views share."""
+
+import shlex
+
+
+def command_for(verb: str, tool: str | None, *arguments: str) -> str:
+    """A logmine command that is safe to paste, whatever the tool is called."""
+    return shlex.join(["logmine", verb, *(["--tool", tool] if tool else []), *arguments])
