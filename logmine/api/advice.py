@@ -31,11 +31,11 @@ from logmine.api.values import BadValue, at_least_one
 from logmine.failure import ErrorKind, LogmineError
 from logmine.installation.dismissed import dismissed_ids, save_dismissed
 from logmine.installation.instructions import applied_ids, known_files, project_folder
+from logmine.phrasing import plural
 from logmine.records.scope import Scope
 from logmine.records.suggestion import Suggestion
 from logmine.records.use import ToolType
 from logmine.render.suggestions import agents_block, regression_cases, suggestions_of, unsolved_of
-from logmine.render.text import plural
 from logmine.render.users import hiding
 from logmine.render.views.advice import WorkOrder, advice_document
 from logmine.render.views.cause import cause_document, within_size

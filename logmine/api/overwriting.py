@@ -12,13 +12,13 @@ from pathlib import Path
 
 from logmine.failure import OWN_HELP, ErrorKind, LogmineError, trying_to
 from logmine.files import is_stream, replacing, write_whole
+from logmine.phrasing import plural
 from logmine.readers import export
 from logmine.readers.detect import READERS
 from logmine.readers.jsonl import HEAD_BYTES, read_head
 from logmine.readers.loose import outlines
 from logmine.readers.reading import Unreadable
 from logmine.records.call import EXPORT_FORMAT, FORMAT_KEY, Origin
-from logmine.render.text import plural
 from logmine.store.snapshot import is_duckdb_file
 
 # Only its name tells such a file from a result in Markdown.

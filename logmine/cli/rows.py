@@ -10,9 +10,9 @@ from msgspec import Struct
 from logmine.api.queries import distinct
 from logmine.api.result import Result
 from logmine.api.selection import Source, checking_arguments, opened
+from logmine.phrasing import plural
 from logmine.render.data import to_cell, to_csv
 from logmine.render.document import Column, Document, Note, Table, Text, muted
-from logmine.render.text import plural
 from logmine.store.selects import select
 
 if TYPE_CHECKING:

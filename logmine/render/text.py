@@ -56,11 +56,6 @@ def one_line(text: str, limit: int) -> str:
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 
-def plural(count: int, noun: str, nouns: str = "") -> str:
-    """`1 call`, `1,324 calls`."""
-    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
-
-
 def percent(share: float) -> str:
     """`15.9%`. Rounding never turns some into none, or most into all."""
     if 0 < share < 0.0005:

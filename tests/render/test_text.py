@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from logmine.render.text import clean, duration, one_line, percent, plural, rough, shorten_home
+from logmine.phrasing import plural
+from logmine.render.text import clean, duration, one_line, percent, rough, shorten_home
 
 
 @pytest.mark.parametrize(

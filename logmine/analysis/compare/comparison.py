@@ -25,7 +25,7 @@ from logmine.analysis.stats.difference import (
 from logmine.analysis.stats.rates import Interval
 from logmine.analysis.stats.trend import local_time
 from logmine.failure import ErrorKind, LogmineError
-from logmine.phrasing import command_for
+from logmine.phrasing import command_for, plural
 from logmine.records.cause import CAUSE_VERSION
 from logmine.records.scope import Scope
 from logmine.records.tally import Totals
@@ -116,7 +116,7 @@ def compare_sets(tool: str | None, earlier: Uses, later: Uses, min_attempts: int
             hint = "logmine compare --help"
             raise LogmineError(ErrorKind.NO_DATA, f"no_calls_{name}", message, hint)
     shared = len(earlier.session_keys() & later.session_keys())
-    warning = f"Both sets of logs hold {_count(shared, 'session')}, which counts on each side."
+    warning = f"Both sets of logs hold {plural(shared, 'session')}, which counts on each side."
     return _compare_sides(before, after, later, Split(at=None), [warning] if shared else [])
 
 
@@ -201,7 +201,7 @@ def _about_side(side: Side, name: str) -> list[str]:
     report = side.report
     if report.sessions < _FEW_SESSIONS:
         return [
-            f"Only {_count(report.sessions, 'session')} {name} the split: too few to show how "
+            f"Only {plural(report.sessions, 'session')} {name} the split: too few to show how "
             "sessions differ, so the interval is wide."
         ]
     most = max(alike.errors for alike in side.sample)
@@ -212,10 +212,10 @@ def _about_side(side: Side, name: str) -> list[str]:
 
 def _about_undated(totals: Totals) -> Iterator[str]:
     if totals.undated:
-        yield f"Left out of both sides: {_count(totals.undated, 'call')} with no time."
+        yield f"Left out of both sides: {plural(totals.undated, 'call')} with no time."
     if totals.stand_ins:
         yield (
-            f"The logs give no time for {_count(totals.stand_ins, 'call')}, so the time of the "
+            f"The logs give no time for {plural(totals.stand_ins, 'call')}, so the time of the "
             "file or run chose the side. To compare two folders of runs, use --before and --after."
         )
 
@@ -228,10 +228,6 @@ def _about_spanning(share: float) -> list[str]:
         f"{share:.0%} of the later calls are in sessions that span the split. "
         "Their agents may have learnt the tool, whatever changed in it."
     ]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _empty_side(

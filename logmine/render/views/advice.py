@@ -2,7 +2,7 @@
 
 from logmine.advice.operations import Burden, Cost
 from logmine.analysis.reports.report import Report
-from logmine.phrasing import command_for
+from logmine.phrasing import command_for, plural
 from logmine.records.recovery import Loss
 from logmine.records.scope import Scope
 from logmine.records.suggestion import Suggestion, Unsolved
@@ -21,7 +21,7 @@ from logmine.render.document import (
     code,
     figures,
 )
-from logmine.render.text import duration, percent, plural, rough
+from logmine.render.text import duration, percent, rough
 from logmine.render.views.evidence import Evidence, named_attempts, opening
 from logmine.render.views.phrases import subtitle
 from logmine.render.views.work_order import cause_entries, work_order

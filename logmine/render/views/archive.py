@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from logmine.phrasing import plural
 from logmine.records.fault import Fault, Stage
 from logmine.render.document import (
     Block,
@@ -22,7 +23,7 @@ from logmine.render.document import (
     strong,
     to_paste,
 )
-from logmine.render.text import plural, span_of_days
+from logmine.render.text import span_of_days
 
 if TYPE_CHECKING:
     from logmine.ingestion.summary import Damage, IngestSummary, PassedOver

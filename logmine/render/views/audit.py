@@ -10,6 +10,7 @@ from logmine.analysis.reports.audit import (
     Grade,
     Promise,
 )
+from logmine.phrasing import plural
 from logmine.render.document import (
     Block,
     Calls,
@@ -25,7 +26,7 @@ from logmine.render.document import (
     code,
     strong,
 )
-from logmine.render.text import one_line, plural
+from logmine.render.text import one_line
 from logmine.render.views.phrases import short_id, show_call, subtitle
 
 _LONGEST_LINE = 240

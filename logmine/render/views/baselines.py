@@ -4,7 +4,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from logmine.phrasing import command_for
+from logmine.phrasing import command_for, plural
 from logmine.render.document import (
     Block,
     Column,
@@ -16,7 +16,7 @@ from logmine.render.document import (
     code,
     figures,
 )
-from logmine.render.text import percent, plural, zoned_time
+from logmine.render.text import percent, zoned_time
 from logmine.render.views.phrases import next_step
 
 

@@ -1,10 +1,10 @@
 """The work order as a brief that a coding agent can carry out. Logged text is fenced."""
 
 from logmine.grammar.words import is_plain
+from logmine.phrasing import plural
 from logmine.records.suggestion import Suggestion
 from logmine.records.verdict import Actor
 from logmine.render.document import Block, Document, Entries, Entry, Heading, Note, Paragraph, code
-from logmine.render.text import plural
 from logmine.render.views.advice import WorkOrder
 from logmine.render.views.phrases import excerpt, subtitle
 from logmine.render.views.work_order import in_words, support

@@ -5,9 +5,10 @@ import re
 from msgspec.structs import replace
 
 from logmine.analysis.reports.cause import CauseDetail, Episode
+from logmine.phrasing import plural
 from logmine.render.data import to_json
 from logmine.render.document import Block, Document, Facts, Heading, Note, Paragraph, code
-from logmine.render.text import one_line, plural
+from logmine.render.text import one_line
 from logmine.render.views.phrases import kind_in_words, short_id
 from logmine.render.views.work_order import in_words
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from logmine.analysis.compare.causes import CauseChange, Fate
 from logmine.analysis.compare.changes import ChangeStatus
 from logmine.analysis.stats.recurrence import Met
+from logmine.phrasing import plural
 from logmine.records.verdict import Category
 from logmine.render.document import (
     Block,
@@ -21,7 +22,7 @@ from logmine.render.document import (
     code,
     spans,
 )
-from logmine.render.text import one_line, plural
+from logmine.render.text import one_line
 from logmine.render.views.evidence import Evidence
 from logmine.render.views.phrases import joined, kind_in_words, show_cause
 

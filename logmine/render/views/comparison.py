@@ -9,7 +9,7 @@ from logmine.analysis.compare.comparison import Comparison
 from logmine.analysis.reports.report import Report
 from logmine.analysis.stats.difference import Conclusion
 from logmine.analysis.stats.trend import local_time
-from logmine.phrasing import command_for
+from logmine.phrasing import command_for, plural
 from logmine.records.suggestion import Suggestion
 from logmine.records.verdict import Category
 from logmine.render.document import (
@@ -38,7 +38,7 @@ from logmine.render.document import (
     spans,
     strong,
 )
-from logmine.render.text import duration, one_line, percent, plural, points, rough, told_interval
+from logmine.render.text import duration, one_line, percent, points, rough, told_interval
 from logmine.render.views.causes import cause_changes, cause_headline, status_label, tallied
 from logmine.render.views.evidence import Evidence, named_attempts, opening
 from logmine.render.views.phrases import (

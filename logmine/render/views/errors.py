@@ -2,7 +2,7 @@
 
 from logmine.advice.causes import ErrorGroup
 from logmine.analysis.reports.errors import ErrorList, FailedCall
-from logmine.phrasing import command_for
+from logmine.phrasing import command_for, plural
 from logmine.records.scope import Scope
 from logmine.records.verdict import Category, Outcome
 from logmine.render.document import (
@@ -18,7 +18,7 @@ from logmine.render.document import (
     muted,
     to_paste,
 )
-from logmine.render.text import around, one_line, plural
+from logmine.render.text import around, one_line
 from logmine.render.views.evidence import Evidence, typed
 from logmine.render.views.phrases import (
     dotted,

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from logmine.analysis.stats.recurrence import State
 from logmine.analysis.status import AppliedLine, Spare
-from logmine.phrasing import command_for
+from logmine.phrasing import command_for, plural
 from logmine.records.scope import Scope
 from logmine.records.suggestion import Unsolved
 from logmine.render.document import (
@@ -28,7 +28,7 @@ from logmine.render.document import (
     strong,
     to_paste,
 )
-from logmine.render.text import one_line, plural
+from logmine.render.text import one_line
 from logmine.render.views.causes import in_sessions
 from logmine.render.views.phrases import date_of, time_of
 from logmine.render.views.work_order import cause_entries, in_words

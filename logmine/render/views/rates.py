@@ -9,6 +9,7 @@ from logmine.analysis.reports.overview import Overview, ToolRate
 from logmine.analysis.reports.report import WHO_ACTS, Report
 from logmine.analysis.stats.rates import Group, Rate
 from logmine.analysis.stats.trend import Period, local_time
+from logmine.phrasing import plural
 from logmine.records.scope import Scope
 from logmine.records.tally import ParameterUse
 from logmine.records.verdict import Category
@@ -33,7 +34,7 @@ from logmine.render.document import (
     muted,
     strong,
 )
-from logmine.render.text import one_line, percent, percent_range, plural, told_interval
+from logmine.render.text import one_line, percent, percent_range, told_interval
 from logmine.render.views.evidence import Evidence, opening
 from logmine.render.views.phrases import joined, name_or, times
 

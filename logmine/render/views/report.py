@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from logmine.analysis.reports.overview import Overview
 from logmine.analysis.reports.report import Report
-from logmine.phrasing import command_for
+from logmine.phrasing import command_for, plural
 from logmine.records.call import Reason
 from logmine.records.verdict import Outcome, SetAside
 from logmine.render.document import (
@@ -25,7 +25,7 @@ from logmine.render.document import (
     muted,
     strong,
 )
-from logmine.render.text import percent, percent_range, plural
+from logmine.render.text import percent, percent_range
 from logmine.render.views.advice import cost_sentence, cost_tables, tolerance_note
 from logmine.render.views.errors import message_entry
 from logmine.render.views.evidence import Evidence, opening

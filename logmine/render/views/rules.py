@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
+from logmine.phrasing import plural
 from logmine.records.verdict import Category
 from logmine.render.document import Block, Column, Document, Note, Paragraph, Table, code, to_paste
-from logmine.render.text import plural
 
 
 class ListedRule(Struct, frozen=True, kw_only=True):

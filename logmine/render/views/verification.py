@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from logmine.phrasing import plural
 from logmine.records.forms import CallGroup
 from logmine.render.document import (
     Block,
@@ -23,7 +24,7 @@ from logmine.render.document import (
     Verbatim,
     code,
 )
-from logmine.render.text import around, one_line, percent, plural, shareable
+from logmine.render.text import around, one_line, percent, shareable
 from logmine.render.views.evidence import LONGEST_COMMAND, LONGEST_MESSAGE
 from logmine.render.views.phrases import (
     filters,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from logmine.phrasing import command_for
+from logmine.phrasing import command_for, plural
 from logmine.records.suggestion import Action, Basis, Suggestion, Unsolved
 from logmine.records.verdict import Actor
 from logmine.render.document import (
@@ -24,7 +24,7 @@ from logmine.render.document import (
     strong,
     to_paste,
 )
-from logmine.render.text import duration, one_line, plural, rough
+from logmine.render.text import duration, one_line, rough
 from logmine.render.views.evidence import Evidence
 from logmine.render.views.phrases import excerpt, joined, short_id, show_cause, times
 
