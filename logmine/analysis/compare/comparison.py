@@ -153,7 +153,7 @@ def _compare_sides(
         split=split,
         **asdict(difference),
         more_calls=more_calls_needed(before.sample, after.sample),
-        in_grace=uses.during(split.at, start).totals().calls if has_grace else 0,
+        in_grace=uses.during(split.at, start).count_ran() if has_grace else 0,
         warnings=[
             *warnings,
             *(describe(each, difference.verdict) for each in confounders),
@@ -239,7 +239,7 @@ def _empty_side(
         return f"{local_time(instant, limits):%Y-%m-%d %H:%M %Z}"
 
     whole = uses.during(None, split.at) if side == "before" else uses.during(split.at, None)
-    totals, beyond = uses.totals(), whole.totals().calls
+    totals, beyond = uses.totals(), whole.count_ran()
     point = "the end of the baseline" if split.baseline else "the split"
     message = f"No call{of_tool(tool)} ran {side} {point}, {show(split.at)}"
     hint = command_for("report", tool)
