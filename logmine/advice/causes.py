@@ -86,9 +86,10 @@ def shared_message(failures: Sequence[Failure]) -> str:
     alike = max(wordings.values(), key=lambda messages: sum(map(counts.__getitem__, messages)))
     columns = zip(*map(pieces_of, alike), strict=True)
     shared = "".join(each[0] if len({*each}) == 1 else _blank(each[0]) for each in columns)
+    others = " (among other wordings)"
     if 2 * shared.count(BLANK) > len(shared.split()):  # too little is left to be read
-        shared, alike = counts.most_common(1)[0][0], []
-    return shared + " (among other wordings)" * (len(alike) < len(counts))
+        return counts.most_common(1)[0][0] + others
+    return shared if len(alike) == len(counts) else shared + others
 
 
 def _blank(word: str) -> str:

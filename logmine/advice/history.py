@@ -109,8 +109,10 @@ def in_the_same_form(
     for operation in forms:
         of_tool[operation.tool].append(operation)
     for success in successes:
+        if asks_for_help(success.argv):
+            continue
         words = {*_with_items(_words_in(success))}
-        for operation in () if asks_for_help(success.argv) else of_tool[success.tool_name]:
+        for operation in of_tool[success.tool_name]:
             if success.is_helped and operation.kind == Misuse.NEEDS_TERMINAL:
                 continue
             if _is_word(operation):
